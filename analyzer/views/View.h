@@ -1,0 +1,35 @@
+// What the views of ct-report share: their inputs, and the way their output is written.
+#ifndef CT_ANALYZER_VIEWS_VIEW_H
+#define CT_ANALYZER_VIEWS_VIEW_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Error.h"
+
+namespace ct {
+
+enum class Verdict { Passed, GateFailed };
+
+/// One subcommand of ct-report. A view is a global of this type in a file of its own, beside the
+/// options that only it takes, and one line in the table in ct-report.cpp.
+struct View {
+  llvm::cl::SubCommand &Command;
+  llvm::Expected<Verdict> (*Run)();
+};
+
+/// The category of every option of ct-report; --help shows no others.
+llvm::cl::OptionCategory &reportOptions();
+
+llvm::ArrayRef<std::string> capturePaths();
+llvm::StringRef databaseFolder();
+
+/// The format that --format asks for, which must be one of `Known`; the first is the default.
+llvm::Expected<llvm::StringRef> chooseFormat(llvm::ArrayRef<llvm::StringRef> Known);
+
+/// Writes to standard output, or atomically to the file that -o names.
+llvm::Error writeReport(llvm::function_ref<llvm::Error(llvm::raw_ostream &)> Write);
+
+} // namespace ct
+
+#endif

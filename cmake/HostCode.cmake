@@ -1,0 +1,29 @@
+# Dependencies and settings of the code that runs on the host.
+
+find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+# Anywhere but beside LLVM's package, an older Clang may be found first.
+find_package(Clang REQUIRED CONFIG PATHS "${LLVM_DIR}/../clang" NO_DEFAULT_PATH)
+find_package(yaml-cpp REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(ct_host INTERFACE)
+target_include_directories(ct_host INTERFACE "${PROJECT_SOURCE_DIR}")
+target_include_directories(ct_host SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_definitions(ct_host INTERFACE CT_VERSION="${PROJECT_VERSION}")
+target_compile_options(ct_host INTERFACE -Wall -Wextra -Wno-missing-field-initializers
+                       $<$<BOOL:${CT_WARNINGS_AS_ERRORS}>:-Werror>)
+target_link_libraries(ct_host INTERFACE LLVM Threads::Threads)
+
+# Makes a library of the sources under the current folder, and a tool of each tools/NAME.cpp.
+function(ct_add_component name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB tools CONFIGURE_DEPENDS tools/*.cpp)
+  list(REMOVE_ITEM sources "" ${tools})
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC ct_host ${ARGN})
+  foreach(source IN LISTS tools)
+    cmake_path(GET source STEM tool)
+    add_executable(${tool} "${source}")
+    target_link_libraries(${tool} PRIVATE ${name})
+  endforeach()
+endfunction()

@@ -1,0 +1,25 @@
+// The site database as its readers see it.
+#ifndef CT_FORMATS_SITEDATABASE_H
+#define CT_FORMATS_SITEDATABASE_H
+
+#include "formats/UnitRecord.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+namespace ct {
+
+struct SiteDatabase {
+  std::string Root; ///< The project's root, absolute.
+  /// The current units, sorted by source: not stale ones, nor a configure step's test programs.
+  std::vector<UnitRecord> Units;
+  /// Earlier builds of current units with the same PlanStamp, whose captures still count.
+  std::vector<UnitRecord> EarlierBuilds;
+  /// Units that a report shows only if a capture holds them, such as those whose source is gone.
+  std::vector<UnitRecord> Dormant;
+};
+
+llvm::Expected<SiteDatabase> readSiteDatabase(llvm::StringRef Folder);
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,27 @@
+// ctrtosnamewrap.map: which calls go to which wrappers.
+#ifndef CT_FORMATS_WRAPMAP_H
+#define CT_FORMATS_WRAPMAP_H
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace ct {
+
+struct WrapEntry {
+  std::string Function;
+  std::string Wrapper;
+  bool Frees = false; ///< Subtype 4; otherwise 3.
+  uint8_t Type = 0;
+  std::string Prototype; ///< As written, without a comment; may be empty.
+  std::string MapFile;
+  unsigned Line = 0;
+  bool BuiltIn = false;
+};
+
+/// One entry for each function name.
+using WrapMap = std::vector<WrapEntry>;
+
+} // namespace ct
+
+#endif

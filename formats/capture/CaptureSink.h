@@ -1,0 +1,61 @@
+// What every kind of capture is read into: a file, a console log, a RAM dump or a tag listing.
+#ifndef CT_FORMATS_CAPTURE_CAPTURESINK_H
+#define CT_FORMATS_CAPTURE_CAPTURESINK_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <cstdint>
+
+namespace ct {
+
+struct RunInfo {
+  unsigned WordBytes = 4;
+  bool BigEndian = false;
+  bool HasStamps = true; ///< False for a tag listing, whose tags are the database's.
+  bool HasTimes = false;
+  double TicksPerSecond = 0; ///< 0 if it is not known.
+  /// Allocations by code that was not instrumented are reported too, for CT_FOREIGN_SITE, so a
+  /// pointer that was never seen is not from the heap.
+  bool SeesWholeHeap = false;
+};
+
+/// Takes a capture piece by piece, in order, so that nothing needs to hold it whole.
+class CaptureSink {
+public:
+  virtual ~CaptureSink() = default;
+
+  /// A run begins. A console log or a folded file may hold several.
+  virtual void beginRun(const RunInfo &) {}
+  virtual void endRun() {}
+
+  /// The program holds this unit. Comes before the unit's counters and events.
+  virtual void unit(uint64_t /*Stamp*/, uint32_t /*FirstTag*/) {}
+
+  /// What a unit's counters held beyond what this run has delivered for it before, so that
+  /// deliveries add up. Bytes that were lost are zero. `Test` is the dump's name, or empty.
+  virtual void counters(uint64_t /*Stamp*/, llvm::StringRef /*Test*/,
+                        llvm::ArrayRef<uint8_t> /*Bytes*/) {}
+
+  /// Whether to decode events at all.
+  virtual bool wantsTags() const { return true; }
+  virtual void dataTag(uint64_t /*Value*/) {}
+  /// `Time` is in ticks and does not wrap. `Position` is a listing's line, else the event's number.
+  virtual void controlTag(uint32_t /*Tag*/, uint64_t /*Time*/, uint64_t /*Position*/) {}
+
+  /// The events that follow are from this thread of a hosted program. Threads run at the same
+  /// time: events are in order within each, and memory events are in order across them.
+  virtual void thread(uint64_t /*Id*/, llvm::StringRef /*Name*/) {}
+  /// Names a task whose own named events may be gone.
+  virtual void taskName(uint64_t /*Id*/, llvm::StringRef /*Name*/) {}
+  /// A program or shared library of a hosted run, and what was added to its addresses.
+  virtual void module(llvm::StringRef /*Path*/, uint64_t /*LoadBias*/) {}
+
+  /// Events are missing here. `Count` is 0 if their number is not known.
+  virtual void lostEvents(uint64_t /*Count*/) {}
+  /// Something is damaged or missing, and reading goes on. The message says where.
+  virtual void warning(llvm::StringRef /*Message*/) {}
+};
+
+} // namespace ct
+
+#endif

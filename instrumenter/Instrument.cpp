@@ -1,0 +1,1 @@
+#include "instrumenter/Instrument.h"

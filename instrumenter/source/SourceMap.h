@@ -1,0 +1,50 @@
+// Leads from an offset in preprocessed text back to what the user wrote.
+#ifndef CT_INSTRUMENTER_SOURCE_SOURCEMAP_H
+#define CT_INSTRUMENTER_SOURCE_SOURCEMAP_H
+
+#include "formats/UnitRecord.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include <memory>
+
+namespace ct {
+
+class SourceMap {
+public:
+  /// `Text` must outlive the map. Relative paths in its line markers start from `Directory`;
+  /// paths that are handed out are relative to `Root`.
+  SourceMap(llvm::StringRef Text, llvm::StringRef Directory, llvm::StringRef Root,
+            llvm::ArrayRef<std::string> LeftOutMacros);
+  ~SourceMap();
+
+  /// Whether the file that holds `Offset` is a system header. A system macro's expansion in the
+  /// user's file is the user's, whatever GCC's line markers say.
+  bool inSystemHeader(unsigned Offset) const;
+
+  /// The file that holds `Offset`. Unlike locate, this neither reads it nor adds it to files().
+  llvm::StringRef pathAt(unsigned Offset) const;
+
+  /// Where the token at `Offset` was written. One from a macro's body belongs to the macro's use.
+  Location locate(unsigned Offset);
+
+  /// The tokens in [Begin, End) on one line: as they were written if they were written together,
+  /// else as they were expanded.
+  std::string spelling(unsigned Begin, unsigned End);
+
+  /// The left-out macro whose expansion holds all of [Begin, End), or nothing.
+  llvm::StringRef leftOutMacro(unsigned Begin, unsigned End);
+
+  /// The files that Location::File counts, in the order in which they were first located.
+  std::vector<SourceFile> files() const;
+
+  /// The exemptions that comments in those files declare. Mistakes in them go to `Warnings`.
+  std::vector<Exemption> exemptions(std::vector<std::string> &Warnings) const;
+
+private:
+  struct State;
+  std::unique_ptr<State> Self;
+};
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,57 @@
+/* The layout of control tags, for the target and the host tools alike.
+   An event is its data tags, in the order listed, then one control tag. */
+#ifndef CT_TAGS_H
+#define CT_TAGS_H
+
+#define CT_TAG_CLASS_MASK 0xff000000UL
+#define CT_TAG_TYPE_SHIFT 20
+#define CT_TAG_SITE_MASK 0x000fffffUL
+
+/* No site has this number: it stands for code that was not instrumented. */
+#define CT_FOREIGN_SITE 0UL
+
+/* Class | site, with no data. */
+#define CT_TAG_FUNCTION_ENTER 0x21000000UL
+#define CT_TAG_FUNCTION_EXIT 0x22000000UL
+#define CT_TAG_FUNCTION_RESUME 0x23000000UL /* setjmp returned: deeper calls are over */
+#define CT_TAG_PROBE 0x24000000UL
+
+/* Class | mark number. */
+#define CT_TAG_MARK 0x25000000UL       /* no data */
+#define CT_TAG_MARK_VALUE 0x25100000UL /* value */
+
+/* Class | number of frames: return addresses, innermost first. A backtrace belongs to the next
+   allocation or mark of its task; that of a fault stands alone and starts with the faulting pc. */
+#define CT_TAG_BACKTRACE 0x26000000UL
+#define CT_TAG_FAULT 0x26100000UL
+
+/* Class | function type << CT_TAG_TYPE_SHIFT | site. */
+#define CT_TAG_ALLOCATE 0x27000000UL     /* heap ID, pointer, size */
+#define CT_TAG_FREE 0x28000000UL         /* heap ID, pointer */
+#define CT_TAG_MEMORY_ERROR 0x29f00000UL /* error code, pointer, size */
+
+/* Function types. 10 to 15 are for the RTOS. */
+#define CT_TYPE_OTHER_LIBC 1
+#define CT_TYPE_MALLOC 2
+#define CT_TYPE_CALLOC 3
+#define CT_TYPE_REALLOC 4
+#define CT_TYPE_NEW 5
+#define CT_TYPE_FREE 6
+#define CT_TYPE_DELETE 7
+#define CT_TYPE_NEW_ARRAY 8
+#define CT_TYPE_DELETE_ARRAY 9
+
+/* Event | form | ISR number, zero, or name words - 1. */
+#define CT_TAG_TASK_CREATE 0x2a100000UL
+#define CT_TAG_TASK_ENTER 0x2a200000UL
+#define CT_TAG_TASK_DELETE 0x2a300000UL
+#define CT_TAG_TASK_EXIT 0x2a400000UL
+#define CT_TAG_ISR_ENTER 0x2a500000UL
+#define CT_TAG_ISR_EXIT 0x2a600000UL
+#define CT_TAG_BY_ID 0x00010000UL   /* task ID */
+#define CT_TAG_BY_NAME 0x00020000UL /* name words, last first; task ID */
+
+#define CT_TAG_LOST 0x2b000000UL     /* number of events dropped here */
+#define CT_TAG_HEAP_END 0x2c000000UL /* heap ID: the pool was deleted, and its blocks with it */
+
+#endif

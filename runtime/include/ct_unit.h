@@ -1,0 +1,37 @@
+/* What instrumented code and the runtime agree on. Instrumented text is already preprocessed, so
+   it declares the same things for itself; application code needs nothing from here. */
+#ifndef CT_UNIT_H
+#define CT_UNIT_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* One for each instrumented unit, in the section "ct_units". */
+struct ct_unit {
+  volatile void *counters; /* zero at start; null if size is 0 */
+  uint32_t size;           /* of the counters, in bytes */
+  uint32_t first_tag;
+  uint32_t stamp_low;
+  uint32_t stamp_high;
+};
+
+/* --calls and --probe=tag: each sends the control tag of its class for this site. */
+void ct_function_enter(unsigned long site);
+void ct_function_exit(unsigned long site);
+void ct_function_resume(unsigned long site);
+void ct_probe_hit(unsigned long site);
+
+/* --probe=atomic where pointers are narrower than 64 bits: adds one, exactly, and saturates. */
+void ct_probe_count(volatile uint32_t *counter);
+
+/* --probe=bit: sets bit index % 8 of bits[index / 8] without losing a neighbour's update. */
+void ct_probe_bit(volatile unsigned char *bits, unsigned index);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
