@@ -2,7 +2,7 @@
 
 find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
 # Anywhere but beside LLVM's package, an older Clang may be found first.
-find_package(Clang REQUIRED CONFIG PATHS "${LLVM_DIR}/../clang" NO_DEFAULT_PATH)
+find_package(Clang REQUIRED CONFIG PATHS "${LLVM_LIBRARY_DIR}/cmake/clang" NO_DEFAULT_PATH)
 find_package(yaml-cpp REQUIRED)
 find_package(Threads REQUIRED)
 
