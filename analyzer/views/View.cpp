@@ -13,9 +13,9 @@ cl::OptionCategory &reportOptions() {
 
 static cl::list<std::string> Captures(cl::Positional, cl::desc("CAPTURE..."),
                                       cl::sub(cl::SubCommand::getAll()), cl::cat(reportOptions()));
-static cl::opt<std::string> Database("db", cl::desc("The site database (default .ct)"),
-                                     cl::value_desc("DIR"), cl::init(".ct"),
-                                     cl::sub(cl::SubCommand::getAll()), cl::cat(reportOptions()));
+static cl::list<std::string> Databases("db", cl::desc("A site database (default .ct); repeatable"),
+                                       cl::value_desc("DIR"), cl::sub(cl::SubCommand::getAll()),
+                                       cl::cat(reportOptions()));
 static cl::opt<std::string> Format("format", cl::desc("The form of the report"),
                                    cl::value_desc("F"), cl::sub(cl::SubCommand::getAll()),
                                    cl::cat(reportOptions()));
@@ -25,7 +25,9 @@ static cl::opt<std::string> Output("o", cl::desc("Write here, not to standard ou
 
 ArrayRef<std::string> capturePaths() { return *&Captures; }
 
-StringRef databaseFolder() { return Database; }
+ArrayRef<std::string> databaseFolders() { return *&Databases; }
+
+StringRef outputPath() { return Output; }
 
 Expected<StringRef> chooseFormat(ArrayRef<StringRef> Known) {
   if (Format.empty())

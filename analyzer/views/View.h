@@ -22,7 +22,12 @@ struct View {
 llvm::cl::OptionCategory &reportOptions();
 
 llvm::ArrayRef<std::string> capturePaths();
-llvm::StringRef databaseFolder();
+
+/// What --db gave, which may be nothing.
+llvm::ArrayRef<std::string> databaseFolders();
+
+/// What -o gave, or "-".
+llvm::StringRef outputPath();
 
 /// The format that --format asks for, which must be one of `Known`; the first is the default.
 llvm::Expected<llvm::StringRef> chooseFormat(llvm::ArrayRef<llvm::StringRef> Known);

@@ -1,0 +1,28 @@
+// Coverage is computed in three steps:
+//   CoverageCollector   runs -> the value of each tally of each unit
+//   mergeSites          units -> the sites of each source file, each once
+//   scoreFile           sites -> what is covered, missed, exempt or not measured
+#ifndef CT_ANALYZER_COVERAGE_ANALYSIS_H
+#define CT_ANALYZER_COVERAGE_ANALYSIS_H
+
+#include "analyzer/coverage/Coverage.h"
+#include "analyzer/coverage/CoverageCollector.h"
+
+namespace ct {
+
+/// Lines, by the path that a report gives their file.
+using LinesByFile = std::map<std::string, std::set<uint32_t>>;
+
+struct CoverageOptions {
+  bool UniqueCause = false;
+  /// Fills in ConditionCoverage::Needed, whose size is quadratic in that of a decision.
+  bool FindVectors = true;
+  std::optional<LinesByFile> OnlyLines;
+};
+
+Coverage analyseCoverage(const Project &Sites, const CollectedTallies &Tallies,
+                         const CoverageOptions &Options = {});
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,168 @@
+// The coverage of a project over some runs: the plain result that every report renders.
+#ifndef CT_ANALYZER_COVERAGE_COVERAGE_H
+#define CT_ANALYZER_COVERAGE_COVERAGE_H
+
+#include "analyzer/input/Project.h"
+#include <array>
+
+namespace ct {
+
+enum class Metric : uint8_t { Function, Statement, Line, Decision, Condition, MCDC, Call };
+constexpr std::array AllMetrics = {Metric::Function, Metric::Statement, Metric::Line,
+                                   Metric::Decision, Metric::Condition, Metric::MCDC,
+                                   Metric::Call};
+
+enum class Status : uint8_t {
+  Covered,
+  Missed,
+  Unmeasured, ///< It had no probe in these runs. Counts as not covered.
+  Exempt      ///< Counts neither way.
+};
+
+struct Score {
+  uint64_t Covered = 0;
+  uint64_t Total = 0;      ///< Without what is exempt.
+  uint64_t Unmeasured = 0; ///< Of Total.
+  uint64_t Exempt = 0;
+  /// Whether any of the code was instrumented for this metric. If not, show no figure.
+  bool Applies = false;
+};
+
+struct Scores {
+  std::array<Score, AllMetrics.size()> Of;
+  Score &operator[](Metric M) { return Of[size_t(M)]; }
+  const Score &operator[](Metric M) const { return Of[size_t(M)]; }
+};
+
+/// As options and JSON spell them: "mcdc", "covered", "changed", "switch".
+llvm::StringRef nameOf(Metric M);
+llvm::StringRef nameOf(Status S);
+llvm::StringRef nameOf(SourceState S);
+llvm::StringRef nameOf(Decision::Construct Kind);
+
+/// For a heading: "Functions", "MC/DC".
+llvm::StringRef titleOf(Metric M);
+
+/// Such as "66.6%", rounded down; "-" if there is nothing to cover.
+std::string percentOf(const Score &S);
+
+struct Hits {
+  uint64_t Count = 0;
+  bool AtLeast = false; ///< Count is a lower bound, as from a flag.
+  Status State = Status::Missed;
+};
+
+struct Position {
+  uint32_t Line = 0;
+  uint32_t Column = 0;
+  auto operator<=>(const Position &) const = default;
+};
+
+struct StatementCoverage {
+  Position At;
+  Hits Began;
+};
+
+/// A line on which a statement, a decision or a function starts.
+struct LineCoverage {
+  uint32_t Line = 0;
+  Hits Ran;
+  bool Partial = false;        ///< It ran, but a statement or outcome on it is not covered.
+  std::vector<uint32_t> Tests; ///< That ran it, as indexes into Coverage::Tests.
+};
+
+struct OutcomeCoverage {
+  std::string Label;
+  uint32_t Line = 0;
+  Hits Taken;
+};
+
+/// An evaluation that a test has yet to bring about.
+struct TestVector {
+  std::string Values; ///< For each condition 'T', 'F', or '-' if it is not evaluated.
+  bool Result = false;
+};
+
+struct ConditionCoverage {
+  Position At;
+  std::string Text;
+  Hits True, False;
+  bool Shown = false; ///< To affect the outcome independently.
+  Status Independence = Status::Missed;
+  std::vector<TestVector> Needed; ///< Together these would show it.
+  std::string Note;               ///< Why no vector can show it, or what the vectors depend on.
+};
+
+struct DecisionCoverage {
+  Position At;
+  Decision::Construct Kind = Decision::If;
+  std::string Text;
+  std::vector<OutcomeCoverage> Outcomes;
+  bool Evaluated = false;
+  /// Whether it was instrumented for MC/DC. If not, only its conditions' places and texts count.
+  bool AtMCDCLevel = false;
+  std::vector<ConditionCoverage> Conditions;
+};
+
+struct CallCoverage {
+  Position At;
+  std::string Callee;
+  Hits Made;
+};
+
+struct FunctionCoverage {
+  std::string Name;
+  std::string LinkageName; ///< Unique in its file, and free of commas.
+  Position At;
+  uint32_t EndLine = 0;
+  Hits Entered;
+  Scores Totals;
+  std::vector<uint32_t> Tests;
+};
+
+/// A function that is not instrumented, or something that is not measured, and why.
+struct Gap {
+  Position At;
+  std::string What;
+  std::string Reason;
+  bool WholeFunction = false;
+  bool Exempt = false;
+};
+
+struct ExemptionCoverage {
+  uint32_t FirstLine = 0, LastLine = 0;
+  bool OnlyDecisions = false;
+  std::string Reason;
+  bool Ran = false; ///< Code in it ran or, if it is only for decisions, all their outcomes did.
+};
+
+/// Each list is in order of position, outer before nested.
+struct FileCoverage {
+  std::string Path; ///< Relative to the root. Twice in a report if two versions were built.
+  SourceText Source;
+  Scores Totals;
+  std::vector<FunctionCoverage> Functions;
+  std::vector<LineCoverage> Lines;
+  std::vector<StatementCoverage> Statements;
+  std::vector<DecisionCoverage> Decisions; ///< Switches too.
+  std::vector<CallCoverage> Calls;
+  std::vector<Gap> Gaps;
+  std::vector<ExemptionCoverage> Exemptions;
+};
+
+struct Coverage {
+  std::string Root;
+  bool UniqueCause = false;
+  bool OnlyChangedLines = false;
+  Scores Totals;
+  /// For each metric, the functions that are left out of it for their lower coverage level.
+  std::array<uint64_t, AllMetrics.size()> FunctionsBelowLevel{};
+  std::vector<FileCoverage> Files;        ///< By path.
+  std::vector<std::string> Tests;         ///< The names of the dumps, sorted.
+  std::vector<std::string> UnitsNeverRun; ///< Sources of units that no capture holds.
+  std::vector<std::string> Warnings;
+};
+
+} // namespace ct
+
+#endif

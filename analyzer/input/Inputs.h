@@ -1,0 +1,43 @@
+// What a view reads: the site databases and the captures that the command line names.
+#ifndef CT_ANALYZER_INPUT_INPUTS_H
+#define CT_ANALYZER_INPUT_INPUTS_H
+
+#include "analyzer/input/Project.h"
+#include "formats/capture/CaptureSink.h"
+#include "llvm/ADT/Twine.h"
+
+namespace ct {
+
+enum class DatabaseUse {
+  Required,
+  Optional ///< If --db is not given and its default is not there, the project has no units.
+};
+
+class Inputs {
+public:
+  static llvm::Expected<Inputs> open(DatabaseUse Use);
+
+  const Project &project() const { return Sites; }
+
+  /// Reads each capture once, whatever its kind, and gives it to every sink.
+  ///
+  /// If there is a database, each stamp that a sink gets is one that Project::findUnit knows, and
+  /// counters have their unit's size: anything else is an error. A tag listing's run announces the
+  /// current units, as if it had stamps. Warnings go through warn() and then to the sinks.
+  llvm::Error read(llvm::ArrayRef<CaptureSink *> Sinks);
+
+  /// Prints "ct-report: warning: ..." on standard error, and keeps it for the report.
+  void warn(const llvm::Twine &Message);
+  llvm::ArrayRef<std::string> warnings() const { return Warnings; }
+
+private:
+  Project Sites;
+  std::vector<std::string> Warnings;
+};
+
+/// The file that --elf names, or nothing.
+llvm::StringRef programPath();
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,57 @@
+#include "analyzer/input/Project.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace ct {
+
+std::vector<StringRef> splitLines(StringRef Text) {
+  Text.consume_front("\xef\xbb\xbf");
+  std::vector<StringRef> Lines;
+  while (!Text.empty()) {
+    Lines.push_back(Text.take_until([](char C) { return C == '\r' || C == '\n'; }));
+    Text = Text.drop_front(Lines.back().size());
+    if (!Text.consume_front("\r\n"))
+      Text = Text.substr(1);
+  }
+  return Lines;
+}
+
+Project::Project(std::vector<SiteDatabase> All) : Databases(std::move(All)) {
+  for (const SiteDatabase &Database : Databases)
+    for (const UnitRecord &Unit : Database.Units)
+      if (ByStamp.emplace(Unit.Stamp, &Unit).second)
+        Current.push_back(&Unit);
+  for (const SiteDatabase &Database : Databases)
+    for (const auto *Others : {&Database.EarlierBuilds, &Database.Dormant})
+      for (const UnitRecord &Unit : *Others)
+        ByStamp.emplace(Unit.Stamp, &Unit);
+}
+
+const UnitRecord *Project::findUnit(uint64_t Stamp) const {
+  auto Found = ByStamp.find(Stamp);
+  return Found == ByStamp.end() ? nullptr : Found->second;
+}
+
+SourceText Project::readSource(const SourceFile &File) const {
+  SourceText Source;
+  // A name that only a #line directive gave was never read, so there is nothing to compare with.
+  if (!File.Hash)
+    return Source;
+  for (const SiteDatabase &Database : Databases) {
+    SmallString<256> Path(File.Path);
+    sys::fs::make_absolute(Database.Root, Path);
+    auto Buffer = MemoryBuffer::getFile(Path);
+    if (!Buffer)
+      continue;
+    if (xxh3_64bits((*Buffer)->getBuffer()) == File.Hash)
+      return {SourceState::Current, (*Buffer)->getBuffer().str()};
+    Source.State = SourceState::Changed;
+  }
+  return Source;
+}
+
+} // namespace ct

@@ -1,0 +1,55 @@
+// The units of one or more site databases, and their source files as they are now.
+#ifndef CT_ANALYZER_INPUT_PROJECT_H
+#define CT_ANALYZER_INPUT_PROJECT_H
+
+#include "formats/SiteDatabase.h"
+#include "llvm/ADT/ArrayRef.h"
+#include <unordered_map>
+
+namespace ct {
+
+enum class SourceState : uint8_t {
+  Current,
+  Changed, ///< Since it was instrumented, so the lines of its sites may have moved.
+  Missing
+};
+
+struct SourceText {
+  SourceState State = SourceState::Missing;
+  std::string Text; ///< Empty unless it is current.
+};
+
+/// The lines of `Text` as a compiler counts them, without their ends or a byte order mark.
+std::vector<llvm::StringRef> splitLines(llvm::StringRef Text);
+
+class Project {
+public:
+  Project() = default;
+  explicit Project(std::vector<SiteDatabase> Databases);
+  Project(Project &&) = default;
+  Project &operator=(Project &&) = default;
+
+  /// False if the view does without a database and there is none.
+  bool hasDatabase() const { return !Databases.empty(); }
+
+  /// The root of the first database, absolute.
+  llvm::StringRef root() const { return hasDatabase() ? Databases.front().Root.c_str() : ""; }
+
+  /// The current units, each stamp once. A tag listing's tags are theirs.
+  llvm::ArrayRef<const UnitRecord *> units() const { return Current; }
+
+  /// Any unit that a capture may hold, earlier builds included; null if there is none.
+  const UnitRecord *findUnit(uint64_t Stamp) const;
+
+  /// Looks for this version of the file under the root of each database.
+  SourceText readSource(const SourceFile &File) const;
+
+private:
+  std::vector<SiteDatabase> Databases;
+  std::vector<const UnitRecord *> Current;
+  std::unordered_map<uint64_t, const UnitRecord *> ByStamp;
+};
+
+} // namespace ct
+
+#endif
