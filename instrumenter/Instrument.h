@@ -28,7 +28,8 @@ struct CompilerFacts {
   CompilerFamily Family = CompilerFamily::Gcc;
   std::string Triple; ///< That Clang reads the text for; it decides the sizes of types.
   bool IsCxx = false;
-  bool Hosted = true; ///< The program runs under Linux, with the hosted runtime.
+  bool Hosted = true;     ///< The program runs under Linux, with the hosted runtime.
+  bool CodeInRam = false; ///< Switchable probes may be patched on a bare-metal target.
   /// Clang driver flags that change how the text is read: -std= (always), -fshort-enums, -mthumb...
   std::vector<std::string> ParseFlags;
   /// Vendor keywords, and what Clang reads in their place; empty for nothing.
