@@ -1,0 +1,120 @@
+// What all analyses of events share: the clock, who ran, the sites, and what went wrong.
+#ifndef CT_ANALYZER_EVENTS_RECORDING_H
+#define CT_ANALYZER_EVENTS_RECORDING_H
+
+#include "formats/UnitRecord.h"
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace ct {
+
+using ContextId = uint32_t;   ///< Index into Recording::Contexts.
+using SiteId = uint32_t;      ///< Index into Recording::Sites.
+using BacktraceId = uint32_t; ///< Index into Recording::Backtraces.
+
+constexpr ContextId NoTask = 0;        ///< Start-up code, a scheduler, or a program without tasks.
+constexpr ContextId UnknownTask = 1;   ///< From lost events until the next task event.
+constexpr SiteId ForeignSite = 0;      ///< Code that was not instrumented.
+constexpr BacktraceId NoBacktrace = 0; ///< Has no frames.
+
+/// When an event happened, and where it stands in its capture.
+struct Moment {
+  /// In ticks. Runs follow one another on one axis. Without a clock, each event is one tick.
+  uint64_t Time = 0;
+  uint64_t Position = 0; ///< A listing's line, else the event's number.
+  uint32_t Run = 0;      ///< Index into Recording::Runs.
+};
+
+/// Something with a call stack of its own. A task ID that is used again gives a new one.
+struct Context {
+  enum Role : uint8_t { Outside, Task, Thread, Interrupt };
+  Role Kind = Outside;
+  uint64_t Id = 0;  ///< The task's or thread's ID, or the interrupt's number.
+  std::string Name; ///< Any bytes; may be empty.
+
+  /// The name, or such as "task 0x478" or "interrupt 5".
+  std::string label() const;
+};
+
+/// A function, a use of an allocator or a probe. Units that share a header share its sites.
+struct Site {
+  std::string Function; ///< The function itself, or the one that holds the site.
+  std::string What;     ///< The allocator, or the outcome that a probe stands for.
+  std::string File;     ///< Relative to the project's root; empty if no database has the site.
+  uint32_t Line = 0, Column = 0;
+  MemorySite::Usage Use = MemorySite::Call;
+
+  /// "file:line", or what stands for it.
+  std::string place() const;
+};
+
+/// One step of a call chain or backtrace. Any field may be unknown.
+struct ChainFrame {
+  std::string Function;
+  std::string File;
+  uint32_t Line = 0;
+  uint64_t Address = 0;
+
+  /// Such as "send (queue.c:12)".
+  std::string label() const;
+};
+
+using CallChain = std::vector<ChainFrame>; ///< Innermost first.
+
+struct StreamWarning {
+  std::string Kind; ///< Such as "double-exit".
+  std::string Message;
+  std::string Advice; ///< How to mend it; may be empty.
+  Moment At;
+  uint64_t More = 0; ///< Later warnings of this kind that are not listed.
+};
+
+struct RunSpan {
+  uint64_t Begin = 0, End = 0; ///< The times of its first and last event.
+  bool IsListing = false;
+};
+
+/// The least, greatest and sum of some durations.
+struct Spread {
+  uint64_t Count = 0, Min = 0, Max = 0, Sum = 0;
+
+  void add(uint64_t Value) { add({1, Value, Value, Value}); }
+  void add(const Spread &Other) {
+    if (!Other.Count)
+      return;
+    Min = Count ? std::min(Min, Other.Min) : Other.Min;
+    Max = std::max(Max, Other.Max);
+    Sum += Other.Sum;
+    Count += Other.Count;
+  }
+  double mean() const { return Count ? static_cast<double>(Sum) / Count : 0; }
+};
+
+struct Recording {
+  /// False if a run has no clock, or one that never moved: times then give the order at most.
+  bool Timed = true;
+  double TicksPerSecond = 0; ///< 0 if it is not known.
+  uint64_t Events = 0;
+  uint64_t LostEvents = 0; ///< At least.
+  std::vector<RunSpan> Runs;
+  std::vector<Context> Contexts{{Context::Outside, 0, "(no task)"},
+                                {Context::Outside, 0, "(unknown task)"}};
+  std::vector<Site> Sites{{"(not instrumented)"}};
+  std::vector<CallChain> Backtraces{CallChain()};
+  std::vector<StreamWarning> Warnings; ///< The first few of each kind.
+
+  /// The sum of the runs' lengths.
+  uint64_t duration() const;
+  /// A length of time, such as "1.25 ms", "150" if the rate is not known, or "-" without a clock.
+  std::string formatDuration(double Ticks) const;
+  /// A point in time, to the tick.
+  std::string formatTime(uint64_t Ticks) const;
+  /// Such as "line 12" or "run 2, event 40".
+  std::string formatPosition(const Moment &At) const;
+};
+
+} // namespace ct
+
+#endif

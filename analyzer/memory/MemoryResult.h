@@ -1,0 +1,104 @@
+// What the memory analysis finds.
+#ifndef CT_ANALYZER_MEMORY_MEMORYRESULT_H
+#define CT_ANALYZER_MEMORY_MEMORYRESULT_H
+
+#include "analyzer/events/Recording.h"
+#include "llvm/ADT/StringRef.h"
+#include <optional>
+
+namespace ct {
+
+/// Where, by whom and when a block was allocated or freed.
+struct MemoryAct {
+  SiteId Site = ForeignSite;
+  ContextId Task = NoTask;
+  Moment At;
+};
+
+struct MemoryUse {
+  uint64_t Allocations = 0, Frees = 0, Failures = 0;
+  uint64_t Bytes = 0; ///< Allocated in all.
+  uint64_t PeakBytes = 0;
+  uint64_t LiveBytes = 0, LiveBlocks = 0; ///< At the end of the runs.
+};
+
+/// Blocks that one task allocated and one task, which may be the same, freed.
+struct Handover {
+  ContextId From = NoTask, To = NoTask;
+  uint64_t Blocks = 0;
+};
+
+struct SiteUse {
+  SiteId Site = ForeignSite;
+  uint64_t Calls = 0; ///< Of this site, whether it allocates or frees.
+  MemoryUse Use;      ///< Of the blocks that it allocated.
+  std::vector<Handover> Handovers;
+};
+
+struct TaskUse {
+  ContextId Task = NoTask;
+  MemoryUse Use; ///< Of the blocks that its instrumented code allocated.
+};
+
+/// A heap's use at `Time`, and its highest since the point before.
+struct HeapPoint {
+  uint64_t Time = 0, Bytes = 0, PeakBytes = 0;
+};
+
+struct HeapUse {
+  uint64_t Id = 0;
+  MemoryUse Use; ///< With the blocks of code that was not instrumented.
+  Moment PeakAt;
+  std::vector<HeapPoint> OverTime; ///< At most 1,024 points, by time.
+};
+
+/// The blocks of a leak that have their task, heap and call chain in common.
+struct LeakOrigin {
+  ContextId Task = NoTask;
+  uint64_t Heap = 0;
+  CallChain Chain; ///< From a backtrace or from --calls; empty without either.
+  uint64_t Bytes = 0, Blocks = 0;
+  Moment At;            ///< Of the first block.
+  uint64_t Pointer = 0; ///< Of the first block.
+};
+
+/// What one site allocated and nothing had freed when the run ended.
+struct Leak {
+  SiteId Site = ForeignSite;
+  uint64_t Bytes = 0, Blocks = 0;
+  uint64_t UncertainBlocks = 0;    ///< Those whose free may be among lost events.
+  std::vector<LeakOrigin> Origins; ///< Largest first.
+};
+
+/// Errors of one kind with the same sites. The details are those of the first.
+struct MemoryError {
+  enum Class : uint8_t { DoubleFree, InvalidFree, MismatchedFree, OutOfMemory, FailedFree };
+  Class Kind = DoubleFree;
+  MemoryAct Act;
+  uint64_t Count = 1;
+  bool Certain = true; ///< False if lost events could explain it.
+  uint64_t Pointer = 0;
+  uint64_t Size = 0; ///< Of the block, or of the request that failed.
+  std::optional<MemoryAct> Allocated, FirstFreed;
+  std::optional<int64_t> Code; ///< What the allocator answered.
+  std::string CodeName;        ///< From the error map, or empty.
+  std::string Message;         ///< One sentence, with the places of the other acts.
+  CallChain Chain;
+};
+
+/// Such as "double-free".
+llvm::StringRef kindName(MemoryError::Class Kind);
+
+struct MemoryResult {
+  std::vector<Leak> Leaks;         ///< Largest first.
+  std::vector<MemoryError> Errors; ///< In order of first occurrence.
+  std::vector<SiteUse> Sites;      ///< By place.
+  std::vector<TaskUse> Tasks;
+  std::vector<HeapUse> Heaps; ///< By ID.
+  MemoryUse Instrumented;     ///< The sites together.
+  MemoryUse Foreign;          ///< What only code that was not instrumented allocated.
+};
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,54 @@
+// Where the time went. Times leave out other tasks and interrupts.
+#ifndef CT_ANALYZER_PROFILE_PROFILERESULT_H
+#define CT_ANALYZER_PROFILE_PROFILERESULT_H
+
+#include "analyzer/events/Recording.h"
+
+namespace ct {
+
+struct FunctionStats {
+  SiteId Function = ForeignSite;
+  uint64_t Calls = 0;
+  uint64_t SelfTime = 0;
+  uint64_t TotalTime = 0; ///< With its callees; recursion counts once.
+  Spread Returned;        ///< The total time of each call that was seen to return.
+};
+
+struct CallPair {
+  SiteId Caller = ForeignSite, Callee = ForeignSite;
+  uint64_t Calls = 0;
+  uint64_t TotalTime = 0; ///< Of the callee, in calls that are not inside another of its own.
+};
+
+struct TaskProfile {
+  ContextId Task = NoTask;
+  std::vector<FunctionStats> Functions; ///< Most self time first.
+  uint32_t Depth = 0;                   ///< Of the deepest chain.
+  std::vector<SiteId> DeepestChain;     ///< Outermost first.
+};
+
+/// The calls of one function along one call path of one task.
+struct ProfileNode {
+  static constexpr uint32_t NoParent = UINT32_MAX;
+  uint32_t Parent = NoParent; ///< Index of an earlier node. A node without one stands for a task.
+  ContextId Task = NoTask;
+  /// ForeignSite in a task's node, and in the one that stands for paths past the tree's limit.
+  SiteId Function = ForeignSite;
+  uint64_t Calls = 0, SelfTime = 0;
+  uint64_t TotalTime = 0; ///< SelfTime and the TotalTime of its children.
+};
+
+struct ProfileResult {
+  std::vector<FunctionStats> Functions; ///< Of all tasks; most self time first.
+  std::vector<CallPair> Pairs;          ///< Most calls first.
+  std::vector<TaskProfile> Tasks;
+  std::vector<ProfileNode> Tree;
+  uint64_t UnfinishedCalls = 0; ///< Left by longjmp, cut off by lost events, or open at the end.
+};
+
+/// What a flame graph calls the node: its task, its function, or "(deeper calls)".
+std::string nodeLabel(const ProfileNode &Node, const Recording &Events);
+
+} // namespace ct
+
+#endif
