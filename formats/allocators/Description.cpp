@@ -1,0 +1,238 @@
+#include "formats/allocators/Description.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+#include <yaml-cpp/yaml.h>
+
+using namespace llvm;
+
+namespace ct {
+namespace {
+
+constexpr size_t FileSizeLimit = 1 << 20;
+constexpr size_t FunctionLimit = 1000;
+
+struct RoleKeys {
+  StringRef Key;
+  AllocatorRole Role;
+  std::vector<StringRef> Keys;
+};
+
+const RoleKeys Roles[] = {
+    {"allocate", AllocatorRole::Allocate, {"size", "out"}},
+    {"reallocate", AllocatorRole::Reallocate, {"size", "out", "block"}},
+    {"free", AllocatorRole::Free, {"block"}},
+    {"destroy", AllocatorRole::Destroy, {}},
+};
+const StringRef CommonKeys[] = {"pool", "fails", "error", "type", "if", "optional", "also"};
+
+/// Reports a fault as yaml-cpp reports its own, so that one handler serves both.
+[[noreturn]] void fail(const YAML::Node &Where, const Twine &Cause) {
+  throw YAML::Exception(Where.Mark(), Cause.str());
+}
+
+void checkKeys(const YAML::Node &Map, ArrayRef<StringRef> Known) {
+  StringSet<> Seen;
+  for (const auto &Entry : Map) {
+    std::string Key = Entry.first.Scalar();
+    if (!is_contained(Known, Key))
+      fail(Entry.first, "'" + Key + "' has no meaning here; the keys are " + join(Known, ", "));
+    if (!Seen.insert(Key).second)
+      fail(Entry.first, "'" + Key + "' is given twice; keep one");
+    if (Entry.second.IsNull())
+      fail(Entry.first, "'" + Key + "' has no value; give one or remove the key");
+  }
+}
+
+std::vector<YAML::Node> oneOrMany(const YAML::Node &Node) {
+  if (!Node)
+    return {};
+  if (Node.IsSequence())
+    return Node.as<std::vector<YAML::Node>>();
+  return {Node};
+}
+
+class Reader {
+public:
+  explicit Reader(StringRef Yaml) : Yaml(Yaml) {}
+
+  AllocatorDescription read() {
+    YAML::Node Root = YAML::Load(Yaml.str());
+    if (!Root.IsMap() || !Root["functions"])
+      fail(Root, "an allocator file needs the key 'functions'; see docs/porting.md");
+    checkKeys(Root, {"version", "include", "functions", "out-of-memory", "errors"});
+    if (Root["version"] && text(Root["version"]) != "1")
+      fail(Root["version"], "this release reads version 1 only");
+    for (const YAML::Node &Header : oneOrMany(Root["include"]))
+      readInclude(Header);
+    for (const YAML::Node &Code : oneOrMany(Root["out-of-memory"]))
+      Result.OutOfMemoryCodes.push_back(text(Code));
+    if (Root["errors"])
+      readErrors(Root["errors"]);
+    for (const YAML::Node &Function : oneOrMany(Root["functions"]))
+      readFunction(Function);
+    return std::move(Result);
+  }
+
+private:
+  /// A value on one line, with single spaces.
+  std::string text(const YAML::Node &Node) const {
+    // YAML takes a leading ! or & for itself, which would turn "! ok" into "ok".
+    StringRef Spelled = Yaml.substr(Node.Mark().pos);
+    if (Spelled.starts_with("!") || Spelled.starts_with("&"))
+      fail(Node, "a value that starts with '" + Spelled.take_front() + "' needs quotes in YAML");
+    SmallVector<StringRef> Words;
+    SplitString(Node.Scalar(), Words);
+    if (Words.empty())
+      fail(Node, "expected one value, as text");
+    return join(Words, " ");
+  }
+
+  void readInclude(const YAML::Node &Node) {
+    std::string Header = text(Node);
+    bool Angled = Header.front() == '<' && Header.back() == '>';
+    if (!Angled && StringRef(Header).find_first_of("\"<>") != StringRef::npos)
+      fail(Node, "expected a header's name, such as pool.h or <sys/pool.h>");
+    Result.Includes.push_back(Angled ? Header : '"' + Header + '"');
+  }
+
+  void readErrors(const YAML::Node &Errors) {
+    if (!Errors.IsMap())
+      fail(Errors, "'errors' holds lines of the form 'number: name'");
+    StringSet<> Seen;
+    for (const auto &Entry : Errors) {
+      std::string Number = text(Entry.first), Name = text(Entry.second);
+      int64_t Value = 0;
+      if (StringRef(Number).getAsInteger(0, Value))
+        fail(Entry.first, "'" + Number + "' is not a number; write 'number: name'");
+      if (!Seen.insert(itostr(Value)).second)
+        fail(Entry.first, "error " + Number + " is named twice; keep one");
+      if (StringRef(Name).find_first_of("#\"") != StringRef::npos)
+        fail(Entry.second, "an error's name cannot hold '#' or '\"'");
+      Result.Errors.emplace_back(Number, Name);
+    }
+  }
+
+  static const RoleKeys &roleOf(const YAML::Node &Node) {
+    for (const RoleKeys &Role : Roles)
+      if (Node.IsMap() && Node[Role.Key.str()])
+        return Role;
+    fail(Node, "a function starts with allocate, reallocate, free or destroy, and its prototype");
+  }
+
+  void readFunction(const YAML::Node &Node) {
+    const RoleKeys &Role = roleOf(Node);
+    checkKeys(Node, to_vector(concat<const StringRef>(ArrayRef(Role.Key), Role.Keys, CommonKeys)));
+
+    AllocatorFunction Function{Role.Role};
+    const YAML::Node Declared = Node[Role.Key.str()];
+    Expected<Prototype> Signature = parsePrototype(text(Declared));
+    if (!Signature)
+      fail(Declared, toString(Signature.takeError()));
+    Function.Signature = std::move(*Signature);
+    readExpressions(Node, Function);
+
+    Function.Type = Function.allocates() ? 10 : 11;
+    if (Node["type"] && (StringRef(text(Node["type"])).getAsInteger(10, Function.Type) ||
+                         Function.Type < 1 || Function.Type > 15))
+      fail(Node["type"], "the function type is out of range; RTOS calls use 10 to 15");
+    if (Node["optional"] && !YAML::convert<bool>::decode(Node["optional"], Function.Optional))
+      fail(Node["optional"], "'optional' is true or false");
+    add(Declared, Function);
+    readOtherNames(Node["also"], Function);
+  }
+
+  void readExpressions(const YAML::Node &Node, AllocatorFunction &Function) const {
+    auto Read = [&](const char *Key, std::string &Value, bool Needed, StringRef Meaning = "") {
+      if (Node[Key])
+        Value = text(Node[Key]);
+      else if (Needed)
+        fail(Node, Function.Signature.Name + " needs '" + Key + "': " + Meaning);
+    };
+    const std::vector<std::string> &Names = Function.Signature.ParameterNames;
+    bool FreesSoleArgument = Function.Role == AllocatorRole::Free && Names.size() == 1;
+    if (FreesSoleArgument)
+      Function.OldBlock = Names.front();
+
+    std::string Out;
+    Read("out", Out, Function.allocates() && !Function.Signature.returnsValue(),
+         "the parameter through which the block is given");
+    if (!Out.empty()) {
+      if (!is_contained(Names, Out))
+        fail(Node["out"], "'" + Out + "' is not a parameter; there are " + join(Names, ", "));
+      Function.NewBlock = "*" + Out;
+    }
+    Read("size", Function.Size, Function.allocates(), "the size of the block, in bytes");
+    Read("pool", Function.Pool, Function.Role == AllocatorRole::Destroy, "the pool that ends");
+    Read("block", Function.OldBlock,
+         Function.Role == AllocatorRole::Reallocate ||
+             (Function.Role == AllocatorRole::Free && !FreesSoleArgument),
+         "the block that is given back");
+    Read("fails", Function.Fails,
+         (!Out.empty() && Function.Signature.returnsValue()) ||
+             (!Function.allocates() && Node["error"]),
+         "what means failure, such as result != 0");
+    Read("error", Function.ErrorCode, !Function.allocates() && Node["fails"],
+         "the code to report, such as result");
+    Read("if", Function.Condition, false);
+  }
+
+  /// A list of names, or a mapping from each name to its own 'if'.
+  void readOtherNames(const YAML::Node &Also, AllocatorFunction Function) {
+    auto AddAs = [&](const YAML::Node &Name) {
+      Function.Signature.Name = text(Name);
+      if (!isIdentifier(Function.Signature.Name))
+        fail(Name, "expected the name of a function");
+      add(Name, Function);
+    };
+    if (!Also || !Also.IsMap()) {
+      for_each(oneOrMany(Also), AddAs);
+      return;
+    }
+    for (const auto &Entry : Also) {
+      Function.Condition = text(Entry.second);
+      AddAs(Entry.first);
+    }
+  }
+
+  void add(const YAML::Node &Where, AllocatorFunction Function) {
+    StringRef Name = Function.Signature.Name;
+    Function.Wrapper = ((Name.starts_with("_") ? "ct_rtos" : "ct_rtos_") + Name).str();
+    auto [Known, IsNew] = ByWrapper.try_emplace(Function.Wrapper, Result.Functions.size());
+    if (!IsNew) {
+      const AllocatorFunction &First = Result.Functions[Known->second];
+      if (First.Signature.Name != Name)
+        fail(Where, Name + " and " + First.Signature.Name + " would both be wrapped by " +
+                        Function.Wrapper + "; map only the one that calls the other");
+      if (First.Condition.empty() || Function.Condition.empty() || First.Role != Function.Role ||
+          First.Type != Function.Type)
+        fail(Where, Name + " is described twice; keep one, or give each the same type and an 'if'");
+    }
+    if (Result.Functions.size() == FunctionLimit)
+      fail(Where, "more than " + Twine(FunctionLimit) + " functions; split the file");
+    Result.Functions.push_back(std::move(Function));
+  }
+
+  StringRef Yaml;
+  AllocatorDescription Result;
+  StringMap<size_t> ByWrapper;
+};
+
+} // namespace
+
+Expected<AllocatorDescription> readAllocatorDescription(StringRef Yaml, StringRef Path) {
+  // yaml-cpp counts positions from after a byte order mark.
+  Yaml.consume_front("\xef\xbb\xbf");
+  if (Yaml.size() > FileSizeLimit)
+    return createStringError(Path + ": error: an allocator file may hold 1 MiB; split it");
+  try {
+    return Reader(Yaml).read();
+  } catch (const YAML::Exception &Fault) {
+    return createStringError(Path + ":" + Twine(std::max(Fault.mark.line, 0) + 1) + ":" +
+                             Twine(std::max(Fault.mark.column, 0) + 1) + ": error: " + Fault.msg);
+  }
+}
+
+} // namespace ct

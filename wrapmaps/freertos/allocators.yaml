@@ -1,0 +1,22 @@
+include: FreeRTOS.h
+functions:
+  - allocate: void *pvPortMalloc(size_t size)
+    size: size
+    if: configSUPPORT_DYNAMIC_ALLOCATION
+  - allocate: void *pvPortCalloc(size_t count, size_t size)
+    size: count * size
+    if: configSUPPORT_DYNAMIC_ALLOCATION
+    optional: true # heap_1.c and heap_3.c lack it
+  - free: void vPortFree(void *block)
+    if: configSUPPORT_DYNAMIC_ALLOCATION
+
+  # Unless stacks have a heap of their own, these two are macros for the pair above.
+  - allocate: void *pvPortMallocStack(size_t size)
+    size: size
+    pool: 1
+    type: 12
+    if: configSTACK_ALLOCATION_FROM_SEPARATE_HEAP
+  - free: void vPortFreeStack(void *block)
+    pool: 1
+    type: 13
+    if: configSTACK_ALLOCATION_FROM_SEPARATE_HEAP

@@ -1,0 +1,62 @@
+# Zephyr links with --gc-sections, which drops the wrappers of functions that a build lacks.
+include: [<zephyr/kernel.h>, ct_zephyr_version.h]
+out-of-memory: [-ENOMEM, -EAGAIN]
+errors:
+  -11: EAGAIN
+  -12: ENOMEM
+  -22: EINVAL
+functions:
+  - allocate: void *k_malloc(size_t size)
+    size: size
+  - allocate: void *k_calloc(size_t count, size_t size)
+    size: count * size
+  - allocate: void *k_aligned_alloc(size_t alignment, size_t size)
+    size: size
+  - reallocate: void *k_realloc(void *block, size_t size)
+    block: block
+    size: size
+  - free: void k_free(void *block)
+
+  - allocate: void *k_heap_alloc(struct k_heap *heap, size_t size, k_timeout_t timeout)
+    size: size
+    pool: heap
+    type: 12
+  - allocate: >
+      void *k_heap_calloc(struct k_heap *heap, size_t count, size_t size, k_timeout_t timeout)
+    size: count * size
+    pool: heap
+    type: 12
+  - allocate: >
+      void *k_heap_aligned_alloc(struct k_heap *heap, size_t alignment, size_t size,
+      k_timeout_t timeout)
+    size: size
+    pool: heap
+    type: 12
+  - reallocate: >
+      void *k_heap_realloc(struct k_heap *heap, void *block, size_t size, k_timeout_t timeout)
+    block: block
+    size: size
+    pool: heap
+    type: 12
+  - free: void k_heap_free(struct k_heap *heap, void *block)
+    block: block
+    pool: heap
+    type: 13
+
+  - allocate: int k_mem_slab_alloc(struct k_mem_slab *slab, void **block, k_timeout_t timeout)
+    out: block
+    size: CT_ZEPHYR_BLOCK_SIZE(slab)
+    pool: slab
+    fails: result != 0
+    error: result
+    type: 14
+  - free: void k_mem_slab_free(struct k_mem_slab *slab, void *block)
+    block: block
+    pool: slab
+    type: 15
+    if: KERNEL_VERSION_NUMBER >= 0x030500
+  - free: void k_mem_slab_free(struct k_mem_slab *slab, void **block)
+    block: "*block"
+    pool: slab
+    type: 15
+    if: KERNEL_VERSION_NUMBER < 0x030500
