@@ -20,6 +20,12 @@ struct SiteDatabase {
 
 llvm::Expected<SiteDatabase> readSiteDatabase(llvm::StringRef Folder);
 
+constexpr llvm::StringLiteral DefaultDatabase = ".ct";
+
+/// The database to read when the user names none: the nearest DefaultDatabase in the current
+/// folder or above it. If there is none, the one that the current folder would hold.
+std::string findSiteDatabase();
+
 } // namespace ct
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef CT_FORMATS_WRAPMAP_H
 #define CT_FORMATS_WRAPMAP_H
 
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -21,6 +23,12 @@ struct WrapEntry {
 
 /// One entry for each function name.
 using WrapMap = std::vector<WrapEntry>;
+
+/// `Text` is as readTextFile gives it; `Path` names it in messages and in the entries.
+llvm::Expected<WrapMap> parseWrapMap(llvm::StringRef Text, llvm::StringRef Path);
+
+/// Adds entries to a map. They replace built-in ones, and must agree with all others.
+llvm::Error addEntries(WrapMap &Map, const WrapMap &Entries);
 
 } // namespace ct
 

@@ -1,0 +1,126 @@
+#include "formats/Files.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/raw_ostream.h"
+#include <filesystem>
+
+using namespace llvm;
+
+namespace ct {
+
+Error errorAt(StringRef Path, unsigned Line, unsigned Column, const Twine &Cause) {
+  std::string Place = Path.str();
+  if (Line)
+    Place += ":" + utostr(Line);
+  if (Line && Column)
+    Place += ":" + utostr(Column);
+  return createStringError(Place + ": error: " + Cause);
+}
+
+int reportError(StringRef Tool, Error Failure) {
+  handleAllErrors(std::move(Failure), [&](const ErrorInfoBase &Info) {
+    std::string Message = Info.message();
+    if (!StringRef(Message).contains("error: "))
+      errs() << Tool << ": error: ";
+    errs() << StringRef(Message).rtrim() << "\n";
+  });
+  return 2;
+}
+
+Expected<std::string> readFile(StringRef Path) {
+  auto Buffer = MemoryBuffer::getFile(Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!Buffer)
+    return errorIn(Path, "cannot read it: " + Buffer.getError().message());
+  return (*Buffer)->getBuffer().str();
+}
+
+Expected<std::string> readTextFile(StringRef Path) {
+  uint64_t Size = 0;
+  if (!sys::fs::file_size(Path, Size) && Size > TextFileLimit)
+    return errorIn(Path, "it is larger than the limit of " + Twine(TextFileLimit >> 20) +
+                             " MiB; is it the right file?");
+  Expected<std::string> Bytes = readFile(Path);
+  if (!Bytes)
+    return Bytes;
+
+  StringRef Text = *Bytes;
+  std::string Converted;
+  if (ArrayRef<char> Raw(Text.data(), Text.size()); hasUTF16ByteOrderMark(Raw)) {
+    if (!convertUTF16ToUTF8String(Raw, Converted))
+      return errorIn(Path, "it is not valid UTF-16; save it as UTF-8");
+    Text = Converted;
+  }
+  Text.consume_front("\xef\xbb\xbf");
+  if (Text.contains('\0'))
+    return errorIn(Path, "it holds zero bytes, so it is not text; save it as UTF-8");
+
+  std::string Lines;
+  for (size_t I = 0; I < Text.size(); ++I)
+    if (!Text.substr(I).starts_with("\r\n"))
+      Lines += Text[I] == '\r' ? '\n' : Text[I];
+  return Lines;
+}
+
+static Error writeThroughTemporary(StringRef Path, StringRef Content) {
+  auto Temporary = sys::fs::TempFile::create(Path + ".%%%%%%%%.tmp");
+  if (!Temporary)
+    return Temporary.takeError();
+  raw_fd_ostream Out(Temporary->FD, /*shouldClose=*/false, /*unbuffered=*/true);
+  Out << Content;
+  std::error_code Code = Out.error();
+  Out.clear_error();
+  if (Code)
+    return joinErrors(errorCodeToError(Code), Temporary->discard());
+  return Temporary->keep(Path);
+}
+
+Error writeFile(StringRef Path, StringRef Content) {
+  if (auto Old = MemoryBuffer::getFile(Path, false, false); Old && (*Old)->getBuffer() == Content)
+    return Error::success();
+  StringRef Folder = sys::path::parent_path(Path);
+  if (std::error_code Code = Folder.empty()
+                                 ? std::error_code()
+                                 : sys::fs::create_directories(Folder, true, sys::fs::all_all))
+    return errorIn(Folder, "cannot make this folder: " + Code.message());
+
+  Error Failure = writeThroughTemporary(Path, Content);
+  if (Failure)
+    return errorIn(Path, "cannot write it: " + toString(std::move(Failure)));
+  return Error::success();
+}
+
+std::string absolutePath(const Twine &Path, StringRef Base) {
+  SmallString<256> Result;
+  Path.toVector(Result);
+  if (!Base.empty())
+    sys::fs::make_absolute(Base, Result);
+  else if (sys::path::is_relative(Result))
+    // Unlike LLVM's, this never answers $PWD, which may lead through a symbolic link.
+    sys::fs::make_absolute(std::filesystem::current_path().string(), Result);
+  sys::path::remove_dots(Result, /*remove_dot_dot=*/true);
+  return Result.str().str();
+}
+
+std::string relativePath(StringRef Path, StringRef Base) {
+  return std::filesystem::path(Path.str()).lexically_relative(Base.str()).string();
+}
+
+bool isWithin(StringRef Path, StringRef Folder) {
+  return Path.consume_front(Folder.rtrim('/')) && (Path.empty() || Path.front() == '/');
+}
+
+std::string joinPath(StringRef Folder, const Twine &Name) {
+  SmallString<256> Result(Folder);
+  sys::path::append(Result, Name);
+  return Result.str().str();
+}
+
+std::string hexName(uint64_t Hash) {
+  std::string Digits = utohexstr(Hash, /*LowerCase=*/true);
+  return std::string(16 - Digits.size(), '0') + Digits;
+}
+
+} // namespace ct
