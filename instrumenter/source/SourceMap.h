@@ -11,8 +11,9 @@ namespace ct {
 
 class SourceMap {
 public:
-  /// `Text` must outlive the map. Relative paths in its line markers start from `Directory`;
-  /// paths that are handed out are relative to `Root`.
+  /// `Text` must outlive the map. It should come from `-E -dD`: without the definitions, places on
+  /// a line with macros are rough and no macro is left out. Relative paths in its line markers
+  /// start from `Directory`; paths that are handed out are relative to `Root`.
   SourceMap(llvm::StringRef Text, llvm::StringRef Directory, llvm::StringRef Root,
             llvm::ArrayRef<std::string> LeftOutMacros);
   ~SourceMap();
@@ -27,11 +28,15 @@ public:
   /// Where the token at `Offset` was written. One from a macro's body belongs to the macro's use.
   Location locate(unsigned Offset);
 
+  /// Where the expression in [Begin, End) starts. Unlike its first token, `x > 0` from the body of
+  /// `POSITIVE(x)` belongs to the macro's use.
+  Location locate(unsigned Begin, unsigned End);
+
   /// The tokens in [Begin, End) on one line: as they were written if they were written together,
   /// else as they were expanded.
   std::string spelling(unsigned Begin, unsigned End);
 
-  /// The left-out macro whose expansion holds all of [Begin, End), or nothing.
+  /// The left-out macro whose expansion holds all of [Begin, End) but a last ';', or nothing.
   llvm::StringRef leftOutMacro(unsigned Begin, unsigned End);
 
   /// The files that Location::File counts, in the order in which they were first located.

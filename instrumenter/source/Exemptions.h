@@ -1,0 +1,17 @@
+// Reads the comments that exempt lines from coverage.
+#ifndef CT_INSTRUMENTER_SOURCE_EXEMPTIONS_H
+#define CT_INSTRUMENTER_SOURCE_EXEMPTIONS_H
+
+#include "formats/UnitRecord.h"
+#include "instrumenter/source/OriginalFile.h"
+
+namespace ct {
+
+/// The exemptions in `File`, with Exemption::File left 0. A comment with a mistake
+/// exempts nothing and draws a warning that starts with `Path`.
+std::vector<Exemption> findExemptions(const OriginalFile &File, llvm::StringRef Path,
+                                      std::vector<std::string> &Warnings);
+
+} // namespace ct
+
+#endif

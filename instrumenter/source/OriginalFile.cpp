@@ -1,0 +1,41 @@
+#include "instrumenter/source/OriginalFile.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace ct {
+
+OriginalFile::OriginalFile(StringRef Path) {
+  // #line may name a pipe or a device, which would never end.
+  if (!sys::fs::is_regular_file(Path))
+    return;
+  ErrorOr<std::unique_ptr<MemoryBuffer>> Read = MemoryBuffer::getFile(Path);
+  if (!Read)
+    return;
+  Buffer = std::move(*Read);
+  const StringRef Text = Buffer->getBuffer();
+  Hash = xxh3_64bits(Text);
+  Lines = LineIndex(Text);
+  const auto AddToken = [&](const TextToken &Token) { Tokens.push_back(Token); };
+  const auto AddComment = [&](StringRef Body, unsigned At) { Comments.push_back({Body, At}); };
+  const auto AddDirective = [&](ArrayRef<TextToken> Directive) {
+    Sections.push_back({unsigned(Tokens.size()), Lines.lineOf(Directive.back().end()) + 1});
+    DeclaresSystemHeader |=
+        directiveName(Directive) == "pragma" && Directive.back().Text == "system_header";
+  };
+  scanText(Text, {AddToken, AddDirective, AddComment});
+}
+
+unsigned OriginalFile::firstTokenFrom(unsigned Line) const {
+  const auto Before = [&](const TextToken &Token) { return Lines.lineOf(Token.Offset) < Line; };
+  return partition_point(Tokens, Before) - Tokens.begin();
+}
+
+const OriginalFile::Section &OriginalFile::sectionAt(unsigned Line) const {
+  const auto Begun = [&](const Section &S) { return S.FirstLine <= Line; };
+  return partition_point(drop_begin(Sections), Begun)[-1];
+}
+
+} // namespace ct

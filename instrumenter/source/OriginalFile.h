@@ -1,0 +1,41 @@
+// A file as the user wrote it.
+#ifndef CT_INSTRUMENTER_SOURCE_ORIGINALFILE_H
+#define CT_INSTRUMENTER_SOURCE_ORIGINALFILE_H
+
+#include "instrumenter/source/Tokens.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <memory>
+
+namespace ct {
+
+struct OriginalFile {
+  /// The tokens between two directives. The compiler saw all of them or none.
+  struct Section {
+    unsigned FirstToken = 0;
+    unsigned FirstLine = 1;
+  };
+  struct Comment {
+    llvm::StringRef Text;
+    unsigned Offset = 0;
+  };
+
+  /// A file that cannot be read is empty, and its hash is 0.
+  explicit OriginalFile(llvm::StringRef Path);
+
+  unsigned lineOfToken(unsigned Index) const { return Lines.lineOf(Tokens[Index].Offset); }
+  /// The first token on `Line` or after it; Tokens.size() if there is none.
+  unsigned firstTokenFrom(unsigned Line) const;
+  const Section &sectionAt(unsigned Line) const;
+
+  std::unique_ptr<llvm::MemoryBuffer> Buffer;
+  uint64_t Hash = 0;
+  LineIndex Lines{""};
+  std::vector<TextToken> Tokens; ///< Outside directives.
+  std::vector<Section> Sections{1};
+  std::vector<Comment> Comments;
+  bool DeclaresSystemHeader = false;
+};
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,257 @@
+#include "instrumenter/source/SourceMap.h"
+#include "instrumenter/source/Alignment.h"
+#include "instrumenter/source/Exemptions.h"
+#include "instrumenter/source/LineMarkers.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FileSystem.h"
+#include <filesystem>
+
+using namespace llvm;
+
+namespace ct {
+namespace {
+
+struct KnownFile {
+  std::string Absolute, Relative;
+  std::optional<OriginalFile> Content;
+  std::optional<uint32_t> Number; ///< In files().
+
+  const OriginalFile &content() { return Content ? *Content : Content.emplace(Absolute); }
+};
+
+struct MappedPassage {
+  unsigned Begin = 0, End = 0;
+  KnownFile *File = nullptr;
+  bool System = false;
+  std::optional<std::vector<AlignedToken>> Tokens;
+};
+
+/// The first and last of some written tokens.
+using WrittenRange = std::pair<unsigned, unsigned>;
+
+/// What was written for `Part` of `All`, unless that would take in more or less than `Part`.
+std::optional<WrittenRange> writtenTogether(ArrayRef<AlignedToken> All,
+                                            ArrayRef<AlignedToken> Part) {
+  std::vector<WrittenRange> Ranges;
+  for (const AlignedToken &Token : Part) {
+    if (!Token.From)
+      return std::nullopt;
+    Ranges.emplace_back(Token.From->First, Token.From->Last);
+  }
+  sort(Ranges);
+  WrittenRange Whole = Ranges.front();
+  for (const WrittenRange &Range : Ranges) {
+    if (Range.first > Whole.second + 1)
+      return std::nullopt;
+    Whole.second = std::max(Whole.second, Range.second);
+  }
+  const auto Inside = [&](const AlignedToken &Token) {
+    return Token.From && Token.From->First >= Whole.first && Token.From->Last <= Whole.second;
+  };
+  const AlignedToken *Begin = Part.begin(), *End = Part.end();
+  // The parentheses around a macro's body do not make it another expression.
+  for (; Begin != All.begin() && End != All.end(); --Begin, ++End)
+    if (Begin[-1].Token.Text != "(" || End->Token.Text != ")" || !Inside(Begin[-1]))
+      break;
+  if ((Begin != All.begin() && Inside(Begin[-1])) || (End != All.end() && Inside(*End)))
+    return std::nullopt;
+  return Whole;
+}
+
+void appendToken(std::string &Line, StringRef Token, bool SpaceBefore) {
+  if (SpaceBefore && !Line.empty())
+    Line += ' ';
+  for (StringRef Rest = Token; !Rest.empty();) {
+    StringRef Piece = Rest.take_front(Rest.find_first_of("\r\n"));
+    const bool Breaks = Piece.size() < Rest.size();
+    Rest = Rest.drop_front(Piece.size()).ltrim("\r\n");
+    const bool Spliced = Breaks && Piece.consume_back("\\");
+    Line += Piece;
+    if (Breaks && !Spliced)
+      Line += ' ';
+  }
+}
+
+} // namespace
+
+struct SourceMap::State {
+  StringRef Text;
+  LineIndex Lines;
+  std::filesystem::path Directory, Root;
+  std::vector<std::string> LeftOutMacros;
+  std::vector<LineMarker> Markers;
+  MacroTable Macros;
+  StringMap<KnownFile> Files;
+  std::vector<KnownFile *> Located;
+  std::vector<MappedPassage> Passages;
+
+  void readDirective(ArrayRef<TextToken> Directive) {
+    const StringRef Name = directiveName(Directive);
+    if (Directive.size() > 2 && (Name == "define" || Name == "undef"))
+      Macros.record(Directive[2].Text, Directive[0].Offset,
+                    Name == "undef" ? "" : Text.slice(Directive[2].Offset, Directive.back().end()));
+    else if (std::optional<LineMarker> Marker = parseLineMarker(Directive))
+      Markers.push_back(std::move(*Marker));
+  }
+
+  KnownFile &file(const std::string &Path) {
+    const std::filesystem::path Absolute = Directory / Path, Normal = Absolute.lexically_normal();
+    const auto [Entry, IsNew] = Files.try_emplace(Normal.string());
+    if (IsNew) {
+      Entry->second.Absolute = Absolute.string();
+      Entry->second.Relative = Normal.lexically_proximate(Root).string();
+    }
+    return Entry->second;
+  }
+
+  void mapPassages() {
+    const bool MarksSystem = any_of(Markers, [](const LineMarker &M) { return M.System; });
+    for (const Passage &Found : findPassages(Markers, Text.size())) {
+      KnownFile &File = file(Found.Path);
+      bool System =
+          Found.EnteredAsSystem || (Found.HasSystemText && File.content().DeclaresSystemHeader);
+      // tcc marks no header as a system header.
+      System |= !MarksSystem && StringRef(File.Absolute).starts_with("/usr/") &&
+                StringRef(File.Relative).starts_with("../");
+      Passages.push_back({Found.Begin, Found.End, &File, System, std::nullopt});
+    }
+  }
+
+  MappedPassage &passageAt(unsigned Offset) {
+    const auto Begun = [&](const MappedPassage &P) { return P.Begin <= Offset; };
+    return partition_point(Passages, Begun)[-1];
+  }
+
+  unsigned markedLine(unsigned Offset) const {
+    const auto After =
+        partition_point(Markers, [&](const LineMarker &M) { return M.Offset < Offset; });
+    const unsigned Line = Lines.lineOf(Offset);
+    return After == Markers.begin() ? Line
+                                    : After[-1].Line + Line - Lines.lineOf(After[-1].Offset) - 1;
+  }
+
+  ArrayRef<AlignedToken> tokens(MappedPassage &In) {
+    if (In.Tokens)
+      return *In.Tokens;
+    std::vector<AlignedToken> &Tokens = In.Tokens.emplace();
+    const auto Add = [&](TextToken Token) {
+      Token.Offset += In.Begin;
+      const bool StartsLine =
+          Tokens.empty() || Text.slice(Tokens.back().Token.Offset, Token.Offset).contains('\n');
+      const unsigned Line = StartsLine ? markedLine(Token.Offset) : Tokens.back().Line;
+      Tokens.push_back({Token, Line, StartsLine, std::nullopt});
+    };
+    scanText(Text.slice(In.Begin, In.End), {.OnToken = Add});
+    alignTokens(Tokens, In.File->content(), Macros, LeftOutMacros);
+    return Tokens;
+  }
+
+  /// Those of the passage at `Begin` that overlap [Begin, End).
+  ArrayRef<AlignedToken> tokens(unsigned Begin, unsigned End) {
+    const ArrayRef<AlignedToken> All = tokens(passageAt(Begin));
+    const auto *First = partition_point(All, [&](auto &T) { return T.Token.end() <= Begin; });
+    const auto *Last = partition_point(All, [&](auto &T) { return T.Token.Offset < End; });
+    return {First, std::max(First, Last)};
+  }
+
+  std::optional<WrittenRange> written(unsigned Begin, unsigned End) {
+    MappedPassage &In = passageAt(Begin);
+    const ArrayRef<AlignedToken> Part = tokens(Begin, End);
+    return Part.empty() || End > In.End ? std::nullopt : writtenTogether(tokens(In), Part);
+  }
+
+  uint32_t number(KnownFile &File) {
+    if (!File.Number) {
+      File.Number = Located.size();
+      Located.push_back(&File);
+    }
+    return *File.Number;
+  }
+
+  Location place(KnownFile &File, unsigned WrittenToken) {
+    const OriginalFile &Content = File.content();
+    const unsigned Offset = Content.Tokens[WrittenToken].Offset;
+    return {number(File), Content.Lines.lineOf(Offset), Content.Lines.columnOf(Offset)};
+  }
+};
+
+SourceMap::SourceMap(StringRef Text, StringRef Directory, StringRef Root,
+                     ArrayRef<std::string> LeftOutMacros)
+    : Self(new State{Text, LineIndex(Text), Directory.str(),
+                     std::filesystem::path(Root.str()).lexically_normal(), LeftOutMacros}) {
+  scanText(Text, {.OnDirective = [&](ArrayRef<TextToken> Found) { Self->readDirective(Found); }});
+  Self->mapPassages();
+}
+
+SourceMap::~SourceMap() = default;
+
+bool SourceMap::inSystemHeader(unsigned Offset) const { return Self->passageAt(Offset).System; }
+
+StringRef SourceMap::pathAt(unsigned Offset) const {
+  return Self->passageAt(Offset).File->Relative;
+}
+
+Location SourceMap::locate(unsigned Offset) {
+  KnownFile &File = *Self->passageAt(Offset).File;
+  const ArrayRef<AlignedToken> Token = Self->tokens(Offset, Offset + 1);
+  if (!Token.empty() && Token.front().From)
+    return Self->place(File, Token.front().From->First);
+  return {Self->number(File), std::max(1U, Self->markedLine(Offset)), 1};
+}
+
+Location SourceMap::locate(unsigned Begin, unsigned End) {
+  if (const std::optional<WrittenRange> Written = Self->written(Begin, End))
+    return Self->place(*Self->passageAt(Begin).File, Written->first);
+  return locate(Begin);
+}
+
+std::string SourceMap::spelling(unsigned Begin, unsigned End) {
+  std::string Line;
+  if (const std::optional<WrittenRange> Written = Self->written(Begin, End)) {
+    const std::vector<TextToken> &Tokens = Self->passageAt(Begin).File->content().Tokens;
+    for (unsigned I = Written->first; I <= Written->second; ++I)
+      appendToken(Line, Tokens[I].Text, Tokens[I].SpaceBefore);
+    return Line;
+  }
+  End = std::min<size_t>(End, Self->Text.size());
+  for (unsigned At = Begin; At < End; At = Self->passageAt(At).End)
+    for (const AlignedToken &Token : Self->tokens(At, End))
+      appendToken(Line, Token.Token.Text,
+                  Token.From ? Token.From->SpaceBefore : Token.Token.SpaceBefore);
+  return Line;
+}
+
+StringRef SourceMap::leftOutMacro(unsigned Begin, unsigned End) {
+  if (Self->LeftOutMacros.empty() || End > Self->passageAt(Begin).End)
+    return {};
+  ArrayRef<AlignedToken> Part = Self->tokens(Begin, End);
+  if (Part.size() > 1 && Part.back().Token.Text == ";")
+    Part = Part.drop_back();
+  if (Part.empty() || !Part.front().From || !Part.front().From->LeftOutMacro)
+    return {};
+  const Origin &First = *Part.front().From;
+  const auto SameUse = [&](const AlignedToken &Token) {
+    return Token.From && Token.From->LeftOutUse == First.LeftOutUse;
+  };
+  return all_of(Part, SameUse) ? Self->LeftOutMacros[First.LeftOutMacro - 1] : StringRef();
+}
+
+std::vector<SourceFile> SourceMap::files() const {
+  std::vector<SourceFile> Files;
+  for (KnownFile *File : Self->Located)
+    Files.push_back({File->Relative, File->content().Hash});
+  return Files;
+}
+
+std::vector<Exemption> SourceMap::exemptions(std::vector<std::string> &Warnings) const {
+  std::vector<Exemption> All;
+  for (KnownFile *File : Self->Located)
+    for (Exemption &Found : findExemptions(File->content(), File->Relative, Warnings)) {
+      Found.File = *File->Number;
+      All.push_back(std::move(Found));
+    }
+  return All;
+}
+
+} // namespace ct
