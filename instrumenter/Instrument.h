@@ -6,6 +6,7 @@
 #ifndef CT_INSTRUMENTER_INSTRUMENT_H
 #define CT_INSTRUMENTER_INSTRUMENT_H
 
+#include "formats/FunctionSettings.h"
 #include "formats/UnitRecord.h"
 #include "formats/WrapMap.h"
 #include "llvm/ADT/StringRef.h"
@@ -34,15 +35,6 @@ struct CompilerFacts {
   std::vector<std::string> ParseFlags;
   /// Vendor keywords, and what Clang reads in their place; empty for nothing.
   std::map<std::string, std::string> Keywords;
-};
-
-enum class CallEvents : uint8_t { Off, On, Switchable };
-
-struct FunctionSettings {
-  bool Excluded = false; ///< Gets no probes, no wrappers and no entry in the record.
-  CoverageLevel Level = CoverageLevel::Decision;
-  ProbeKind Probe = ProbeKind::Flag;
-  CallEvents Calls = CallEvents::Off;
 };
 
 struct UnitRequest {
