@@ -51,8 +51,9 @@ private:
     if (Expected.empty() || Expected.size() > Rest.size())
       return false;
     // After #line, the tokens in turn may look right and yet be those of another line.
+    // With -dD, tcc can count one line too many.
     if (Front.StartsLine && Front.Line != LastLine &&
-        (Front.Line < File.lineOfToken(Next) || Front.Line > File.lineOfToken(After - 1)))
+        (Front.Line < File.lineOfToken(Next) || Front.Line > File.lineOfToken(After - 1) + 1))
       return false;
     for (size_t I = 0; I < Expected.size(); ++I)
       if (!agrees(Expected[I], Rest[I].Token))

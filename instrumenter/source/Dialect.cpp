@@ -3,8 +3,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
@@ -29,7 +29,8 @@ template <template <__typeof__(sizeof 0)...> class To> struct __ct_pack {
 template <template <__typeof__(sizeof 0)...> class To, __typeof__(sizeof 0) N> using __ct_indices =
     typename __make_integer_seq<__ct_pack<To>::template of, __typeof__(sizeof 0), N>::type;)";
 
-/// The first row that fits is used.
+/// The first row that fits is used. An expression must start and end where it did, as probes go
+/// around it.
 constexpr Respelling Respellings[] = {
     // A _Generic may list these beside the standard types that stand in for them.
     {C, "_Float32", ":", "struct __ct_f32 *"},
@@ -49,14 +50,24 @@ constexpr Respelling Respellings[] = {
     {C, "_Decimal128", "", "long double"},
     {Both, "__int24", "", "long"},
     {Both, "__uint24", "", "unsigned long"},
+    // Address spaces.
+    {C, "__flash", "", ""},
+    {C, "__flash1", "", ""},
+    {C, "__flash2", "", ""},
+    {C, "__flash3", "", ""},
+    {C, "__flash4", "", ""},
+    {C, "__flash5", "", ""},
     {C, "__memx", "", ""},
+    {C, "__seg_fs", "", ""},
+    {C, "__seg_gs", "", ""},
     // GCC applies __atomic_load and its kin to _Atomic objects, and Clang only to plain ones.
     {C, "_Atomic", "(", "__typeof__"},
     {C, "_Atomic", "", "volatile"},
     // Attributes that take other arguments in Clang. It skips those that it does not know.
     {Both, "__malloc__", "(", "__ct_skip"},
-    {Both, "__builtin_va_arg_pack()", "", "0"},
-    {Both, "__builtin_va_arg_pack_len()", "", "0"},
+    // These have the type of their arguments.
+    {Both, "__builtin_shuffle(", "", "("},
+    {Both, "__builtin_speculation_safe_value(", "", "("},
     {Cxx, "_Index_tuple<__integer_pack(_Num)...>", "", "__ct_indices<_Index_tuple, _Num>",
      IndexPack},
     {Cxx, "integer_sequence<_Tp, __integer_pack(_Num)...>", "",
@@ -81,6 +92,12 @@ constexpr StringLiteral CommonFlags[] = {
     "-Wno-everything", "-ferror-limit=0", "-fno-spell-checking", "-fheinous-gnu-extensions",
     "-flax-vector-conversions=all", "-fbracket-depth=100000", "-ftemplate-depth=4096",
     "-fconstexpr-depth=4096", "-fconstexpr-steps=100000000"};
+
+/// The same floating literal with zeros in front.
+std::string widened(std::string Number, size_t Size) {
+  const size_t Digits = StringRef(Number).starts_with_insensitive("0x") ? 2 : 0;
+  return Number.insert(Digits, Size - Number.size(), '0');
+}
 
 class Respeller {
 public:
@@ -127,9 +144,9 @@ private:
 
   void applyRules(ArrayRef<TextToken> Rest) {
     const auto Found = Rules.find(Rest.front().Text);
-    if (Found == Rules.end())
-      return;
     const StringRef Next = Rest.size() > 1 ? Rest[1].Text : "";
+    if (Found == Rules.end())
+      return Next == "(" ? declareIfUnknownBuiltin(Rest.front().Text) : void();
     // `typedef float _Float32;` shows that this compiler does not have the type either.
     if (Next == ";" && Rest.front().Text.starts_with("_Float"))
       return Rules.erase(Found);
@@ -143,6 +160,15 @@ private:
     }
   }
 
+  /// In C, Clang does the same by itself.
+  void declareIfUnknownBuiltin(StringRef Name) {
+    // Clang denies having a vector builtin that needs another processor, yet will not redeclare it.
+    if (Compiler.IsCxx && Name.starts_with("__builtin_") && !Name.starts_with("__builtin_ia32_") &&
+        Builtins.insert(Name).second)
+      Out.Preamble +=
+          formatv("#if __is_identifier({0}) && !__has_builtin({0})\nint {0}(...);\n#endif\n", Name);
+  }
+
   /// Text that would not fit goes into a macro with a short name.
   StringRef readFor(Rule &Used) {
     const Respelling &Row = *Used.Row;
@@ -152,6 +178,7 @@ private:
     Used.Read = Row.Read;
     if (Row.Read.size() > Row.Written.size()) {
       Used.Read = formatv("_Ct{0}", &Row - Respellings);
+      Used.Read.resize(Row.Written.size(), '_');
       Out.Preamble += formatv("#define {0} {1}\n", Used.Read, Row.Read);
     }
     return Used.Read;
@@ -168,7 +195,8 @@ private:
       // In C++, 1.5d may be a literal of the user's.
       if (Text.ends_with_insensitive(Suffix) && (isDigit(Number.back()) || Number.back() == '.') &&
           (!Compiler.IsCxx || Suffix.size() > 2))
-        return overwrite(Literal.Offset + Number.size(), Literal.end(), Read);
+        return overwrite(Literal.Offset, Literal.end(),
+                         widened((Number + Read).str(), Text.size()));
     }
   }
 
@@ -187,6 +215,7 @@ private:
   ReadableText &Out;
   std::vector<TextToken> Tokens;
   StringMap<std::vector<Rule>> Rules;
+  StringSet<> Builtins;
 };
 
 } // namespace

@@ -47,7 +47,6 @@ std::optional<LineMarker> parseLineMarker(ArrayRef<TextToken> Directive) {
 
 std::vector<Passage> findPassages(ArrayRef<LineMarker> Markers, unsigned Size) {
   std::vector<Passage> Passages(1), Open(1);
-  unsigned Inclusions = 0;
   for (const LineMarker &Marker : Markers) {
     // With -g, GCC names its working directory in a marker that ends in "//".
     if (Marker.Path.empty() || StringRef(Marker.Path).ends_with("//"))
@@ -61,16 +60,14 @@ std::vector<Passage> findPassages(ArrayRef<LineMarker> Markers, unsigned Size) {
     if (Marker.Enters)
       Open.emplace_back();
     Passage &Current = Open.back();
-    if (Current.Reading.empty() || isPseudoFile(Current.Reading)) {
+    if (Current.Reading.empty() || isPseudoFile(Current.Reading) || isPseudoFile(Marker.Path)) {
       Current.Reading = Marker.Path;
-      Current.Inclusion = ++Inclusions;
-      Current.EnteredAsSystem = Marker.Enters && Marker.System;
+      Current.EnteredAsSystem = (Marker.Enters && Marker.System) || isPseudoFile(Marker.Path);
     }
     Current.Path = Marker.Path;
     Current.Begin = Passages.back().End = Marker.Offset;
     Current.HasSystemText = Marker.System;
     Passages.push_back(Current);
-    Passages.back().EnteredAsSystem |= isPseudoFile(Marker.Path);
   }
   Passages.back().End = Size;
   return Passages;

@@ -23,7 +23,6 @@ struct Passage {
   std::string Path;
   /// The file that the compiler was reading. It differs from Path after `#line 1 "other"`.
   std::string Reading;
-  unsigned Inclusion = 0; ///< Is the same for the passages of one visit to a file.
   bool EnteredAsSystem = false;
   /// Some of it is marked as system text: by a pragma, or by GCC for a system macro's expansion.
   bool HasSystemText = false;

@@ -1,7 +1,9 @@
 #include "instrumenter/source/OriginalFile.h"
+#include "instrumenter/source/LineMarkers.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
+#include <climits>
 
 using namespace llvm;
 
@@ -22,6 +24,9 @@ OriginalFile::OriginalFile(StringRef Path) {
   const auto AddComment = [&](StringRef Body, unsigned At) { Comments.push_back({Body, At}); };
   const auto AddDirective = [&](ArrayRef<TextToken> Directive) {
     Sections.push_back({unsigned(Tokens.size()), Lines.lineOf(Directive.back().end()) + 1});
+    if (const std::optional<LineMarker> Marker = parseLineMarker(Directive))
+      Renumberings.push_back({Sections.back().FirstLine, Marker->Line,
+                              Marker->Path.empty() ? Renumberings.back().Path : Marker->Path});
     DeclaresSystemHeader |=
         directiveName(Directive) == "pragma" && Directive.back().Text == "system_header";
   };
@@ -36,6 +41,20 @@ unsigned OriginalFile::firstTokenFrom(unsigned Line) const {
 const OriginalFile::Section &OriginalFile::sectionAt(unsigned Line) const {
   const auto Begun = [&](const Section &S) { return S.FirstLine <= Line; };
   return partition_point(drop_begin(Sections), Begun)[-1];
+}
+
+unsigned OriginalFile::trueLine(StringRef Path, unsigned Number, unsigned NotBefore) const {
+  const auto Begun = [&](const Renumbering &R) { return R.FirstLine <= NotBefore; };
+  const auto Current = partition_point(drop_begin(Renumberings), Begun) - 1;
+  for (auto Run = Current; Run != Renumberings.end(); ++Run) {
+    const unsigned Line = Run->FirstLine + Number - Run->Number;
+    const unsigned End = Run + 1 == Renumberings.end() ? UINT_MAX : Run[1].FirstLine - 1;
+    if ((Run->Path.empty() || Run->Path == Path) && Number >= Run->Number && Line >= NotBefore &&
+        Line < End)
+      return Line;
+  }
+  // The #line that seemed to end this run was in a branch of an #if that was not taken.
+  return Number >= Current->Number ? Current->FirstLine + Number - Current->Number : Number;
 }
 
 } // namespace ct

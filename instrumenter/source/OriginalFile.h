@@ -14,6 +14,12 @@ struct OriginalFile {
     unsigned FirstToken = 0;
     unsigned FirstLine = 1;
   };
+  /// The lines from one #line to the next.
+  struct Renumbering {
+    unsigned FirstLine = 1;
+    unsigned Number = 1; ///< That the first line is given.
+    std::string Path;    ///< Empty as long as the file goes by its own name.
+  };
   struct Comment {
     llvm::StringRef Text;
     unsigned Offset = 0;
@@ -26,12 +32,15 @@ struct OriginalFile {
   /// The first token on `Line` or after it; Tokens.size() if there is none.
   unsigned firstTokenFrom(unsigned Line) const;
   const Section &sectionAt(unsigned Line) const;
+  /// Undoes #line: the first line from `NotBefore` on that the compiler calls `Number` of `Path`.
+  unsigned trueLine(llvm::StringRef Path, unsigned Number, unsigned NotBefore) const;
 
   std::unique_ptr<llvm::MemoryBuffer> Buffer;
   uint64_t Hash = 0;
   LineIndex Lines{""};
   std::vector<TextToken> Tokens; ///< Outside directives.
   std::vector<Section> Sections{1};
+  std::vector<Renumbering> Renumberings{1};
   std::vector<Comment> Comments;
   bool DeclaresSystemHeader = false;
 };

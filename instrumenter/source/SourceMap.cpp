@@ -1,11 +1,11 @@
 #include "instrumenter/source/SourceMap.h"
+#include "formats/Files.h"
 #include "instrumenter/source/Alignment.h"
 #include "instrumenter/source/Exemptions.h"
 #include "instrumenter/source/LineMarkers.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
-#include <filesystem>
 
 using namespace llvm;
 
@@ -23,6 +23,7 @@ struct KnownFile {
 struct MappedPassage {
   unsigned Begin = 0, End = 0;
   KnownFile *File = nullptr;
+  std::string MarkedPath; ///< Empty if its lines are those of File, whatever #line said.
   bool System = false;
   std::optional<std::vector<AlignedToken>> Tokens;
 };
@@ -78,7 +79,7 @@ void appendToken(std::string &Line, StringRef Token, bool SpaceBefore) {
 struct SourceMap::State {
   StringRef Text;
   LineIndex Lines;
-  std::filesystem::path Directory, Root;
+  std::string Directory, Root;
   std::vector<std::string> LeftOutMacros;
   std::vector<LineMarker> Markers;
   MacroTable Macros;
@@ -96,25 +97,25 @@ struct SourceMap::State {
   }
 
   KnownFile &file(const std::string &Path) {
-    const std::filesystem::path Absolute = Directory / Path, Normal = Absolute.lexically_normal();
-    const auto [Entry, IsNew] = Files.try_emplace(Normal.string());
-    if (IsNew) {
-      Entry->second.Absolute = Absolute.string();
-      Entry->second.Relative = Normal.lexically_proximate(Root).string();
-    }
+    const std::string Absolute = absolutePath(Path, Directory);
+    const auto [Entry, IsNew] = Files.try_emplace(Absolute);
+    if (IsNew)
+      Entry->second = {Absolute, relativePath(Absolute, Root)};
     return Entry->second;
   }
 
   void mapPassages() {
     const bool MarksSystem = any_of(Markers, [](const LineMarker &M) { return M.System; });
     for (const Passage &Found : findPassages(Markers, Text.size())) {
-      KnownFile &File = file(Found.Path);
+      // `#line 7 "parser.y"` leads to that file, if it is there to be shown.
+      const bool Renamed = Found.Path != Found.Reading;
+      const bool Follow = Renamed && sys::fs::is_regular_file(absolutePath(Found.Path, Directory));
+      KnownFile &File = file(Follow ? Found.Path : Found.Reading);
       bool System =
           Found.EnteredAsSystem || (Found.HasSystemText && File.content().DeclaresSystemHeader);
       // tcc marks no header as a system header.
-      System |= !MarksSystem && StringRef(File.Absolute).starts_with("/usr/") &&
-                StringRef(File.Relative).starts_with("../");
-      Passages.push_back({Found.Begin, Found.End, &File, System, std::nullopt});
+      System |= !MarksSystem && isWithin(File.Absolute, "/usr") && !isWithin(File.Absolute, Root);
+      Passages.push_back({Found.Begin, Found.End, &File, Follow ? "" : Found.Path, System});
     }
   }
 
@@ -135,11 +136,15 @@ struct SourceMap::State {
     if (In.Tokens)
       return *In.Tokens;
     std::vector<AlignedToken> &Tokens = In.Tokens.emplace();
+    unsigned Line = 0;
     const auto Add = [&](TextToken Token) {
       Token.Offset += In.Begin;
       const bool StartsLine =
           Tokens.empty() || Text.slice(Tokens.back().Token.Offset, Token.Offset).contains('\n');
-      const unsigned Line = StartsLine ? markedLine(Token.Offset) : Tokens.back().Line;
+      if (StartsLine)
+        Line = In.MarkedPath.empty()
+                   ? markedLine(Token.Offset)
+                   : In.File->content().trueLine(In.MarkedPath, markedLine(Token.Offset), Line);
       Tokens.push_back({Token, Line, StartsLine, std::nullopt});
     };
     scanText(Text.slice(In.Begin, In.End), {.OnToken = Add});
@@ -178,8 +183,7 @@ struct SourceMap::State {
 
 SourceMap::SourceMap(StringRef Text, StringRef Directory, StringRef Root,
                      ArrayRef<std::string> LeftOutMacros)
-    : Self(new State{Text, LineIndex(Text), Directory.str(),
-                     std::filesystem::path(Root.str()).lexically_normal(), LeftOutMacros}) {
+    : Self(new State{Text, LineIndex(Text), Directory.str(), Root.str(), LeftOutMacros}) {
   scanText(Text, {.OnDirective = [&](ArrayRef<TextToken> Found) { Self->readDirective(Found); }});
   Self->mapPassages();
 }
@@ -197,7 +201,8 @@ Location SourceMap::locate(unsigned Offset) {
   const ArrayRef<AlignedToken> Token = Self->tokens(Offset, Offset + 1);
   if (!Token.empty() && Token.front().From)
     return Self->place(File, Token.front().From->First);
-  return {Self->number(File), std::max(1U, Self->markedLine(Offset)), 1};
+  const unsigned Line = Token.empty() ? Self->markedLine(Offset) : Token.front().Line;
+  return {Self->number(File), std::max(1U, Line), 1};
 }
 
 Location SourceMap::locate(unsigned Begin, unsigned End) {
