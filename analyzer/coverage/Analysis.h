@@ -1,7 +1,7 @@
 // Coverage is computed in three steps:
 //   CoverageCollector   runs -> the value of each tally of each unit
 //   mergeSites          units -> the sites of each source file, each once
-//   scoreFile           sites -> what is covered, missed, exempt or not measured
+//   analyseCoverage     sites -> what is covered, missed, exempt or not measured
 #ifndef CT_ANALYZER_COVERAGE_ANALYSIS_H
 #define CT_ANALYZER_COVERAGE_ANALYSIS_H
 

@@ -26,6 +26,9 @@ struct Score {
   uint64_t Exempt = 0;
   /// Whether any of the code was instrumented for this metric. If not, show no figure.
   bool Applies = false;
+
+  void add(Status State);
+  Score &operator+=(const Score &Other);
 };
 
 struct Scores {

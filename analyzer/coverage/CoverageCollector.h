@@ -50,6 +50,7 @@ private:
   std::map<const UnitRecord *, std::vector<uint64_t *>> TallyOfTag;
   TagRanges Ranges;
   bool BigEndian = false;
+  bool IsListing = false;
   bool RunHasTagProbes = false;
   bool LostProbes = false;
   uint64_t StrayProbes = 0;

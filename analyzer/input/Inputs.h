@@ -15,7 +15,8 @@ enum class DatabaseUse {
 
 class Inputs {
 public:
-  static llvm::Expected<Inputs> open(DatabaseUse Use);
+  /// Refuses an output file that is a source or, unless that is allowed, one of the captures.
+  static llvm::Expected<Inputs> open(DatabaseUse Use, bool OutputMayBeAnInput = false);
 
   const Project &project() const { return Sites; }
 
@@ -31,6 +32,7 @@ public:
   llvm::ArrayRef<std::string> warnings() const { return Warnings; }
 
 private:
+  DatabaseUse Use = DatabaseUse::Required;
   Project Sites;
   std::vector<std::string> Warnings;
 };

@@ -1,0 +1,101 @@
+#include "analyzer/coverage/ChangedLines.h"
+#include "analyzer/coverage/UnifiedDiff.h"
+#include "formats/Files.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace ct {
+namespace {
+
+/// Where the paths of a diff start.
+struct Anchor {
+  StringRef Folder;
+  bool HasPrefix = false;
+
+  std::string resolve(const FileDiff &File) const {
+    StringRef Path = File.Path;
+    return absolutePath(HasPrefix && Path.contains('/') ? Path.split('/').second : Path, Folder);
+  }
+};
+
+/// The versions of each file, by absolute path.
+using KnownFiles = std::map<std::string, std::map<uint64_t, const SourceFile *>>;
+
+/// The one that finds the most of the diff's files, and of those the nearest.
+Anchor chooseAnchor(ArrayRef<FileDiff> Diff, StringRef Root, const KnownFiles &Known) {
+  Anchor Best{Root, /*HasPrefix=*/true};
+  ptrdiff_t Most = 0;
+  for (StringRef Folder = Root; !Folder.empty(); Folder = sys::path::parent_path(Folder)) {
+    for (Anchor A : {Anchor{Folder, false}, Anchor{Folder, true}}) {
+      ptrdiff_t Found = count_if(Diff, [&](const FileDiff &File) {
+        std::string Path = A.resolve(File);
+        return Known.count(Path) || sys::fs::exists(Path);
+      });
+      if (Found > Most) {
+        Most = Found;
+        Best = A;
+      }
+    }
+  }
+  return Best;
+}
+
+Error checkText(StringRef DiffPath, const FileDiff &File, const SourceFile &Version,
+                const SourceText &Source) {
+  if (Source.State == SourceState::Changed)
+    return errorIn(Version.Path, "it has changed since it was instrumented, so the diff's line "
+                                 "numbers do not fit; rebuild and run again");
+  if (Source.State == SourceState::Missing)
+    return Error::success();
+  std::vector<StringRef> Lines = splitLines(Source.Text);
+  auto Bare = [](StringRef Text) { return Text.trim(" \t\xef\xbb\xbf"); };
+  for (const AddedLine &Added : File.Added)
+    if (Added.Line - 1 >= Lines.size() || Bare(Lines[Added.Line - 1]) != Bare(Added.Text))
+      return errorAt(DiffPath, Added.LineInDiff, 0,
+                     formatv("this is not line {0} of {1}; give a diff that ends at the text that "
+                             "was built",
+                             Added.Line, Version.Path));
+  return Error::success();
+}
+
+bool isSourceName(StringRef Path) {
+  return is_contained({".c", ".cc", ".cpp", ".cxx", ".c++"}, sys::path::extension(Path).lower());
+}
+
+} // namespace
+
+Expected<ChangedLines> readChangedLines(StringRef DiffPath, const Project &Sites,
+                                        ArrayRef<PlanTallies> Plans) {
+  Expected<std::vector<FileDiff>> Diff = readUnifiedDiff(DiffPath);
+  if (!Diff)
+    return Diff.takeError();
+  KnownFiles Known;
+  for (const PlanTallies &Plan : Plans)
+    for (const SourceFile &File : Plan.Unit->Files)
+      Known[absolutePath(File.Path, Sites.root())][File.Hash] = &File;
+
+  ChangedLines Result;
+  Anchor Start = chooseAnchor(*Diff, Sites.root(), Known);
+  for (const FileDiff &File : *Diff) {
+    std::string Path = Start.resolve(File);
+    auto Versions = Known.find(Path);
+    if (Versions == Known.end()) {
+      if (isSourceName(Path))
+        Result.UnknownSources.push_back(relativePath(Path, Sites.root()));
+      continue;
+    }
+    for (const SourceFile *Version : make_second_range(Versions->second)) {
+      if (Error Failure = checkText(DiffPath, File, *Version, Sites.readSource(*Version)))
+        return Failure;
+      for (const AddedLine &Added : File.Added)
+        Result.Lines[Version->Path].insert(Added.Line);
+    }
+  }
+  return Result;
+}
+
+} // namespace ct

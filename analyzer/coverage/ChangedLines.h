@@ -1,0 +1,21 @@
+// The lines that a unified diff adds or changes.
+#ifndef CT_ANALYZER_COVERAGE_CHANGEDLINES_H
+#define CT_ANALYZER_COVERAGE_CHANGEDLINES_H
+
+#include "analyzer/coverage/Analysis.h"
+
+namespace ct {
+
+struct ChangedLines {
+  LinesByFile Lines;
+  std::vector<std::string> UnknownSources; ///< Changed C and C++ files that no unit holds.
+};
+
+/// Reads a diff whose new side is the text that was instrumented, and fails if it is not. Its
+/// paths may start at the project's root or at a folder above, and may have a prefix such as "b/".
+llvm::Expected<ChangedLines> readChangedLines(llvm::StringRef DiffPath, const Project &Sites,
+                                              llvm::ArrayRef<PlanTallies> Plans);
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,73 @@
+#include "analyzer/coverage/Gates.h"
+#include "analyzer/text/Table.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <tuple>
+
+using namespace llvm;
+
+namespace ct {
+
+constexpr uint64_t Whole = 1000000;
+constexpr size_t MostDecimals = 4;
+
+Expected<Gate> parseGate(StringRef Text) {
+  auto Refuse = [Text](const Twine &Cause) {
+    return createStringError("--fail-under " + Text + ": " + Cause);
+  };
+  StringRef Name = nameOf(Metric::Line), Percent = Text;
+  if (Text.contains('='))
+    std::tie(Name, Percent) = Text.split('=');
+  const auto *Found =
+      find_if(AllMetrics, [Name](Metric M) { return nameOf(M).equals_insensitive(Name.trim()); });
+  if (Found == AllMetrics.end())
+    return Refuse("there is no metric '" + Name + "'; use one of " +
+                  join(map_range(AllMetrics, [](Metric M) { return nameOf(M); }), ", "));
+
+  // In whole numbers, since 0.29 * 100 is less than 29 in floating point.
+  Percent = Percent.trim();
+  Percent.consume_back("%");
+  auto [Units, Decimals] = Percent.split('.');
+  Gate G{*Found, 0, Percent.str()};
+  std::string Digits = (Units + Decimals).str();
+  Digits.resize(Units.size() + MostDecimals, '0');
+  if (Units.empty() || Decimals.size() > MostDecimals || !to_integer(Digits, G.Millionths, 10) ||
+      G.Millionths > Whole)
+    return Refuse("give a percentage from 0 to 100 with at most four decimals, as in line=82.5");
+  return G;
+}
+
+static std::string optionFor(Metric M) {
+  if (M == Metric::Call)
+    return "--call-coverage";
+  return "--coverage=" + nameOf(M == Metric::Line        ? Metric::Statement
+                                : M == Metric::Condition ? Metric::MCDC
+                                                         : M)
+                             .str();
+}
+
+GateResult checkGate(const Gate &G, const Coverage &Result) {
+  const Score &S = Result.Totals[G.Of];
+  std::string Subject = nameOf(G.Of).str() + " coverage";
+  if (!S.Applies)
+    return {false, Subject + " was not measured; instrument with " + optionFor(G.Of)};
+  if (S.Covered * Whole < G.Millionths * S.Total)
+    return {false, formatv("{0} is {1} ({2} of {3}), under {4}%", Subject, percentOf(S), S.Covered,
+                           S.Total, G.Percent)};
+
+  // Such a function's statements and decisions are unknown, and so are in no total.
+  uint64_t NotInstrumented = 0;
+  for (const FileCoverage &File : Result.Files)
+    NotInstrumented +=
+        count_if(File.Gaps, [](const Gap &G) { return G.WholeFunction && !G.Exempt; });
+  if (NotInstrumented && G.Of != Metric::Function)
+    return {G.Millionths < Whole, formatv("{0} leaves out {1} that could not be instrumented",
+                                          Subject, plural(NotInstrumented, "function"))};
+  if (uint64_t Below = Result.FunctionsBelowLevel[size_t(G.Of)])
+    return {true, formatv("{0} leaves out {1} built with less than {2}", Subject,
+                          plural(Below, "function"), optionFor(G.Of))};
+  return {true, S.Total ? "" : Subject + " has nothing to count"};
+}
+
+} // namespace ct

@@ -1,0 +1,28 @@
+// --fail-under: the least coverage that lets a build pass.
+#ifndef CT_ANALYZER_COVERAGE_GATES_H
+#define CT_ANALYZER_COVERAGE_GATES_H
+
+#include "analyzer/coverage/Coverage.h"
+
+namespace ct {
+
+struct Gate {
+  Metric Of = Metric::Line;
+  uint64_t Millionths = 0; ///< Of the total.
+  std::string Percent;     ///< As the user wrote it.
+};
+
+/// "mcdc=99.5", or a percentage alone for lines.
+llvm::Expected<Gate> parseGate(llvm::StringRef Text);
+
+struct GateResult {
+  bool Passed = false;
+  /// Why it failed, or what a pass leaves out. Empty for a plain pass.
+  std::string Message;
+};
+
+GateResult checkGate(const Gate &G, const Coverage &Result);
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,82 @@
+// The sites of all units, each once: a header's functions are the same in every unit.
+#ifndef CT_ANALYZER_COVERAGE_MERGEDSITES_H
+#define CT_ANALYZER_COVERAGE_MERGEDSITES_H
+
+#include "analyzer/coverage/CoverageCollector.h"
+#include "llvm/ADT/SmallBitVector.h"
+
+namespace ct {
+
+/// What one site saw, over the units that hold it.
+struct Seen {
+  uint64_t Counted = 0;
+  bool Flagged = false;    ///< A flag or bit was set, in however many units and runs.
+  bool Unmeasured = false; ///< Some unit had no probe for it in these runs.
+  llvm::SmallBitVector Tests;
+
+  bool happened() const { return Counted || Flagged; }
+  Seen &operator+=(const Seen &Other);
+};
+
+/// Tells a site from the others of its kind in its function.
+struct SiteKey {
+  Location At; ///< File is an index into MergedSites::Files.
+  /// Of all the sites at this place. A macro may expand differently in two units, and then the
+  /// second site of one is not the second site of the other.
+  uint64_t Expansion = 0;
+  uint32_t Ordinal = 0;
+  auto operator<=>(const SiteKey &) const = default;
+};
+
+struct MergedCondition {
+  Location At;
+  Seen True, False, TrueShown, FalseShown;
+};
+
+struct MergedOutcome {
+  Location At;
+  Seen Taken;
+};
+
+struct MergedPath {
+  bool Result = false;
+  Seen Taken;
+};
+
+struct MergedDecision {
+  const Decision *Site = nullptr; ///< In one of the units, for its texts and shape.
+  bool AtMCDCLevel = false;
+  bool ConditionsMeasured = false;
+  std::vector<MergedOutcome> Outcomes;
+  std::vector<MergedCondition> Conditions;
+  std::map<std::string, MergedPath> Paths; ///< By the values of the conditions.
+};
+
+struct MergedCall {
+  const CallSite *Site = nullptr;
+  Seen Made;
+};
+
+struct MergedFunction {
+  const Function *Site = nullptr;
+  CoverageLevel Level = CoverageLevel::None; ///< The highest at which a unit probes it.
+  std::set<std::string> NotInstrumented;     ///< The reasons, if some unit left it as it was.
+  Seen Entered;
+  std::map<SiteKey, Seen> Statements;
+  std::map<SiteKey, MergedDecision> Decisions;
+  std::map<SiteKey, MergedCall> Calls;
+};
+
+struct MergedSites {
+  std::vector<SourceFile> Files; ///< By path; each version of a file is a file.
+  std::vector<std::string> Tests;
+  std::map<SiteKey, MergedFunction> Functions;
+  std::vector<Skip> Skips;
+  std::vector<Exemption> Exemptions; ///< By file and line.
+};
+
+MergedSites mergeSites(llvm::ArrayRef<PlanTallies> Plans);
+
+} // namespace ct
+
+#endif

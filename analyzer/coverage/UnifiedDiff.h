@@ -1,0 +1,28 @@
+// Reads what `git diff` and `diff -u` write.
+#ifndef CT_ANALYZER_COVERAGE_UNIFIEDDIFF_H
+#define CT_ANALYZER_COVERAGE_UNIFIEDDIFF_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+#include <string>
+#include <vector>
+
+namespace ct {
+
+struct AddedLine {
+  uint32_t Line = 0; ///< In the new file.
+  uint32_t LineInDiff = 0;
+  std::string Text;
+};
+
+struct FileDiff {
+  std::string Path; ///< Of the new file, with any prefix.
+  std::vector<AddedLine> Added;
+};
+
+/// The files that gain lines. An empty diff is no error, but other text with no diff in it is.
+llvm::Expected<std::vector<FileDiff>> readUnifiedDiff(llvm::StringRef Path);
+
+} // namespace ct
+
+#endif

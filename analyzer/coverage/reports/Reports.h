@@ -1,0 +1,39 @@
+// The forms in which coverage is written.
+#ifndef CT_ANALYZER_COVERAGE_REPORTS_REPORTS_H
+#define CT_ANALYZER_COVERAGE_REPORTS_REPORTS_H
+
+#include "analyzer/coverage/Coverage.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace ct {
+
+void writeCoverageSummary(const Coverage &Result, llvm::raw_ostream &Out);
+void writeCoverageByFunction(const Coverage &Result, llvm::raw_ostream &Out);
+void writeCoverageMarkdown(const Coverage &Result, llvm::raw_ostream &Out);
+void writeCoverageCsv(const Coverage &Result, llvm::raw_ostream &Out);
+void writeCoverageJson(const Coverage &Result, llvm::raw_ostream &Out);
+void writeAnnotatedSource(const Coverage &Result, llvm::raw_ostream &Out);
+void writeGcovText(const Coverage &Result, llvm::raw_ostream &Out);
+void writeLcov(const Coverage &Result, llvm::raw_ostream &Out);
+void writeCobertura(const Coverage &Result, llvm::raw_ostream &Out);
+
+/// One sentence each, the same in every form.
+std::string describe(const Gap &G);
+std::string describe(const ExemptionCoverage &E);
+
+/// For a form with no place of its own for them: the file's gaps and exemptions, and whether it
+/// has changed.
+std::vector<std::string> remarksOn(const FileCoverage &File);
+
+/// Takes from the front of `Sites`, which are in order, those up to `Line`.
+template <typename Site>
+llvm::ArrayRef<Site> takeThroughLine(llvm::ArrayRef<Site> &Sites, uint32_t Line) {
+  llvm::ArrayRef<Site> Taken =
+      Sites.take_while([Line](const Site &S) { return S.At.Line <= Line; });
+  Sites = Sites.drop_front(Taken.size());
+  return Taken;
+}
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,95 @@
+#include "analyzer/input/StampCheck.h"
+#include "analyzer/text/Table.h"
+#include "formats/Files.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace ct {
+
+constexpr uint64_t EventsBetweenReleases = 1 << 20;
+constexpr size_t MostNamesInAMessage = 5;
+
+void StampCheck::beginRun(const RunInfo &Info) {
+  forward(&CaptureSink::beginRun, Info);
+  ShouldHaveUnits |= Info.HasStamps;
+  if (!Info.HasStamps)
+    for (const UnitRecord *Unit : In.project().units())
+      unit(Unit->Stamp, Unit->FirstTag);
+}
+
+bool StampCheck::admit(uint64_t Stamp) {
+  bool Known = !In.project().hasDatabase() || In.project().findUnit(Stamp);
+  (Known ? Admitted : Foreign).insert(Stamp);
+  return Known;
+}
+
+void StampCheck::unit(uint64_t Stamp, uint32_t FirstTag) {
+  if (admit(Stamp))
+    forward(&CaptureSink::unit, Stamp, FirstTag);
+}
+
+void StampCheck::counters(uint64_t Stamp, StringRef Test, ArrayRef<uint8_t> Bytes) {
+  const UnitRecord *Unit = In.project().findUnit(Stamp);
+  if (Unit && Unit->CounterBytes != Bytes.size())
+    WrongSize = Unit;
+  else if (admit(Stamp))
+    forward(&CaptureSink::counters, Stamp, Test, Bytes);
+}
+
+bool StampCheck::wantsTags() const {
+  return Foreign.empty() && any_of(Sinks, [](CaptureSink *Sink) { return Sink->wantsTags(); });
+}
+
+void StampCheck::controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) {
+  // Else the pages of a long capture would all stay resident.
+  if (++Events % EventsBetweenReleases == 0)
+    File.dontNeedIfMmap();
+  forward(&CaptureSink::controlTag, Tag, Time, Position);
+}
+
+void StampCheck::warning(StringRef Message) {
+  In.warn(Message);
+  forward(&CaptureSink::warning, Message);
+}
+
+Error StampCheck::foreignUnits() const {
+  // A stamp does not tell its source, but the units that the capture lacks are the likely ones.
+  std::set<StringRef> Absent;
+  for (const UnitRecord *Unit : In.project().units())
+    Absent.insert(Unit->Source);
+  for (uint64_t Stamp : Admitted)
+    Absent.erase(In.project().findUnit(Stamp)->Source);
+  std::vector<StringRef> Names(Absent.begin(), Absent.end());
+  if (Names.size() > MostNamesInAMessage) {
+    Names.resize(MostNamesInAMessage);
+    Names.push_back("...");
+  }
+  return errorIn(
+      File.getBufferIdentifier(),
+      formatv("it is from another build: the site database has no record of {0} in it "
+              "(stamp {1}){2}; run the program again, or give --db that build's database",
+              plural(Foreign.size(), "unit"), hexName(*Foreign.begin()),
+              Names.empty() ? "" : ", and it lacks the present " + join(Names, ", ")));
+}
+
+Error StampCheck::finish(DatabaseUse Use) {
+  StringRef Path = File.getBufferIdentifier();
+  if (!Foreign.empty())
+    return foreignUnits();
+  if (WrongSize)
+    return errorIn(Path, "it is damaged: the counters of " + WrongSize->Source +
+                             " are not of the size that the site database gives");
+  if (!ShouldHaveUnits || !Admitted.empty() || In.project().units().empty())
+    return Error::success();
+  StringRef Cause = "it holds no instrumented unit; check that the program was linked from "
+                    "instrumented objects, and that its linker script keeps the section ct_units";
+  if (Use == DatabaseUse::Required)
+    return errorIn(Path, Cause);
+  In.warn(Path + ": " + Cause);
+  return Error::success();
+}
+
+} // namespace ct

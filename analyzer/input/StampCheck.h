@@ -1,0 +1,58 @@
+// Stands between a reader and the sinks, so that no sink misreads a capture from another build.
+#ifndef CT_ANALYZER_INPUT_STAMPCHECK_H
+#define CT_ANALYZER_INPUT_STAMPCHECK_H
+
+#include "analyzer/input/Inputs.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <set>
+
+namespace ct {
+
+/// One for each capture file.
+class StampCheck : public CaptureSink {
+public:
+  StampCheck(Inputs &In, llvm::MemoryBuffer &File, llvm::ArrayRef<CaptureSink *> Sinks)
+      : In(In), File(File), Sinks(Sinks) {}
+
+  void beginRun(const RunInfo &Info) override;
+  void endRun() override { forward(&CaptureSink::endRun); }
+  void unit(uint64_t Stamp, uint32_t FirstTag) override;
+  void counters(uint64_t Stamp, llvm::StringRef Test, llvm::ArrayRef<uint8_t> Bytes) override;
+  bool wantsTags() const override;
+  void dataTag(uint64_t Value) override { forward(&CaptureSink::dataTag, Value); }
+  void controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) override;
+  void thread(uint64_t Id, llvm::StringRef Name) override {
+    forward(&CaptureSink::thread, Id, Name);
+  }
+  void taskName(uint64_t Id, llvm::StringRef Name) override {
+    forward(&CaptureSink::taskName, Id, Name);
+  }
+  void module(llvm::StringRef Path, uint64_t LoadBias) override {
+    forward(&CaptureSink::module, Path, LoadBias);
+  }
+  void lostEvents(uint64_t Count) override { forward(&CaptureSink::lostEvents, Count); }
+  void warning(llvm::StringRef Message) override;
+
+  /// After the file is read: whether it belongs to the database.
+  llvm::Error finish(DatabaseUse Use);
+
+private:
+  template <typename Method, typename... Arguments> void forward(Method Call, Arguments... Values) {
+    for (CaptureSink *Sink : Sinks)
+      (Sink->*Call)(Values...);
+  }
+  bool admit(uint64_t Stamp);
+  llvm::Error foreignUnits() const;
+
+  Inputs &In;
+  llvm::MemoryBuffer &File;
+  llvm::ArrayRef<CaptureSink *> Sinks;
+  std::set<uint64_t> Admitted, Foreign;
+  const UnitRecord *WrongSize = nullptr;
+  bool ShouldHaveUnits = false;
+  uint64_t Events = 0;
+};
+
+} // namespace ct
+
+#endif

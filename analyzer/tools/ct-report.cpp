@@ -1,0 +1,56 @@
+// ct-report VIEW [options] CAPTURE...
+#include "analyzer/views/View.h"
+#include "formats/Files.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+
+namespace ct {
+extern const View CoverageView;
+extern const View MergeView;
+
+static const View *const Views[] = {
+    &CoverageView,
+    &MergeView,
+};
+} // namespace ct
+
+static cl::extrahelp Examples(R"(
+A CAPTURE is a capture file, a console log that holds one, a RAM dump (with --elf), a tag
+listing, or what 'ct-report merge' wrote.
+
+FORMATS:
+  coverage   text, functions, source, json, lcov, cobertura, gcov, csv, markdown
+
+EXAMPLES:
+  ct-report coverage ct-*.ctc
+  ct-report coverage --format lcov -o app.info --fail-under line=90,decision=80 console.log
+  ct-report memory --elf app.elf ram.bin
+
+The exit status is 0 when done, 1 if a gate failed, and 2 for bad usage or input.
+)");
+
+int main(int Count, char **Arguments) {
+  InitLLVM Init(Count, Arguments);
+  cl::SetVersionPrinter([](raw_ostream &Out) { Out << "ct-report " CT_VERSION "\n"; });
+  cl::HideUnrelatedOptions(ct::reportOptions());
+  for (const ct::View *V : ct::Views)
+    cl::HideUnrelatedOptions(ct::reportOptions(), V->Command);
+  if (!cl::ParseCommandLineOptions(Count, Arguments, "Reports on runs of an instrumented program\n",
+                                   &errs()))
+    return 2;
+
+  std::string Names;
+  for (const ct::View *V : ct::Views) {
+    Names += (Names.empty() ? "" : ", ") + V->Command.getName().str();
+    if (!V->Command)
+      continue;
+    Expected<ct::Verdict> Outcome = V->Run();
+    if (!Outcome)
+      return ct::reportError("ct-report", Outcome.takeError());
+    return *Outcome == ct::Verdict::Passed ? 0 : 1;
+  }
+  return ct::reportError("ct-report",
+                         createStringError("the first argument must be a view: " + Names));
+}

@@ -1,0 +1,37 @@
+// ct-report merge
+#include "analyzer/input/Inputs.h"
+#include "analyzer/input/MergedCapture.h"
+#include "analyzer/views/View.h"
+
+using namespace llvm;
+
+namespace ct {
+namespace {
+
+cl::SubCommand Command("merge", "Fold many captures into one file, which any view reads");
+
+Expected<Verdict> run() {
+  if (Error Failure = chooseFormat({"capture"}).takeError())
+    return Failure;
+  if (outputPath() == "-" && outs().is_displayed())
+    return createStringError("a merged capture is not text; name a file with -o");
+  Expected<Inputs> In = Inputs::open(DatabaseUse::Required, /*OutputMayBeAnInput=*/true);
+  if (!In)
+    return In.takeError();
+  CaptureMerger Merger(In->project());
+  if (Error Failure = In->read({&Merger}))
+    return Failure;
+  if (Error Failure = writeReport([&](raw_ostream &Out) {
+        Out << Merger.finish();
+        return Error::success();
+      }))
+    return Failure;
+  return Verdict::Passed;
+}
+
+} // namespace
+
+extern const View MergeView;
+const View MergeView{Command, run};
+
+} // namespace ct
