@@ -2,6 +2,7 @@
 #ifndef CT_ANALYZER_EVENTS_RECORDING_H
 #define CT_ANALYZER_EVENTS_RECORDING_H
 
+#include "analyzer/symbols/Symbolizer.h"
 #include "formats/UnitRecord.h"
 #include <algorithm>
 #include <cstdint>
@@ -45,23 +46,13 @@ struct Site {
   std::string File;     ///< Relative to the project's root; empty if no database has the site.
   uint32_t Line = 0, Column = 0;
   MemorySite::Usage Use = MemorySite::Call;
+  bool Frees = false;
 
   /// "file:line", or what stands for it.
   std::string place() const;
 };
 
-/// One step of a call chain or backtrace. Any field may be unknown.
-struct ChainFrame {
-  std::string Function;
-  std::string File;
-  uint32_t Line = 0;
-  uint64_t Address = 0;
-
-  /// Such as "send (queue.c:12)".
-  std::string label() const;
-};
-
-using CallChain = std::vector<ChainFrame>; ///< Innermost first.
+using CallChain = std::vector<StackFrame>; ///< Innermost first.
 
 struct StreamWarning {
   std::string Kind; ///< Such as "double-exit".
@@ -98,6 +89,7 @@ struct Recording {
   double TicksPerSecond = 0; ///< 0 if it is not known.
   uint64_t Events = 0;
   uint64_t LostEvents = 0; ///< At least.
+  bool Complete = true;    ///< False if events were lost, or something could not be read.
   std::vector<RunSpan> Runs;
   std::vector<Context> Contexts{{Context::Outside, 0, "(no task)"},
                                 {Context::Outside, 0, "(unknown task)"}};
@@ -113,7 +105,12 @@ struct Recording {
   std::string formatTime(uint64_t Ticks) const;
   /// Such as "line 12" or "run 2, event 40".
   std::string formatPosition(const Moment &At) const;
+  /// The time if there is a clock, else the position.
+  std::string formatMoment(const Moment &At) const;
 };
+
+/// Such as "0x478".
+std::string hex(uint64_t Value);
 
 } // namespace ct
 

@@ -4,6 +4,7 @@
 #include "analyzer/text/Escape.h"
 #include "analyzer/views/View.h"
 #include "formats/Files.h"
+#include "formats/capture/TagListing.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -24,6 +25,7 @@ struct CaptureKind {
 /// The first that fits is taken, so those with a magic word come first.
 const CaptureKind Kinds[] = {
     {looksLikeMergedCapture, readMergedCapture},
+    {looksLikeTagListing, readTagListing},
 };
 
 Error readAnyKind(MemoryBufferRef File, CaptureSink &Sink) {

@@ -8,11 +8,13 @@ using namespace llvm;
 
 namespace ct {
 extern const View CoverageView;
+extern const View MemoryView;
+extern const View TasksView;
+extern const View ProfileView;
 extern const View MergeView;
 
 static const View *const Views[] = {
-    &CoverageView,
-    &MergeView,
+    &CoverageView, &MemoryView, &TasksView, &ProfileView, &MergeView,
 };
 } // namespace ct
 
@@ -22,6 +24,9 @@ listing, or what 'ct-report merge' wrote.
 
 FORMATS:
   coverage   text, functions, source, json, lcov, cobertura, gcov, csv, markdown
+  memory     text, json, sarif, csv, markdown
+  tasks      text, json, csv, markdown
+  profile    text, json, folded, csv, markdown
 
 EXAMPLES:
   ct-report coverage ct-*.ctc

@@ -1,0 +1,36 @@
+// Keeps each distinct backtrace once, with names for its addresses.
+#ifndef CT_ANALYZER_EVENTS_BACKTRACETABLE_H
+#define CT_ANALYZER_EVENTS_BACKTRACETABLE_H
+
+#include "analyzer/events/WarningLog.h"
+#include <map>
+
+namespace ct {
+
+class BacktraceTable {
+public:
+  /// `Program` is an ELF file, or empty. In a hosted run it stands in for the first module.
+  /// Paths under `Root` are shown relative to it.
+  BacktraceTable(std::vector<CallChain> &Backtraces, WarningLog &Warnings, llvm::StringRef Program,
+                 llvm::StringRef Root)
+      : Backtraces(Backtraces), Warnings(Warnings), Program(Program), Root(Root) {}
+
+  void beginRun();
+  void addModule(llvm::StringRef Path, uint64_t LoadBias);
+  BacktraceId intern(llvm::ArrayRef<uint64_t> Addresses, bool IsFault, const Moment &At);
+
+private:
+  void loadModules(const Moment &At);
+
+  std::vector<CallChain> &Backtraces;
+  WarningLog &Warnings;
+  std::string Program, Root;
+  std::vector<std::pair<std::string, uint64_t>> Modules;
+  size_t Loaded = 0; ///< Modules are opened when a backtrace needs them.
+  Symbolizer Names;
+  std::map<std::pair<bool, std::vector<uint64_t>>, BacktraceId> Known;
+};
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,100 @@
+// Whole events, and the interface of the analyses that take them one at a time.
+#ifndef CT_ANALYZER_EVENTS_EVENT_H
+#define CT_ANALYZER_EVENTS_EVENT_H
+
+#include "analyzer/events/Recording.h"
+#include "formats/capture/CaptureSink.h"
+
+namespace ct {
+
+/// Index of a node in CallStacks' tree: a function, reached along one path in one task.
+using CallPathId = uint32_t;
+
+/// Each level takes in those before it.
+enum class Detail : uint8_t {
+  Tasks, ///< Tasks, interrupts, marks and faults; none of these needs a site.
+  Rtos,  ///< Memory too.
+  Function,
+  Source
+};
+
+struct Event {
+  enum Class : uint8_t {
+    TaskCreate,
+    TaskEnter,
+    TaskDelete,
+    TaskExit,
+    InterruptEnter,
+    InterruptExit,
+    Mark,
+    MarkValue,
+    Fault,
+    Lost,   ///< Events are missing here.
+    Damage, ///< Something could not be read, and may have been an event.
+    Allocate,
+    Free,
+    AllocatorError,
+    HeapEnd,
+    FunctionEnter,
+    FunctionExit,
+    FunctionResume,
+    Probe
+  };
+  Class Kind = Mark;
+  Moment At;
+  ContextId Task = NoTask; ///< Who sent it or, in a task or interrupt event, whom it is about.
+  SiteId Site = ForeignSite;
+  uint8_t Type = 0;    ///< An allocator's function type.
+  uint32_t Number = 0; ///< Of a mark.
+  uint64_t Heap = 0, Pointer = 0, Size = 0;
+  uint64_t Value = 0; ///< Of a mark; an error code, sign-extended; or how many events were lost.
+  BacktraceId Backtrace = NoBacktrace;
+
+  Detail detail() const {
+    if (Kind < Allocate)
+      return Detail::Tasks;
+    if (Kind < FunctionEnter)
+      return Detail::Rtos;
+    return Kind < Probe ? Detail::Function : Detail::Source;
+  }
+};
+
+/// One stay of a task, thread or interrupt on a processor.
+struct Slice {
+  ContextId Task = NoTask;
+  uint64_t Begin = 0, End = 0;
+  uint64_t RunTime = 0; ///< Without the interrupts on top of it.
+  bool Whole = true;    ///< False if lost events or the end of the run cut it off.
+};
+
+struct FinishedCall {
+  ContextId Task = NoTask;
+  CallPathId Path = 0;
+  uint64_t TotalTime = 0, SelfTime = 0; ///< While its own task ran.
+  bool Returned = true;
+  bool Outermost = true; ///< Not inside another call of the same function.
+};
+
+class Analysis {
+public:
+  virtual ~Analysis() = default;
+
+  /// Which events event() gets. Calls are followed if any analysis asks for more than Tasks.
+  virtual Detail detail() const = 0;
+
+  virtual void beginRun(const RunInfo &) {}
+  /// Comes after the open slices and calls have been ended.
+  virtual void endRun() {}
+  virtual void event(const Event &) {}
+
+  /// `Nesting` counts the interrupts in progress, this one included.
+  virtual void sliceBegan(ContextId, uint64_t /*Time*/, unsigned /*Nesting*/) {}
+  virtual void sliceEnded(const Slice &) {}
+  /// `Depth` is 1 for a call with no known caller.
+  virtual void callBegan(ContextId, CallPathId, uint32_t /*Depth*/) {}
+  virtual void callEnded(const FinishedCall &) {}
+};
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,59 @@
+// What the reports on events write alike.
+#ifndef CT_ANALYZER_EVENTS_EVENTOUTPUT_H
+#define CT_ANALYZER_EVENTS_EVENTOUTPUT_H
+
+#include "analyzer/events/Recording.h"
+#include "llvm/Support/JSON.h"
+
+namespace ct {
+
+/// Writes the parts of a recording into JSON. Users' text is made valid UTF-8.
+class EventJson : public llvm::json::OStream {
+public:
+  EventJson(llvm::raw_ostream &Out, const Recording &Events, unsigned Indent = 2)
+      : OStream(Out, Indent), Events(Events) {}
+
+  void text(llvm::StringRef Key, llvm::StringRef Text);
+  /// In ticks, or null without a clock.
+  void ticks(llvm::StringRef Key, std::optional<uint64_t> Ticks);
+  /// Min, mean and max, each key with `Suffix`; null if there were none.
+  void spread(const Spread &Times, llvm::StringRef Suffix);
+  void task(llvm::StringRef Key, ContextId Task);
+  /// "file", "line", "column" and "function".
+  void site(SiteId Id);
+  /// "time", "position" and "run".
+  void moment(const Moment &At);
+  void chain(llvm::StringRef Key, const CallChain &Frames);
+  /// "version", "clock", "duration", "event_count", "lost_events", "complete" and "warnings".
+  void recording();
+
+  /// An array with an object for each item.
+  template <typename Range, typename Fields>
+  void objects(llvm::StringRef Key, const Range &Items, Fields WriteFields) {
+    attributeArray(Key, [&] {
+      for (const auto &Item : Items)
+        object([&] { WriteFields(Item); });
+    });
+  }
+
+private:
+  const Recording &Events;
+};
+
+/// Such as "line 9: task 0x1 exits twice with no enter between [double-exit]; send an ...".
+std::string describe(const StreamWarning &Warning, const Recording &Events);
+
+/// For a cell of a spreadsheet: in ticks, or empty without a clock.
+std::string ticksCell(const Recording &Events, std::optional<uint64_t> Ticks);
+
+/// The same for the least, mean and greatest of some times.
+std::vector<std::string> spreadCells(const Recording &Events, const Spread &Times);
+
+void writeWarningsMarkdown(llvm::raw_ostream &Out, const Recording &Events);
+
+/// One line for each frame.
+void writeChain(llvm::raw_ostream &Out, const CallChain &Frames, unsigned Indent);
+
+} // namespace ct
+
+#endif

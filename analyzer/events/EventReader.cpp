@@ -1,0 +1,353 @@
+#include "analyzer/events/EventReader.h"
+#include "analyzer/text/Table.h"
+#include "runtime/include/ct_tags.h"
+#include "llvm/Support/MathExtras.h"
+#include <utility>
+
+using namespace llvm;
+
+namespace ct {
+
+/// No context has this many in flight, so they are left over.
+constexpr size_t MostDataTags = 1 << 16;
+/// The class of a tag and the nibble after it.
+constexpr uint32_t SubclassMask = ~static_cast<uint32_t>(CT_TAG_SITE_MASK);
+
+EventReader::EventReader(const Project &Units, StringRef Program, NameMap Names)
+    : Sites(Units, Events.Sites, Warnings), Tasks(Contexts, Warnings, std::move(Names)),
+      Backtraces(Events.Backtraces, Warnings, Program, Units.root()) {}
+
+void EventReader::add(Analysis &Listener) {
+  Analyses.push_back(&Listener);
+  Wanted = std::max(Wanted, Listener.detail());
+}
+
+void EventReader::beginRun(const RunInfo &Info) {
+  Run = Info;
+  RunEvents = 0;
+  Origin = Events.Runs.empty() ? 0 : Events.Runs.back().End;
+  Now = {Origin, 0, static_cast<uint32_t>(Events.Runs.size())};
+  Events.Runs.push_back({Origin, Origin, !Info.HasStamps});
+  Contexts.beginRun();
+  Sites.beginRun();
+  Tasks.beginRun();
+  Backtraces.beginRun();
+  for (Analysis *A : Analyses)
+    A->beginRun(Info);
+}
+
+void EventReader::endRun() {
+  for (ContextId Task = 0; Task < Pending.size(); ++Task)
+    dropLeftOvers(Task);
+  Pending.clear();
+  abandonCalls();
+  Running.endRun();
+  const RunSpan &Span = Events.Runs.back();
+  if (Run.HasTimes && RunEvents > 1 && Span.Begin == Span.End) {
+    Events.Timed = false;
+    Warnings.add("clock-stopped", Now,
+                 "the clock never moved in " + plural(RunEvents, "event") + ", so no time is shown",
+                 "start the port's timer, or choose another; QEMU has no DWT cycle counter");
+  }
+  for (Analysis *A : Analyses)
+    A->endRun();
+}
+
+/// Puts `Time` on the recording's axis, where a run follows the one before it.
+void EventReader::setTime(uint64_t Time) {
+  RunSpan &Span = Events.Runs.back();
+  if (!Run.HasTimes)
+    Time = RunEvents;
+  if (!RunEvents) {
+    FirstTime = Time;
+    if (!Events.Events) {
+      Origin = Time;
+      Events.TicksPerSecond = Run.TicksPerSecond;
+    }
+    Span.Begin = Span.End = Origin;
+    bool Comparable = !Run.TicksPerSecond == !Events.TicksPerSecond;
+    if (Events.Events && Events.Timed && !(Run.HasTimes && Comparable))
+      Warnings.add("mixed-clocks", Now,
+                   "this run's clock cannot be compared with the first's, so no time is shown",
+                   "report on the runs one by one");
+    Events.Timed &= Run.HasTimes && Comparable;
+    TickScale = Comparable && Run.TicksPerSecond ? Events.TicksPerSecond / Run.TicksPerSecond : 1;
+  }
+  // Another thread's events may be older than the run's first.
+  uint64_t Distance = Time < FirstTime ? FirstTime - Time : Time - FirstTime;
+  if (TickScale != 1)
+    Distance = static_cast<uint64_t>(std::min(Distance * TickScale, 0x1p63));
+  Now.Time = Time < FirstTime ? Origin - std::min(Origin, Distance) : Origin + Distance;
+  if (Now.Time < Running.time()) {
+    uint64_t Step = Running.time() - Now.Time;
+    Now.Time = Running.time();
+    Warnings.add("time-backwards", Now,
+                 "time runs backwards by " + plural(Step, "tick") +
+                     "; the event is taken to be at the time of the one before",
+                 "check that the clock counts up and that its wrapping is accounted for");
+  }
+  Span.Begin = std::min(Span.Begin, Now.Time);
+  Span.End = std::max(Span.End, Now.Time);
+}
+
+EventReader::Unfinished &EventReader::unfinished(ContextId Task) {
+  if (Task >= Pending.size())
+    Pending.resize(Task + 1);
+  return Pending[Task];
+}
+
+void EventReader::dataTag(uint64_t Value) {
+  Unfinished &Own = unfinished(Running.running());
+  if (Own.Data.size() == MostDataTags)
+    dropLeftOvers(Running.running());
+  if (Own.Data.empty())
+    Own.Since = {Now.Time, Now.Position + 1, Now.Run};
+  Own.Data.push_back(Value);
+}
+
+bool EventReader::popData(uint32_t Tag, size_t Count) {
+  std::vector<uint64_t> &Data = unfinished(Running.running()).Data;
+  if (Data.size() < Count) {
+    Warnings.add("missing-data", Now,
+                 "control tag " + hex(Tag) + " needs " + plural(Count, "data tag") + " and has " +
+                     Twine(Data.size()) + ", so its event is left out",
+                 "send all of an event's data tags before its control tag");
+    Data.clear();
+    send(newEvent(Event::Damage));
+    return false;
+  }
+  Operands.assign(Data.end() - Count, Data.end());
+  Data.resize(Data.size() - Count);
+  return true;
+}
+
+void EventReader::dropLeftOvers(ContextId Task) {
+  Unfinished &Own = unfinished(Task);
+  if (Own.Data.empty())
+    return;
+  Warnings.add("leftover-data", Own.Since,
+               "no control tag takes " + plural(Own.Data.size(), "data tag") + " from " +
+                   Contexts[Task].label() + "; the first is " + hex(Own.Data.front()),
+               "check how many data tags each hook and wrapper sends, unless the capture began or "
+               "ended inside an event");
+  Own.Data.clear();
+}
+
+void EventReader::abandonCalls() {
+  for (ContextId Task = 0; Task < Contexts.size(); ++Task)
+    Calls.abandon(Task, Running.ownTime(Task));
+}
+
+void EventReader::send(const Event &E) {
+  Events.Complete &= E.Kind != Event::Lost && E.Kind != Event::Damage;
+  for (Analysis *A : Analyses)
+    if (A->detail() >= E.detail())
+      A->event(E);
+}
+
+void EventReader::sendAtSite(Event::Class Kind, SiteId Site) {
+  Event E = newEvent(Kind);
+  E.Site = Site;
+  send(E);
+}
+
+void EventReader::lostEvents(uint64_t Count) {
+  Events.LostEvents = SaturatingAdd(Events.LostEvents, std::max<uint64_t>(Count, 1));
+  Warnings.add("lost-events", Now,
+               "lost " + (Count ? plural(Count, "event") : "events") +
+                   " here, so counts and times may be too low",
+               "enlarge the event buffer, drain it more often, or record less");
+  Event E = newEvent(Event::Lost);
+  E.Value = Count;
+  send(E);
+  // A call that was open may have returned, and its caller too. Threads lose only their own events.
+  if (Running.onThread())
+    Calls.abandon(E.Task, Running.ownTime(E.Task));
+  else
+    abandonCalls();
+  unfinished(E.Task).Backtrace = NoBacktrace;
+  Running.eventsLost(Tasks.any());
+  Tasks.eventsLost();
+}
+
+void EventReader::warning(StringRef Message) {
+  Warnings.add(DamagedCapture, Now, Message);
+  send(newEvent(Event::Damage));
+}
+
+void EventReader::controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) {
+  Now.Position = Position;
+  if (Tag == CT_TAG_LOST) {
+    // Its time is at the far side of the gap, which no task is known to have had.
+    if (popData(Tag, 1))
+      lostEvents(Operands[0]);
+    return;
+  }
+  setTime(Time);
+  ++RunEvents;
+  ++Events.Events;
+  Running.advance(Now.Time);
+  bool IsFunction = Tag >= CT_TAG_FUNCTION_ENTER && Tag < CT_TAG_MARK;
+  if (IsFunction ? readFunction(Tag) : readOther(Tag))
+    return;
+  Warnings.add("unknown-tag", Now, "control tag " + hex(Tag) + " means nothing, and is left out",
+               "check the hook or wrapper that sent it, and that C and D are not swapped");
+  send(newEvent(Event::Damage));
+}
+
+bool EventReader::readFunction(uint32_t Tag) {
+  uint32_t Class = Tag & CT_TAG_CLASS_MASK, Number = Tag & ~CT_TAG_CLASS_MASK;
+  if (Number == CT_FOREIGN_SITE || Number > CT_TAG_SITE_MASK)
+    return false;
+  if (Wanted < (Class == CT_TAG_PROBE ? Detail::Source : Detail::Rtos))
+    return true;
+  SiteId Site = Sites.find(Number, Now);
+  ContextId Task = Running.running();
+  bool Listed = Wanted >= Detail::Function;
+  // An entry or exit is sent while its own call is open.
+  switch (Class) {
+  case CT_TAG_FUNCTION_ENTER:
+    if (!Calls.enter(Task, Site, Running.ownTime(Task)))
+      Warnings.add("calls-too-deep", Now,
+                   Twine(CallStacks::MostFrames) + " calls are open, and are taken to be over",
+                   "check that function exits reach the capture");
+    if (Listed)
+      sendAtSite(Event::FunctionEnter, Site);
+    break;
+  case CT_TAG_FUNCTION_EXIT:
+    if (Listed) {
+      if (Calls.isOpen(Task, Site))
+        Calls.resume(Task, Site, Running.ownTime(Task));
+      sendAtSite(Event::FunctionExit, Site);
+    }
+    Calls.exit(Task, Site, Running.ownTime(Task));
+    break;
+  case CT_TAG_FUNCTION_RESUME: {
+    size_t Depth = Calls.depth(Task);
+    Calls.resume(Task, Site, Running.ownTime(Task));
+    if (Listed && Calls.depth(Task) != Depth)
+      sendAtSite(Event::FunctionResume, Site);
+    break;
+  }
+  default:
+    sendAtSite(Event::Probe, Site);
+  }
+  return true;
+}
+
+bool EventReader::readOther(uint32_t Tag) {
+  uint32_t Class = Tag & CT_TAG_CLASS_MASK, Subclass = Tag & SubclassMask;
+  if (Class == (CT_TAG_TASK_CREATE & CT_TAG_CLASS_MASK))
+    return readTask(Tag);
+  if (Class == CT_TAG_ALLOCATE && Subclass != Class)
+    readMemory(Event::Allocate, Tag);
+  else if (Class == CT_TAG_FREE && Subclass != Class)
+    readMemory(Event::Free, Tag);
+  else if (Subclass == CT_TAG_MEMORY_ERROR)
+    readMemory(Event::AllocatorError, Tag);
+  else if (Tag == CT_TAG_HEAP_END)
+    readMemory(Event::HeapEnd, Tag);
+  else if (Subclass == CT_TAG_MARK || Subclass == CT_TAG_MARK_VALUE)
+    readMark(Tag, Subclass == CT_TAG_MARK_VALUE);
+  else if (Subclass == CT_TAG_BACKTRACE || Subclass == CT_TAG_FAULT)
+    readBacktrace(Tag, Subclass == CT_TAG_FAULT);
+  else
+    return false;
+  return true;
+}
+
+/// `Words` holds four bytes each, the first byte highest and the last word first.
+static std::string unpackName(ArrayRef<uint64_t> Words) {
+  std::string Name;
+  for (uint64_t Word : reverse(Words))
+    for (int Shift = 24; Shift >= 0; Shift -= 8) {
+      char Byte = static_cast<char>(Word >> Shift);
+      if (!Byte)
+        return Name;
+      Name += Byte;
+    }
+  return Name;
+}
+
+bool EventReader::readTask(uint32_t Tag) {
+  uint32_t Subclass = Tag & SubclassMask, Form = Tag & 0xf0000, Low = Tag & 0xffff;
+  if (Subclass < CT_TAG_TASK_CREATE || Subclass > CT_TAG_ISR_EXIT)
+    return false;
+  // Event::Class lists these six in the order of their tags.
+  Event E = newEvent(Event::Class((Subclass - CT_TAG_TASK_CREATE) >> CT_TAG_TYPE_SHIFT));
+  bool IsInterrupt = E.Kind >= Event::InterruptEnter;
+  if (Form != CT_TAG_BY_NAME && !(Form == CT_TAG_BY_ID && !Low) && !(!Form && IsInterrupt))
+    return false;
+  if (!popData(Tag, Form == CT_TAG_BY_NAME ? Low + 2 : Form == CT_TAG_BY_ID))
+    return true;
+  uint64_t Id = Form ? Operands.back() : Low;
+  std::string Name = Form ? unpackName(ArrayRef(Operands).drop_back()) : "";
+
+  if (E.Kind == Event::InterruptEnter) {
+    E.Task = Running.enterInterrupt(Id, Name, Now);
+  } else if (E.Kind == Event::InterruptExit) {
+    E.Task = Running.exitInterrupt(Id, Name, Now);
+    dropLeftOvers(E.Task);
+  } else {
+    E.Task = Tasks.follow(E.Kind, Id, Name, Now);
+  }
+  if (E.Kind == Event::TaskEnter)
+    Running.enterTask(E.Task);
+  else if (E.Kind == Event::TaskExit)
+    Running.exitTask(E.Task);
+  else if (E.Kind == Event::TaskCreate && E.Task != Running.running())
+    Calls.abandon(E.Task, Running.ownTime(E.Task)); // Those of an earlier life in its context.
+  send(E);
+  return true;
+}
+
+void EventReader::readMemory(Event::Class Kind, uint32_t Tag) {
+  size_t Count = Kind == Event::HeapEnd ? 1 : Kind == Event::Free ? 2 : 3;
+  if (!popData(Tag, Count))
+    return;
+  Event E = newEvent(Kind);
+  if (Kind == Event::Allocate || Kind == Event::AllocatorError)
+    E.Backtrace = std::exchange(unfinished(E.Task).Backtrace, NoBacktrace);
+  if (Wanted < Detail::Rtos)
+    return;
+  Operands.resize(3);
+  E.Site = Sites.find(Tag & CT_TAG_SITE_MASK, Now);
+  E.Pointer = Operands[1];
+  E.Size = Operands[2];
+  if (Kind == Event::AllocatorError) {
+    E.Value = isUInt<32>(Operands[0]) ? SignExtend64<32>(Operands[0]) : Operands[0];
+  } else {
+    E.Heap = Operands[0];
+    E.Type = (Tag >> CT_TAG_TYPE_SHIFT) & 0xf;
+  }
+  send(E);
+}
+
+void EventReader::readMark(uint32_t Tag, bool HasValue) {
+  if (!popData(Tag, HasValue))
+    return;
+  Event E = newEvent(HasValue ? Event::MarkValue : Event::Mark);
+  E.Number = Tag & CT_TAG_SITE_MASK;
+  E.Value = HasValue ? Operands[0] : 0;
+  E.Backtrace = std::exchange(unfinished(E.Task).Backtrace, NoBacktrace);
+  send(E);
+}
+
+void EventReader::readBacktrace(uint32_t Tag, bool IsFault) {
+  if (!popData(Tag, Tag & CT_TAG_SITE_MASK))
+    return;
+  Event E = newEvent(Event::Fault);
+  E.Backtrace = Backtraces.intern(Operands, IsFault, Now);
+  if (!IsFault) {
+    unfinished(E.Task).Backtrace = E.Backtrace;
+    return;
+  }
+  const CallChain &Frames = Events.Backtraces[E.Backtrace];
+  Warnings.add("fault", Now,
+               Contexts[E.Task].label() + " faulted" +
+                   (Frames.empty() ? "" : " in " + describe(Frames.front())),
+               "ct-report trace --trigger fault shows its backtrace and the last events");
+  send(E);
+}
+
+} // namespace ct

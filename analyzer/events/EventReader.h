@@ -1,0 +1,90 @@
+// Assembles tags into events, follows who runs and what it has called, and feeds the analyses.
+#ifndef CT_ANALYZER_EVENTS_EVENTREADER_H
+#define CT_ANALYZER_EVENTS_EVENTREADER_H
+
+#include "analyzer/events/BacktraceTable.h"
+#include "analyzer/events/CallStacks.h"
+#include "analyzer/events/Processors.h"
+#include "analyzer/events/SiteTable.h"
+#include "analyzer/events/TaskLives.h"
+
+namespace ct {
+
+class EventReader final : public CaptureSink {
+public:
+  /// `Program` is an ELF file for backtraces, and `Names` is an RTOS map; both may be empty.
+  explicit EventReader(const Project &Units, llvm::StringRef Program = "", NameMap Names = {});
+  EventReader(const EventReader &) = delete;
+
+  /// Before the first run.
+  void add(Analysis &Listener);
+
+  /// These grow as events are read.
+  const Recording &recording() const { return Events; }
+  const SiteTable &sites() const { return Sites; }
+  const CallStacks &calls() const { return Calls; }
+  const Processors &processors() const { return Running; }
+  /// That of the event being read, or of the last one.
+  const Moment &now() const { return Now; }
+
+  void beginRun(const RunInfo &Info) override;
+  void endRun() override;
+  void unit(uint64_t Stamp, uint32_t FirstTag) override { Sites.addUnit(Stamp, FirstTag); }
+  void dataTag(uint64_t Value) override;
+  void controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) override;
+  void thread(uint64_t Id, llvm::StringRef Name) override { Running.selectThread(Id, Name); }
+  void taskName(uint64_t Id, llvm::StringRef Name) override { Tasks.name(Id, Name); }
+  void module(llvm::StringRef Path, uint64_t Bias) override { Backtraces.addModule(Path, Bias); }
+  void lostEvents(uint64_t Count) override;
+  void warning(llvm::StringRef Message) override;
+
+private:
+  /// What a context has sent of an event that is not yet whole.
+  struct Unfinished {
+    std::vector<uint64_t> Data;
+    Moment Since; ///< About where the oldest of them stands.
+    BacktraceId Backtrace = NoBacktrace;
+  };
+
+  void setTime(uint64_t Time);
+  Unfinished &unfinished(ContextId Task);
+  bool popData(uint32_t Tag, size_t Count);
+  void dropLeftOvers(ContextId Task);
+  void abandonCalls();
+
+  Event newEvent(Event::Class Kind) const { return {Kind, Now, Running.running()}; }
+  void send(const Event &E);
+  void sendAtSite(Event::Class Kind, SiteId Site);
+
+  /// Each returns false if the tag is none that it knows.
+  bool readFunction(uint32_t Tag);
+  bool readOther(uint32_t Tag);
+  bool readTask(uint32_t Tag);
+  void readMemory(Event::Class Kind, uint32_t Tag);
+  void readMark(uint32_t Tag, bool HasValue);
+  void readBacktrace(uint32_t Tag, bool IsFault);
+
+  Recording Events;
+  std::vector<Analysis *> Analyses;
+  Detail Wanted = Detail::Tasks;
+  WarningLog Warnings{Events.Warnings};
+  ContextTable Contexts{Events.Contexts};
+  SiteTable Sites;
+  TaskLives Tasks;
+  Processors Running{Contexts, Warnings, Analyses};
+  CallStacks Calls{Analyses};
+  BacktraceTable Backtraces;
+
+  RunInfo Run;
+  Moment Now;
+  uint64_t RunEvents = 0;
+  uint64_t FirstTime = 0; ///< Of this run, as its capture has it.
+  uint64_t Origin = 0;    ///< The same on the recording's axis.
+  double TickScale = 1;   ///< From this run's ticks to the recording's.
+  std::vector<Unfinished> Pending;
+  std::vector<uint64_t> Operands; ///< Of the event being read, in the order sent.
+};
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,161 @@
+#include "analyzer/events/Processors.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace ct {
+
+/// No processor nests deeper, so exit events are missing.
+constexpr size_t MostNestedInterrupts = 256;
+
+void Processors::beginSlice(ContextId Id, unsigned Nesting) {
+  Clocks.resize(Contexts.size());
+  Clock &C = Clocks[Id];
+  C = {C.OwnTime, Now, Now->Time, C.OwnTime};
+  for (Analysis *A : Analyses)
+    A->sliceBegan(Id, Now->Time, Nesting);
+}
+
+void Processors::endSlice(ContextId Id, bool Whole) {
+  if (Id >= Clocks.size() || !Clocks[Id].On)
+    return;
+  Clock &C = Clocks[Id];
+  Slice Ended{Id, C.Begin, C.On->Time, C.OwnTime - C.OwnTimeAtBegin, Whole};
+  C.On = nullptr;
+  for (Analysis *A : Analyses)
+    A->sliceEnded(Ended);
+}
+
+void Processors::settle(Processor &On) {
+  On.Charged = On.Running = On.Interrupts.empty() ? On.Task : On.Interrupts.back();
+}
+
+void Processors::start(uint64_t Time) {
+  Now->Started = true;
+  Now->Time = Time;
+  if (onThread())
+    beginSlice(Now->Idle, 0);
+}
+
+void Processors::selectThread(uint64_t Id, StringRef Name) {
+  auto [Entry, IsNew] = Threads.try_emplace(Id);
+  Now = &Entry->second;
+  if (IsNew) {
+    Now->Idle = Now->Task = Contexts.nextLife(Context::Thread, Id, "");
+    settle(*Now);
+  }
+  if (!Name.empty() && Contexts[Now->Idle].Name != Name)
+    Contexts[Now->Idle].Name = Name;
+}
+
+void Processors::leaveTask(Processor &On, bool Whole) {
+  if (On.Task != On.Idle)
+    endSlice(On.Task, Whole);
+  On.Task = On.Idle;
+  settle(On);
+}
+
+void Processors::leaveInterrupts(Processor &On, size_t Keep) {
+  for (; On.Interrupts.size() > Keep; On.Interrupts.pop_back())
+    endSlice(On.Interrupts.back(), /*Whole=*/false);
+  settle(On);
+}
+
+void Processors::enterTask(ContextId Task) {
+  exitTask(Task);
+  leaveTask(*Now, /*Whole=*/true);
+  Now->Task = Task;
+  beginSlice(Task, 0);
+  settle(*Now);
+}
+
+void Processors::exitTask(ContextId Task) {
+  if (Task < Clocks.size() && Clocks[Task].On)
+    leaveTask(*Clocks[Task].On, /*Whole=*/true);
+  else if (Now->Task == UnknownTask)
+    leaveTask(*Now, /*Whole=*/false);
+}
+
+ContextId Processors::interruptContext(uint64_t Number, StringRef Name, unsigned Level) {
+  SmallVectorImpl<ContextId> &Levels = InterruptLevels[Number];
+  if (Level == Levels.size()) {
+    std::string Label = Name.str();
+    if (Level)
+      Label = Contexts[Levels.front()].label() + " (level " + std::to_string(Level + 1) + ")";
+    Levels.push_back(Contexts.nextLife(Context::Interrupt, Number, Label));
+    Clocks.resize(Contexts.size());
+  }
+  return Levels[Level];
+}
+
+ContextId Processors::enterInterrupt(uint64_t Number, StringRef Name, const Moment &At) {
+  auto HasNumber = [&](ContextId Id) { return Contexts[Id].Id == Number; };
+  if (Now->Interrupts.size() == MostNestedInterrupts ||
+      count_if(Now->Interrupts, HasNumber) == ContextTable::MostLives) {
+    Warnings.add("isr-never-exits", At,
+                 "interrupt " + Twine(Number) + " comes on top of " +
+                     Twine(Now->Interrupts.size()) +
+                     " that have not exited, so their times hold that of tasks",
+                 "send an exit event on every way out of each handler");
+    leaveInterrupts(*Now, 0);
+  }
+  unsigned Level = 0;
+  while (Clocks[interruptContext(Number, Name, Level)].On)
+    ++Level;
+  ContextId Id = interruptContext(Number, Name, Level);
+  Now->Interrupts.push_back(Id);
+  beginSlice(Id, Now->Interrupts.size());
+  settle(*Now);
+  return Id;
+}
+
+ContextId Processors::exitInterrupt(uint64_t Number, StringRef Name, const Moment &At) {
+  size_t Depth = Now->Interrupts.size();
+  while (Depth && Contexts[Now->Interrupts[Depth - 1]].Id != Number)
+    --Depth;
+  if (!Depth) {
+    if (!Now->LostEvents)
+      Warnings.add("isr-exit-without-enter", At,
+                   "interrupt " + Twine(Number) + " exits without having been entered",
+                   "send one enter and one exit event, with the same number, from each handler");
+    return interruptContext(Number, Name, 0);
+  }
+  if (Depth != Now->Interrupts.size())
+    Warnings.add("isr-never-exits", At,
+                 "interrupt " + Twine(Number) + " exits while " +
+                     Contexts[Now->Interrupts.back()].label() + " is still on top of it",
+                 "send an exit event on every way out of each handler");
+  ContextId Id = Now->Interrupts[Depth - 1];
+  leaveInterrupts(*Now, Depth);
+  endSlice(Id, /*Whole=*/true);
+  leaveInterrupts(*Now, Depth - 1);
+  return Id;
+}
+
+void Processors::eventsLost(bool HasTasks) {
+  leaveInterrupts(*Now, 0);
+  leaveTask(*Now, /*Whole=*/false);
+  Now->LostEvents = true;
+  if (onThread())
+    return;
+  if (HasTasks || !Now->Started)
+    Now->Running = Now->Task = UnknownTask;
+  Now->Charged = UnknownTask;
+}
+
+void Processors::endRun() {
+  auto Stop = [&](Processor &On) {
+    leaveInterrupts(On, 0);
+    leaveTask(On, /*Whole=*/false);
+    endSlice(On.Idle, /*Whole=*/true);
+  };
+  Stop(Target);
+  for (auto &Entry : Threads)
+    Stop(Entry.second);
+  Threads.clear();
+  InterruptLevels.clear();
+  Target = {};
+  Now = &Target;
+}
+
+} // namespace ct

@@ -1,0 +1,85 @@
+// Who has the processor, and how much time each context has had. A target has one processor;
+// each thread of a hosted program counts as one of its own.
+#ifndef CT_ANALYZER_EVENTS_PROCESSORS_H
+#define CT_ANALYZER_EVENTS_PROCESSORS_H
+
+#include "analyzer/events/ContextTable.h"
+#include "analyzer/events/Event.h"
+#include "analyzer/events/WarningLog.h"
+#include <unordered_map>
+
+namespace ct {
+
+class Processors {
+public:
+  Processors(ContextTable &Contexts, WarningLog &Warnings, const std::vector<Analysis *> &Analyses)
+      : Contexts(Contexts), Warnings(Warnings), Analyses(Analyses) {}
+
+  /// Ends every slice at the last event of its processor.
+  void endRun();
+  /// The events that follow are this thread's.
+  void selectThread(uint64_t Id, llvm::StringRef Name);
+
+  /// The innermost interrupt, or else the task.
+  ContextId running() const { return Now->Running; }
+  bool onThread() const { return Now != &Target; }
+  /// The time of this processor's last event, or 0.
+  uint64_t time() const { return Now->Time; }
+  /// Stands still while the context is switched out or interrupted.
+  uint64_t ownTime(ContextId Id) const { return Id < Clocks.size() ? Clocks[Id].OwnTime : 0; }
+
+  /// Comes before each event. `Time` is not before time().
+  void advance(uint64_t Time) {
+    if (!Now->Started)
+      start(Time);
+    Clocks[Now->Charged].OwnTime += Time - Now->Time;
+    Now->Time = Time;
+    Now->Charged = Now->Running;
+  }
+
+  void enterTask(ContextId Task);
+  void exitTask(ContextId Task);
+  ContextId enterInterrupt(uint64_t Number, llvm::StringRef Name, const Moment &At);
+  ContextId exitInterrupt(uint64_t Number, llvm::StringRef Name, const Moment &At);
+  /// Ends the slices here. If there are tasks, which one runs is unknown until an event says so.
+  void eventsLost(bool HasTasks);
+
+private:
+  struct Processor {
+    ContextId Idle = NoTask; ///< Who runs when no task does: NoTask, or the thread.
+    ContextId Task = NoTask;
+    std::vector<ContextId> Interrupts;
+    ContextId Running = NoTask;
+    ContextId Charged = NoTask; ///< Who had the time since the last event.
+    uint64_t Time = 0;
+    bool Started = false;
+    bool LostEvents = false;
+  };
+  struct Clock {
+    uint64_t OwnTime = 0;
+    Processor *On = nullptr; ///< During a slice.
+    uint64_t Begin = 0, OwnTimeAtBegin = 0;
+  };
+
+  void start(uint64_t Time);
+  void beginSlice(ContextId Id, unsigned Nesting);
+  void endSlice(ContextId Id, bool Whole);
+  void leaveTask(Processor &On, bool Whole);
+  void leaveInterrupts(Processor &On, size_t Keep);
+  void settle(Processor &On);
+  ContextId interruptContext(uint64_t Number, llvm::StringRef Name, unsigned Level);
+
+  ContextTable &Contexts;
+  WarningLog &Warnings;
+  const std::vector<Analysis *> &Analyses;
+  std::vector<Clock> Clocks{UnknownTask + 1};
+  Processor Target;
+  std::map<uint64_t, Processor> Threads;
+  Processor *Now = &Target;
+  /// By number. An interrupt on top of another of its number has a context of its own.
+  std::unordered_map<uint64_t, llvm::SmallVector<ContextId, 1>> InterruptLevels;
+};
+
+} // namespace ct
+
+#endif

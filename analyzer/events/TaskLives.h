@@ -1,0 +1,50 @@
+// Which task an ID means at each point of a run, and the mistakes that hooks make.
+#ifndef CT_ANALYZER_EVENTS_TASKLIVES_H
+#define CT_ANALYZER_EVENTS_TASKLIVES_H
+
+#include "analyzer/events/ContextTable.h"
+#include "analyzer/events/Event.h"
+#include "analyzer/events/WarningLog.h"
+#include "formats/NameMap.h"
+#include <unordered_map>
+
+namespace ct {
+
+class TaskLives {
+public:
+  /// `Given` names the tasks that the capture does not name.
+  TaskLives(ContextTable &Contexts, WarningLog &Warnings, NameMap Given)
+      : Contexts(Contexts), Warnings(Warnings), Given(std::move(Given)) {}
+
+  void beginRun();
+  /// A name that the capture holds apart from its events.
+  void name(uint64_t Id, llvm::StringRef Name);
+  /// From here on, no event is held against those before.
+  void eventsLost() { ++Gaps; }
+  bool any() const { return !Lives.empty(); }
+
+  /// The task that a create, enter, delete or exit event is about. `Name` may be empty.
+  ContextId follow(Event::Class Kind, uint64_t Id, llvm::StringRef Name, const Moment &At);
+
+private:
+  struct Life {
+    ContextId Task = NoTask;
+    std::string Name; ///< As its events gave it.
+    enum : uint8_t { Unknown, Created, Entered, Exited } Last = Unknown;
+    bool Deleted = false;
+    uint64_t Gaps = 0; ///< At its last event.
+  };
+
+  Life &find(Event::Class Kind, uint64_t Id, llvm::StringRef Name);
+  void check(Event::Class Kind, const Life &Task, const Moment &At);
+
+  ContextTable &Contexts;
+  WarningLog &Warnings;
+  NameMap Given, Captured;
+  std::unordered_map<uint64_t, Life> Lives;
+  uint64_t Gaps = 0;
+};
+
+} // namespace ct
+
+#endif

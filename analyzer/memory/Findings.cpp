@@ -1,0 +1,115 @@
+#include "analyzer/memory/Findings.h"
+#include "analyzer/text/Table.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace ct {
+
+StringRef kindName(MemoryError::Class Kind) {
+  static constexpr StringLiteral Names[] = {"double-free", "invalid-free", "mismatched-free",
+                                            "out-of-memory", "failed-free"};
+  return Names[Kind];
+}
+
+/// Such as "by malloc at app.c:12 in uart_rx".
+static std::string byWhom(const MemoryAct &Act, const Recording &Events) {
+  const Site &Where = Events.Sites[Act.Site];
+  std::string Text = Where.What.empty() ? "" : "by " + Where.What + " ";
+  Text += Act.Site == ForeignSite ? "by code that was not instrumented" : "at " + Where.place();
+  return Act.Task == NoTask ? Text : Text + " in " + Events.Contexts[Act.Task].label();
+}
+
+static std::string explain(const MemoryError &E, const Recording &Events) {
+  const Site &Where = Events.Sites[E.Act.Site];
+  std::string Call = Where.What.empty() ? "the call" : Where.What;
+  if (Where.Use == MemorySite::AddressTaken)
+    Call += ", called through a pointer taken here,";
+  std::string TheBlock;
+  if (E.Allocated)
+    TheBlock =
+        "a block of " + plural(E.Size, "byte") + " allocated " + byWhom(*E.Allocated, Events);
+  std::string Code;
+  if (E.Code)
+    Code = E.CodeName.empty() ? "error " + std::to_string(*E.Code) : E.CodeName;
+  std::string Given = Call + " is given " + hex(E.Pointer);
+
+  switch (E.Kind) {
+  case MemoryError::DoubleFree:
+    return Given + ", " + TheBlock + " and already freed " + byWhom(*E.FirstFreed, Events);
+  case MemoryError::InvalidFree:
+    return Given + (E.Allocated ? ", which is inside " + TheBlock : ", which is not on the heap");
+  case MemoryError::MismatchedFree:
+    return Given + ", " + TheBlock + ", which it may not free";
+  case MemoryError::OutOfMemory:
+    return Call + " could not allocate " + plural(E.Size, "byte") + (E.Code ? ": " + Code : "");
+  case MemoryError::FailedFree:
+    return Given + (E.Allocated ? ", " + TheBlock : "") + ", and refuses it: " + Code;
+  }
+  llvm_unreachable("every kind is explained above");
+}
+
+CallChain Findings::chainTo(SiteId Where, BacktraceId Backtrace, CallPathId Path) const {
+  const Recording &Events = Reader.recording();
+  if (Backtrace != NoBacktrace)
+    return Events.Backtraces[Backtrace];
+  CallChain Chain = Reader.calls().chain(Path, Events);
+  const Site &Call = Events.Sites[Where];
+  if (!Chain.empty() && Chain.front().Function == Call.Function)
+    Chain.front() = {0, Call.Function, Call.File, Call.Line};
+  return Chain;
+}
+
+void Findings::addLeak(const Block &B, bool Certain) {
+  CallPathId Path = B.Backtrace == NoBacktrace ? B.Path : CallStacks::NoPath;
+  Group &G = Leaks[{B.Allocated.Site, B.Allocated.Task, B.Heap, B.Backtrace, Path}];
+  if (!G.Origin.Blocks || B.Serial < G.FirstSerial) {
+    G.FirstSerial = B.Serial;
+    G.Origin.At = B.Allocated.At;
+    G.Origin.Pointer = B.Pointer;
+  }
+  ++G.Origin.Blocks;
+  G.Origin.Bytes += B.Size;
+  G.UncertainBlocks += !Certain;
+}
+
+void Findings::addError(MemoryError Error, BacktraceId Backtrace) {
+  auto SiteOf = [](const std::optional<MemoryAct> &Act) { return Act ? Act->Site : ForeignSite; };
+  auto [Entry, IsNew] =
+      ErrorIndex.try_emplace({Error.Kind, Error.Act.Site, SiteOf(Error.Allocated),
+                              SiteOf(Error.FirstFreed), Error.Code.value_or(0), Error.Certain},
+                             Errors.size());
+  if (!IsNew) {
+    ++Errors[Entry->second].Count;
+    return;
+  }
+  Error.Chain = chainTo(Error.Act.Site, Backtrace, Reader.calls().current(Error.Act.Task));
+  Errors.push_back(std::move(Error));
+}
+
+void Findings::summarise(MemoryResult &Result) const {
+  for (const auto &[Key, G] : Leaks) {
+    const auto &[Where, Task, Heap, Backtrace, Path] = Key;
+    if (Result.Leaks.empty() || Result.Leaks.back().Site != Where)
+      Result.Leaks.push_back({Where});
+    Leak &L = Result.Leaks.back();
+    L.Bytes += G.Origin.Bytes;
+    L.Blocks += G.Origin.Blocks;
+    L.UncertainBlocks += G.UncertainBlocks;
+    L.Origins.push_back({Task, Heap, chainTo(Where, Backtrace, Path), G.Origin.Bytes,
+                         G.Origin.Blocks, G.Origin.At, G.Origin.Pointer});
+  }
+  llvm::sort(Result.Leaks, [](const Leak &Left, const Leak &Right) {
+    return std::tie(Right.Bytes, Left.Site) < std::tie(Left.Bytes, Right.Site);
+  });
+  for (Leak &L : Result.Leaks)
+    llvm::sort(L.Origins, [](const LeakOrigin &Left, const LeakOrigin &Right) {
+      return std::tie(Right.Bytes, Left.At.Run, Left.At.Position) <
+             std::tie(Left.Bytes, Right.At.Run, Right.At.Position);
+    });
+  Result.Errors = Errors;
+  for (MemoryError &E : Result.Errors)
+    E.Message = explain(E, Reader.recording());
+}
+
+} // namespace ct

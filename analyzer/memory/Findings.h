@@ -1,0 +1,39 @@
+// Groups leaked blocks and errors by their sites, and puts the errors into words.
+#ifndef CT_ANALYZER_MEMORY_FINDINGS_H
+#define CT_ANALYZER_MEMORY_FINDINGS_H
+
+#include "analyzer/events/EventReader.h"
+#include "analyzer/memory/LiveBlocks.h"
+#include <tuple>
+
+namespace ct {
+
+class Findings {
+public:
+  explicit Findings(const EventReader &Reader) : Reader(Reader) {}
+
+  void addLeak(const Block &B, bool Certain);
+  /// Takes the call chain from `Backtrace`, or else from the calls that are open now.
+  void addError(MemoryError Error, BacktraceId Backtrace = NoBacktrace);
+
+  /// Fills in the leaks and errors of `Result`.
+  void summarise(MemoryResult &Result) const;
+
+private:
+  CallChain chainTo(SiteId Where, BacktraceId Backtrace, CallPathId Path) const;
+
+  struct Group {
+    LeakOrigin Origin;
+    uint64_t FirstSerial = 0;
+    uint64_t UncertainBlocks = 0;
+  };
+  const EventReader &Reader;
+  std::map<std::tuple<SiteId, ContextId, uint64_t, BacktraceId, CallPathId>, Group> Leaks;
+  std::vector<MemoryError> Errors;
+  std::map<std::tuple<MemoryError::Class, SiteId, SiteId, SiteId, int64_t, bool>, size_t>
+      ErrorIndex;
+};
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,209 @@
+#include "analyzer/profile/ProfileReport.h"
+#include "analyzer/events/EventOutput.h"
+#include "analyzer/text/Escape.h"
+#include "analyzer/text/Table.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace ct {
+
+/// Flame graph tools cannot show more, and each line repeats the whole path.
+constexpr size_t DeepestFoldedStack = 1000;
+
+template <typename Row>
+static ArrayRef<Row> shown(const std::vector<Row> &Rows, const ProfileLayout &Layout) {
+  return ArrayRef(Rows).take_front(Layout.MostRows);
+}
+
+static std::string moreRows(size_t Rows, const ProfileLayout &Layout) {
+  return "(" + utostr(Rows - Layout.MostRows) + " more; see --top)";
+}
+
+static Table functionTable(const std::vector<FunctionStats> &Functions, const Recording &Events,
+                           const ProfileLayout &Layout) {
+  std::vector<Table::Column> Columns;
+  for (const char *Title : {"calls", "self", "total", "min", "mean", "max"})
+    Columns.push_back({Title, Table::Right});
+  Columns.insert(Columns.end(), {{"function"}, {"defined at"}});
+  Table Rows(std::move(Columns));
+  for (const FunctionStats &F : shown(Functions, Layout)) {
+    const Site &Where = Events.Sites[F.Function];
+    auto OfOne = [&](double Ticks) {
+      return F.Returned.Count ? Events.formatDuration(Ticks) : "-";
+    };
+    Rows.addRow({utostr(F.Calls), Events.formatDuration(F.SelfTime),
+                 Events.formatDuration(F.TotalTime), OfOne(F.Returned.Min),
+                 OfOne(F.Returned.mean()), OfOne(F.Returned.Max), Where.Function,
+                 Where.File.empty() ? "" : Where.place()});
+  }
+  if (Functions.size() > Layout.MostRows)
+    Rows.addRow({"", "", "", "", "", "", moreRows(Functions.size(), Layout)});
+  return Rows;
+}
+
+static Table pairTable(const ProfileResult &Profile, const Recording &Events,
+                       const ProfileLayout &Layout) {
+  Table Rows({{"calls", Table::Right}, {"caller"}, {"callee"}});
+  for (const CallPair &Pair : shown(Profile.Pairs, Layout))
+    Rows.addRow({utostr(Pair.Calls), Events.Sites[Pair.Caller].Function,
+                 Events.Sites[Pair.Callee].Function});
+  if (Profile.Pairs.size() > Layout.MostRows)
+    Rows.addRow({"", moreRows(Profile.Pairs.size(), Layout)});
+  return Rows;
+}
+
+/// Such as "main > walk (12 times) > visit".
+static std::string chainText(const TaskProfile &Task, const Recording &Events) {
+  std::vector<std::string> Steps;
+  if (Task.DeepestChain.size() < Task.Depth)
+    Steps.push_back("...");
+  for (ArrayRef<SiteId> Rest = Task.DeepestChain; !Rest.empty();) {
+    size_t Times = Rest.take_while([&](SiteId Next) { return Next == Rest.front(); }).size();
+    Steps.push_back(Events.Sites[Rest.front()].Function +
+                    (Times > 1 ? " (" + utostr(Times) + " times)" : ""));
+    Rest = Rest.drop_front(Times);
+  }
+  return join(Steps, " > ");
+}
+
+static Table chainTable(const ProfileResult &Profile, const Recording &Events) {
+  Table Rows({{"task"}, {"depth", Table::Right}, {"deepest call chain"}});
+  for (const TaskProfile &Task : Profile.Tasks)
+    Rows.addRow({Events.Contexts[Task.Task].label(), utostr(Task.Depth), chainText(Task, Events)});
+  return Rows;
+}
+
+/// Gives each table, with its title or none, to `Write`.
+static void forEachTable(const ProfileResult &Profile, const Recording &Events,
+                         const ProfileLayout &Layout,
+                         function_ref<void(StringRef, const Table &)> Write) {
+  Write("", functionTable(Profile.Functions, Events, Layout));
+  if (Layout.ByTask)
+    for (const TaskProfile &Task : Profile.Tasks)
+      Write("In " + Events.Contexts[Task.Task].label() + ":",
+            functionTable(Task.Functions, Events, Layout));
+  if (!Profile.Pairs.empty())
+    Write("", pairTable(Profile, Events, Layout));
+  Write("", chainTable(Profile, Events));
+}
+
+static std::string headline(const ProfileResult &Profile, const Recording &Events) {
+  uint64_t Calls = 0;
+  for (const FunctionStats &F : Profile.Functions)
+    Calls += F.Calls;
+  std::string Text = plural(Calls, "call") + " of " + plural(Profile.Functions.size(), "function");
+  if (Profile.UnfinishedCalls)
+    Text += ", " + utostr(Profile.UnfinishedCalls) + " not seen to return";
+  if (!Events.Timed)
+    return Text + "; there is no clock";
+  return Events.TicksPerSecond ? Text : Text + "; times are in ticks";
+}
+
+void writeProfileText(raw_ostream &Out, const ProfileResult &Profile, const Recording &Events,
+                      const ProfileLayout &Layout) {
+  if (Profile.Functions.empty()) {
+    Out << "No function was seen to be called. Instrument with --calls.\n";
+    return;
+  }
+  Out << headline(Profile, Events) << '\n';
+  forEachTable(Profile, Events, Layout, [&](StringRef Title, const Table &Rows) {
+    Rows.writeText(Out << '\n' << printable(Title) << (Title.empty() ? "" : "\n"));
+  });
+}
+
+void writeProfileMarkdown(raw_ostream &Out, const ProfileResult &Profile, const Recording &Events,
+                          const ProfileLayout &Layout) {
+  Out << "## Profile\n\n" << headline(Profile, Events) << ".\n";
+  forEachTable(Profile, Events, Layout, [&](StringRef Title, const Table &Rows) {
+    Rows.writeMarkdown(Out << '\n' << escapeMarkdown(Title) << (Title.empty() ? "" : "\n\n"));
+  });
+  writeWarningsMarkdown(Out, Events);
+}
+
+void writeProfileCsv(raw_ostream &Out, const ProfileResult &Profile, const Recording &Events,
+                     const ProfileLayout &Layout) {
+  auto WriteRows = [&](StringRef Task, ArrayRef<FunctionStats> Functions) {
+    for (const FunctionStats &F : Functions) {
+      const Site &Where = Events.Sites[F.Function];
+      std::vector<std::string> Cells{Task.str(),
+                                     Where.Function,
+                                     Where.File,
+                                     utostr(Where.Line),
+                                     utostr(F.Calls),
+                                     ticksCell(Events, F.SelfTime),
+                                     ticksCell(Events, F.TotalTime)};
+      append_range(Cells, spreadCells(Events, F.Returned));
+      writeCsvRow(Out, ArrayRef(Cells).drop_front(!Layout.ByTask));
+    }
+  };
+  const std::string Titles[] = {"task",      "function",   "file",     "line",      "calls",
+                                "self_time", "total_time", "min_time", "mean_time", "max_time"};
+  writeCsvRow(Out, ArrayRef(Titles).drop_front(!Layout.ByTask));
+  if (!Layout.ByTask)
+    return WriteRows("", Profile.Functions);
+  for (const TaskProfile &Task : Profile.Tasks)
+    WriteRows(Events.Contexts[Task.Task].label(), Task.Functions);
+}
+
+void writeProfileJson(raw_ostream &Out, const ProfileResult &Profile, const Recording &Events) {
+  EventJson Json(Out, Events);
+  auto FunctionFields = [&](const FunctionStats &F) {
+    const Site &Where = Events.Sites[F.Function];
+    Json.text("name", Where.Function);
+    Json.text("file", Where.File);
+    Json.attribute("line", Where.Line);
+    Json.attribute("calls", F.Calls);
+    Json.attribute("unfinished_calls", F.Calls - F.Returned.Count);
+    Json.ticks("self_time", F.SelfTime);
+    Json.ticks("total_time", F.TotalTime);
+    Json.spread(F.Returned, "_time");
+  };
+  Json.object([&] {
+    Json.recording();
+    Json.objects("functions", Profile.Functions, FunctionFields);
+    Json.objects("call_pairs", Profile.Pairs, [&](const CallPair &Pair) {
+      Json.text("caller", Events.Sites[Pair.Caller].Function);
+      Json.text("callee", Events.Sites[Pair.Callee].Function);
+      Json.attribute("calls", Pair.Calls);
+      Json.ticks("total_time", Pair.TotalTime);
+    });
+    Json.objects("tasks", Profile.Tasks, [&](const TaskProfile &Task) {
+      Json.task("task", Task.Task);
+      Json.objects("functions", Task.Functions, FunctionFields);
+      Json.attribute("depth", Task.Depth);
+      Json.attributeArray("deepest_chain", [&] {
+        for (SiteId Function : Task.DeepestChain)
+          Json.value(validUtf8(Events.Sites[Function].Function));
+      });
+    });
+  });
+  Out << '\n';
+}
+
+void writeFoldedStacks(raw_ostream &Out, const ProfileResult &Profile, const Recording &Events) {
+  const std::vector<ProfileNode> &Tree = Profile.Tree;
+  // A node that is too deep gives its weight to its ancestor at the limit.
+  std::vector<uint32_t> Depth(Tree.size()), Owner(Tree.size());
+  std::vector<uint64_t> Weight(Tree.size());
+  for (uint32_t Id = 0; Id < Tree.size(); ++Id) {
+    uint32_t Parent = Tree[Id].Parent;
+    Depth[Id] = Parent == ProfileNode::NoParent ? 0 : Depth[Parent] + 1;
+    Owner[Id] = Depth[Id] > DeepestFoldedStack ? Owner[Parent] : Id;
+    Weight[Owner[Id]] += Events.Timed ? Tree[Id].SelfTime : Tree[Id].Calls;
+  }
+  for (uint32_t Id = 0; Id < Tree.size(); ++Id) {
+    if (!Weight[Id])
+      continue;
+    std::vector<std::string> Names;
+    for (uint32_t Step = Id; Step != ProfileNode::NoParent; Step = Tree[Step].Parent) {
+      std::string &Name = Names.emplace_back(printable(nodeLabel(Tree[Step], Events)));
+      // The format has no way to escape its separator.
+      std::replace(Name.begin(), Name.end(), ';', ':');
+    }
+    Out << join(reverse(Names), ";") << ' ' << Weight[Id] << '\n';
+  }
+}
+
+} // namespace ct

@@ -1,0 +1,43 @@
+// ct-report profile
+#include "analyzer/profile/ProfileAnalysis.h"
+#include "analyzer/profile/ProfileReport.h"
+#include "analyzer/views/EventViews.h"
+#include "analyzer/views/View.h"
+
+using namespace llvm;
+
+namespace ct {
+namespace {
+
+cl::SubCommand Command("profile", "Calls and times of each function, and who called whom");
+cl::opt<bool> ByTask("by-task", cl::desc("Give the figures for each task and interrupt"),
+                     cl::sub(Command), cl::cat(reportOptions()));
+cl::opt<unsigned> Top("top",
+                      cl::desc("Rows of each table in text and Markdown (default 40; 0: all)"),
+                      cl::value_desc("N"), cl::init(40), cl::sub(Command),
+                      cl::cat(reportOptions()));
+
+template <auto Write>
+void laidOut(raw_ostream &Out, const ProfileResult &Profile, const Recording &Events) {
+  Write(Out, Profile, Events, {ByTask, Top ? size_t{Top} : SIZE_MAX});
+}
+
+Expected<Verdict> run() {
+  static constexpr Format<decltype(writeProfileJson)> Formats[] = {
+      {"text", laidOut<writeProfileText>},
+      {"json", writeProfileJson},
+      {"folded", writeFoldedStacks},
+      {"csv", laidOut<writeProfileCsv>},
+      {"markdown", laidOut<writeProfileMarkdown>}};
+  ProfileResult Profile;
+  if (Error Failure = EventInputs().report<ProfileAnalysis>(Formats, Profile))
+    return Failure;
+  return Verdict::Passed;
+}
+
+} // namespace
+
+extern const View ProfileView;
+const View ProfileView{Command, run};
+
+} // namespace ct

@@ -1,0 +1,231 @@
+#include "formats/capture/TagListing.h"
+#include "formats/Files.h"
+#include "formats/capture/ListingRows.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/MathExtras.h"
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <utility>
+
+using namespace llvm;
+
+namespace ct {
+namespace {
+
+constexpr size_t LongestPreamble = 64 << 10;
+constexpr unsigned MostWarnings = 20;
+constexpr int FinestDecimals = 12;
+
+struct WrittenTime {
+  long double Value = 0;
+  int Decimals = 0;        ///< That are needed to hold it exactly.
+  std::optional<int> Unit; ///< 3 for milliseconds, and so on.
+};
+
+/// How the listing's times become whole ticks, which only all of them together can tell.
+struct TimeScale {
+  std::optional<int> Unit; ///< Of the times that name none.
+  int Decimals = 0;        ///< A tick is a second, or a plain number, over ten to this power.
+  long double Earliest = 0;
+
+  long double inBaseUnit(const WrittenTime &Time) const {
+    return Time.Value / std::pow(10.0L, Time.Unit.value_or(Unit.value_or(0)));
+  }
+  uint64_t ticks(const WrittenTime &Time) const {
+    long double Ticks = (inBaseUnit(Time) - Earliest) * std::pow(10.0L, Decimals);
+    return static_cast<uint64_t>(std::round(std::clamp(Ticks, 0.0L, 0x1p63L)));
+  }
+};
+
+std::optional<int> unitOf(StringRef Word) {
+  return StringSwitch<std::optional<int>>(Word)
+      .CasesLower("s", "sec", "seconds", 0)
+      .CasesLower("ms", "msec", "milliseconds", 3)
+      .CasesLower("us", "usec", "microseconds", "\xc2\xb5s", "\xce\xbcs", 6)
+      .Case("\xb5s", 6)
+      .CasesLower("ns", "nsec", "nanoseconds", 9)
+      .CasesLower("ps", "picoseconds", 12)
+      .Default(std::nullopt);
+}
+
+std::optional<int> unitOfTitle(StringRef Title) {
+  SmallVector<StringRef> Words;
+  SplitString(Title, Words, " \t[]()_/");
+  for (StringRef Word : Words)
+    if (std::optional<int> Unit = unitOf(Word))
+      return Unit;
+  return std::nullopt;
+}
+
+std::optional<WrittenTime> parseTime(StringRef Cell) {
+  Cell = Cell.trim("[]: ");
+  WrittenTime Time;
+  if (uint64_t Whole = 0; !Cell.getAsInteger(Cell.starts_with_insensitive("0x") ? 0 : 10, Whole))
+    return WrittenTime{static_cast<long double>(Whole)};
+  std::string Number = Cell.substr(0, Cell.find_first_not_of("0123456789+-.,eE")).str();
+  StringRef Unit = Cell.substr(Number.size()).ltrim();
+  std::replace(Number.begin(), Number.end(), ',', '.');
+  char *End = nullptr;
+  Time.Value = std::strtold(Number.c_str(), &End);
+  Time.Unit = unitOf(Unit);
+  if (Number.empty() || *End || !(std::abs(Time.Value) < 0x1p64L) || (!Unit.empty() && !Time.Unit))
+    return std::nullopt;
+  StringRef Digits = StringRef(Number).substr(0, Number.find_first_of("eE"));
+  long Exponent = Digits.size() < Number.size() ? std::strtol(Digits.end() + 1, nullptr, 10) : 0;
+  long Decimals = static_cast<long>(Digits.split('.').second.rtrim('0').size());
+  if (Time.Value != 0)
+    Time.Decimals = std::clamp<long>(Decimals - std::clamp(Exponent, -99L, 99L), 0, FinestDecimals);
+  return Time;
+}
+
+/// Whether the cell is such as "1,250" or "12.000.000".
+bool mayGroupThousands(StringRef Cell) {
+  StringRef Head = Cell.take_while(isDigit), Groups = Cell.drop_front(Head.size());
+  if (Head.empty() || Head.size() > 3 || Head.front() == '0' || Groups.empty() || Groups.size() % 4)
+    return false;
+  for (size_t I = 0; I < Groups.size(); ++I)
+    if (I % 4 ? !isDigit(Groups[I]) : !StringRef(".,' ").contains(Groups[I]))
+      return false;
+  return true;
+}
+
+class ListingReader {
+public:
+  ListingReader(StringRef Path, StringRef Text, CaptureSink &Sink)
+      : Path(Path), Text(Text), Sink(Sink) {}
+
+  /// Settles the word size and the time scale.
+  Error survey();
+  void deliver();
+
+private:
+  void warn(const ListingRow &Row, const Twine &Cause);
+
+  StringRef Path, Text;
+  CaptureSink &Sink;
+  RunInfo Info;
+  TimeScale Scale;
+  std::optional<ListingRow> AssumedSeconds;
+  uint64_t Warnings = 0;
+};
+
+Error ListingReader::survey() {
+  ListingRows Rows(Text);
+  std::optional<ListingRow> Unreadable, Grouped, Fraction;
+  bool HasTags = false, HasDecimalMark = false;
+  long double Latest = 0;
+  while (std::optional<ListingRow> Row = Rows.next()) {
+    if (Row->Kind == ListingRow::Other || !Row->Value)
+      continue;
+    if (!std::exchange(HasTags, true))
+      Scale.Unit = unitOfTitle(Rows.timeTitle());
+    if (!isUInt<32>(*Row->Value))
+      Info.WordBytes = 8;
+    if (Row->Kind != ListingRow::Control || Row->Time.empty())
+      continue;
+    std::optional<WrittenTime> Time = parseTime(Row->Time);
+    if (!mayGroupThousands(Row->Time))
+      HasDecimalMark |= Time && Row->Time.find_first_of(".,") != StringRef::npos;
+    else if (!Grouped)
+      Grouped = Row;
+    if (!Time) {
+      Unreadable = Unreadable ? Unreadable : Row;
+      continue;
+    }
+    Info.HasTimes = true;
+    if (Time->Decimals && !Time->Unit && !Scale.Unit && !Fraction)
+      Fraction = Row;
+    Info.TicksPerSecond = Info.TicksPerSecond || Time->Unit || Scale.Unit || Fraction;
+    Scale.Decimals =
+        std::max(Scale.Decimals, Time->Decimals + Time->Unit.value_or(Scale.Unit.value_or(0)));
+    Scale.Earliest = std::min(Scale.Earliest, Scale.inBaseUnit(*Time));
+    Latest = std::max(Latest, Scale.inBaseUnit(*Time));
+  }
+
+  if (!HasTags)
+    return errorIn(Path, "it holds no tag; a line of a tag listing is such as 'C 0x2a220001'");
+  if (Grouped && !HasDecimalMark && !(Scale.Unit && Grouped->Time.contains('.') && !Unreadable))
+    return errorAt(
+        Path, Grouped->Line, 0,
+        "the time '" + Grouped->Time +
+            "' may have a decimal mark or a thousands separator; save the times as "
+            "plain whole numbers, or with a decimal point and a header like 'time [ms]'");
+  if (Unreadable && !Info.HasTimes)
+    return errorAt(Path, Unreadable->Line, 0,
+                   "'" + Unreadable->Time + "' is no time; give a number, such as 150 or 1.5e-6");
+  Scale.Decimals = std::min(Scale.Decimals, FinestDecimals);
+  while (Scale.Decimals && (Latest - Scale.Earliest) * std::pow(10.0L, Scale.Decimals) > 0x1p63L)
+    --Scale.Decimals;
+  Info.TicksPerSecond *= std::pow(10.0, Scale.Decimals);
+  Info.HasStamps = false;
+  AssumedSeconds = Fraction;
+  return Error::success();
+}
+
+void ListingReader::warn(const ListingRow &Row, const Twine &Cause) {
+  if (++Warnings <= MostWarnings)
+    Sink.warning((Path + ":" + Twine(Row.Line) + ": " + Cause).str());
+}
+
+void ListingReader::deliver() {
+  Sink.beginRun(Info);
+  if (AssumedSeconds)
+    warn(*AssumedSeconds, "times with a fraction are read as seconds; if they are not, name their "
+                          "unit in a header, such as 'time [ms]'");
+  ListingRows Rows(Text);
+  uint64_t Ticks = 0;
+  while (std::optional<ListingRow> Row = Rows.next()) {
+    bool IsControl = Row->Kind == ListingRow::Control;
+    if (Row->Kind == ListingRow::Other || !Row->Value || (IsControl && !isUInt<32>(*Row->Value))) {
+      warn(*Row, "'" + Row->Text.take_front(60) +
+                     "' is left out; a line holds C or D and a hex value, after an optional time");
+      continue;
+    }
+    if (!IsControl) {
+      Sink.dataTag(*Row->Value);
+      continue;
+    }
+    if (std::optional<WrittenTime> Time = Info.HasTimes ? parseTime(Row->Time) : std::nullopt)
+      Ticks = Scale.ticks(*Time);
+    else if (Info.HasTimes)
+      warn(*Row, "'" + Row->Time.take_front(60) + "' is no time, so the one before is taken");
+    Sink.controlTag(*Row->Value, Ticks, Row->Line);
+  }
+  if (Warnings > MostWarnings)
+    Sink.warning((Path + ": " + Twine(Warnings - MostWarnings) + " more such lines").str());
+  Sink.endRun();
+}
+
+/// `Text` itself or, if it is UTF-16, its UTF-8 in `Storage`.
+StringRef asUtf8(StringRef Text, std::string &Storage) {
+  ArrayRef<char> Bytes(Text.data(), Text.size() & ~size_t(1));
+  if (hasUTF16ByteOrderMark(Bytes) && convertUTF16ToUTF8String(Bytes, Storage))
+    return Storage;
+  return Text;
+}
+
+} // namespace
+
+bool looksLikeTagListing(StringRef Text) {
+  std::string Storage;
+  StringRef Start = asUtf8(Text.take_front(LongestPreamble), Storage);
+  ListingRows Rows(Start.take_until([](char C) { return C == '\0'; }));
+  while (std::optional<ListingRow> Row = Rows.next())
+    if (Row->Kind != ListingRow::Other && Row->Value)
+      return true;
+  return false;
+}
+
+Error readTagListing(MemoryBufferRef Listing, CaptureSink &Sink) {
+  std::string Storage;
+  ListingReader Reader(Listing.getBufferIdentifier(), asUtf8(Listing.getBuffer(), Storage), Sink);
+  if (Error Failure = Reader.survey())
+    return Failure;
+  Reader.deliver();
+  return Error::success();
+}
+
+} // namespace ct
