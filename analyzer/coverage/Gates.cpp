@@ -56,18 +56,22 @@ GateResult checkGate(const Gate &G, const Coverage &Result) {
     return {false, formatv("{0} is {1} ({2} of {3}), under {4}%", Subject, percentOf(S), S.Covered,
                            S.Total, G.Percent)};
 
-  // Such a function's statements and decisions are unknown, and so are in no total.
-  uint64_t NotInstrumented = 0;
+  // The statements and decisions of code without probes are unknown, and so are in no total.
+  uint64_t Functions = 0, Constructs = 0;
   for (const FileCoverage &File : Result.Files)
-    NotInstrumented +=
-        count_if(File.Gaps, [](const Gap &G) { return G.WholeFunction && !G.Exempt; });
-  if (NotInstrumented && G.Of != Metric::Function)
-    return {G.Millionths < Whole, formatv("{0} leaves out {1} that could not be instrumented",
-                                          Subject, plural(NotInstrumented, "function"))};
+    for (const Gap &Missing : File.Gaps)
+      (Missing.WholeFunction ? Functions : Constructs) +=
+          !Missing.Exempt && G.Of != Metric::Function;
+  std::vector<std::string> LeftOut;
+  if (Functions)
+    LeftOut.push_back(plural(Functions, "function") + " that could not be instrumented");
   if (uint64_t Below = Result.FunctionsBelowLevel[size_t(G.Of)])
-    return {true, formatv("{0} leaves out {1} built with less than {2}", Subject,
-                          plural(Below, "function"), optionFor(G.Of))};
-  return {true, S.Total ? "" : Subject + " has nothing to count"};
+    LeftOut.push_back(plural(Below, "function") + " built with less than " + optionFor(G.Of));
+  if (Constructs)
+    LeftOut.push_back(plural(Constructs, "construct") + " without probes");
+  if (LeftOut.empty())
+    return {true, S.Total ? "" : Subject + " has nothing to count"};
+  return {!Functions || G.Millionths < Whole, Subject + " leaves out " + join(LeftOut, " and ")};
 }
 
 } // namespace ct
