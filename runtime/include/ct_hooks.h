@@ -1,0 +1,44 @@
+/* What RTOS hooks and allocator wrappers call. Each function sends one whole event with interrupts
+   off, to wherever TAG_DEST says, and may be called from any task or interrupt. */
+#ifndef CT_HOOKS_H
+#define CT_HOOKS_H
+
+#include "ct_rtos.h"
+#include "ct_tags.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* By name, cut to 31 bytes, or by ID if `name` is null. */
+void ct_task_create(_ct_tag_t id, const char *name);
+void ct_task_enter(_ct_tag_t id);
+void ct_task_exit(_ct_tag_t id);
+void ct_task_delete(_ct_tag_t id);
+
+/* Any of the four by name, or by ID if `name` is null: `event` is CT_TAG_TASK_ENTER or its kin. */
+void ct_task_event(_ct_tag_t event, _ct_tag_t id, const char *name);
+
+void ct_isr_enter(unsigned number);
+void ct_isr_exit(unsigned number);
+
+/* `tag` is the wrapper's last argument. Send a free before the call, an allocation after it. */
+void ct_allocated(_ct_tag_t tag, _ct_tag_t heap, const volatile void *block, _ct_tag_t size);
+void ct_freed(_ct_tag_t tag, _ct_tag_t heap, const volatile void *block);
+void ct_memory_error(_ct_tag_t tag, _ct_tag_t code, const volatile void *block, _ct_tag_t size);
+
+/* The pool is gone, and its blocks with it. */
+void ct_heap_end(_ct_tag_t heap);
+
+/* Any event: `count` data tags in the order sent, then the control tag. */
+void ct_event(_ct_tag_t tag, const _ct_tag_t *data, unsigned count);
+
+/* Interrupts off, and back as they were, for a hook that keeps state of its own. These nest. */
+unsigned long ct_lock(void);
+void ct_unlock(unsigned long state);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

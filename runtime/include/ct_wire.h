@@ -1,0 +1,135 @@
+/* The capture format, for the target and the host tools alike.
+
+   A capture is a row of frames: a header, `length` bytes of payload, and a 32-bit check of both.
+   A payload is one of the structs below, and then any bytes. Fields are in the byte order that
+   the header's `format` gives. A frame can be read without those around it. */
+#ifndef CT_WIRE_H
+#define CT_WIRE_H
+
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define CT_INLINE static __inline__ __attribute__((__always_inline__, __unused__))
+#else
+#define CT_INLINE static
+#endif
+
+struct ct_frame_header {
+  uint8_t sync;
+  uint8_t format;
+  uint8_t kind;
+  uint8_t sequence; /* 0 in a BEGIN frame, then one more in each */
+  uint32_t length;
+};
+
+#define CT_FRAME_SYNC 0xc7
+#define CT_MAX_PAYLOAD 0x1000000UL
+#define CT_MAX_UNIT_BYTES 0x4000000UL
+
+#define CT_FORMAT_VERSION 1 /* in the high four bits */
+#define CT_FORMAT_VERSION_SHIFT 4
+#define CT_FORMAT_WORD_MASK 0x03 /* log2 of the bytes in a pointer */
+#define CT_FORMAT_BIG_ENDIAN 0x04
+#define CT_FORMAT_UNNUMBERED 0x08 /* `sequence` means nothing: several threads write */
+
+/* Jenkins's one-at-a-time step: no table or multiplier, and any one changed byte shows. */
+#define CT_CHECK_SEED 0x63743031UL
+CT_INLINE uint32_t ct_check_step(uint32_t check, uint8_t byte) {
+  check += byte;
+  check += check << 10;
+  return check ^ (check >> 6);
+}
+
+/* The text form of a frame is CT_TEXT_OPEN, its bytes in base64, and CT_TEXT_CLOSE. */
+#define CT_TEXT_OPEN "#ct:"
+#define CT_TEXT_CLOSE ';'
+
+/* Opens a dump, and every capture. Then the name of the test, if any. */
+#define CT_FRAME_BEGIN 1
+struct ct_begin_frame {
+  uint32_t flags;
+  uint32_t run;             /* another value is another run */
+  uint32_t dump;            /* rises within a run, so one that does not rise is another run too */
+  uint32_t hz_low, hz_high; /* the clock's rate, or 0 */
+};
+#define CT_RUN_TIMED 0x01
+#define CT_RUN_WHOLE_HEAP 0x02     /* allocations by code that was not instrumented are sent too */
+#define CT_RUN_KEEPS_COUNTERS 0x04 /* counters and `dump` go on from the run before */
+#define CT_RUN_NO_STAMPS 0x08      /* made from a tag listing */
+#define CT_RUN_LAST_DUMP 0x10      /* the program is ending */
+
+/* Closes a dump. A capture that ends with any other frame was cut short. */
+#define CT_FRAME_END 2
+
+/* A unit. Then its counters from `offset` on, if any; `offset` is a multiple of 8. */
+#define CT_FRAME_UNIT 3
+struct ct_unit_frame {
+  uint32_t stamp_low, stamp_high, first_tag, size;
+  uint32_t instance; /* tells two copies of a unit apart */
+  uint32_t dump;
+  uint32_t resets; /* while this stays the same, the counters only grow */
+  uint32_t offset;
+};
+
+/* Then records, of which the first is a SYNC. */
+#define CT_FRAME_EVENTS 4
+struct ct_events_frame {
+  uint32_t stream; /* 0 on a target; otherwise one for each thread */
+  uint32_t block;  /* counts from 0 in each stream */
+};
+
+/* Then the name. */
+#define CT_FRAME_TASK_NAME 5
+struct ct_task_name_frame {
+  uint32_t id_low, id_high;
+  uint32_t block; /* the name holds in the blocks of stream 0 from this one on */
+};
+
+/* Whose events a stream holds. Then the thread's name; the last one given counts. */
+#define CT_FRAME_THREAD 6
+struct ct_thread_frame {
+  uint32_t stream, id_low, id_high;
+};
+
+/* Then the path of a program or shared library. */
+#define CT_FRAME_MODULE 7
+struct ct_module_frame {
+  uint32_t bias_low, bias_high;
+};
+
+/* `size` bytes that belong to no frame follow this one: room for a file mapping. */
+#define CT_FRAME_GAP 8
+struct ct_gap_frame {
+  uint32_t size;
+};
+
+/* A unit whose counters are mapped into a gap, so that they outlive a killed process. They have no
+   check, so they are read only if the run has no dump marked CT_RUN_LAST_DUMP, or that one has
+   no END. A later frame for the same instance replaces this one: send one on reset. */
+#define CT_FRAME_LIVE_UNIT 9
+struct ct_live_unit_frame {
+  struct ct_unit_frame unit;            /* `offset` is 0 */
+  uint32_t distance_low, distance_high; /* from this frame's first byte to the counters; signed */
+};
+
+/* Text that the reader passes on as a warning. */
+#define CT_FRAME_WARNING 10
+
+/* A record is numbers of seven bits a byte, lowest first, the top bit set in all bytes but the
+   last. The first is (ticks since the record before << CT_OP_BITS | op). "^" marks a number that
+   is XORed with the last of its sort since the SYNC. */
+#define CT_OP_BITS 3
+#define CT_OP_FUNCTION_ENTER 0 /* ^site */
+#define CT_OP_FUNCTION_EXIT 1  /* ^site */
+#define CT_OP_PROBE 2          /* ^site */
+#define CT_OP_TASK_ENTER 3     /* ^task */
+#define CT_OP_TASK_EXIT 4      /* nothing: the task last entered */
+#define CT_OP_MEMORY 5   /* one plain byte, bits 20 to 27 of the tag; site; ^heap; ^pointer; size */
+#define CT_OP_TAG 6      /* the control tag rotated left by CT_TAG_ROTATION */
+#define CT_OP_OTHER 7    /* one of these, then its numbers: */
+#define CT_OTHER_SYNC 0  /* the time's high and low 32 bits; events lost just before */
+#define CT_OTHER_ORDER 1 /* ^n: what follows comes nth, from 0, among all streams' ORDERs */
+#define CT_OTHER_EVENT 2 /* plus the number of data tags: the rotated tag; the data tags */
+#define CT_TAG_ROTATION 12
+
+#endif

@@ -1,0 +1,99 @@
+/* The runtime's settings and their defaults. Set them with -D, or in the header that
+   CT_CONFIG_FILE names.
+
+   The port is the ct_port.h on the include path. It gives:
+     ct_lock_t, ct_port_lock(), ct_port_unlock(state)   interrupts off, and back as they were
+   and may give:
+     CT_PORT_CYCLES(), CT_PORT_START_CYCLES()           a 32-bit counter, for CT_CLOCK_CYCLES
+     CT_PORT_COPY_WORD(to, from)                        where the lock does not stop other cores */
+#ifndef CT_CONFIG_H
+#define CT_CONFIG_H
+
+#ifdef CT_CONFIG_FILE
+#include CT_CONFIG_FILE
+#endif
+
+#include "../include/ct_rtos.h"
+#include "../include/ct_wire.h"
+#include "ct_port.h"
+
+/* CT_OWN_DRIVER: ctTag and ctDataTag are the application's, and get every event. */
+#if defined(TAG_DEST) && TAG_DEST == CT_DEVICE_DRV && !defined(CT_OWN_DRIVER)
+#define CT_SOFTWARE_PROBE 1
+#else
+#define CT_SOFTWARE_PROBE 0
+#endif
+
+/* The event buffer: a power of two, 512 or more. */
+#ifndef CT_BUFFER_BYTES
+#define CT_BUFFER_BYTES 4096
+#endif
+
+/* When the buffer is full, 1 drops the oldest events and 0 the newest. */
+#ifndef CT_FLIGHT_RECORDER
+#define CT_FLIGHT_RECORDER 0
+#endif
+
+/* How many task names are kept apart from the buffer. */
+#ifndef CT_KEPT_NAMES
+#define CT_KEPT_NAMES (CT_FLIGHT_RECORDER ? 16 : 0)
+#endif
+
+/* How many data tags, of all tasks together, can wait for their ctTag. */
+#ifndef CT_PENDING_TAGS
+#define CT_PENDING_TAGS 24
+#endif
+
+/* Counter bytes in a frame, and on the stack during a dump: a multiple of 8. */
+#ifndef CT_UNIT_FRAME_BYTES
+#define CT_UNIT_FRAME_BYTES 96
+#endif
+
+#define CT_CLOCK_NONE 1
+#define CT_CLOCK_USER 2    /* CT_CLOCK_READ(), or else uint32_t ct_clock(void); it counts up */
+#define CT_CLOCK_CYCLES 3  /* the port's: DWT, mcycle or the time base */
+#define CT_CLOCK_SYSTICK 4 /* as the application set it up */
+#ifndef CT_CLOCK
+#ifdef CT_CLOCK_READ
+#define CT_CLOCK CT_CLOCK_USER
+#else
+#define CT_CLOCK CT_CLOCK_NONE
+#endif
+#endif
+
+/* The width of the user's clock. */
+#ifndef CT_CLOCK_BITS
+#define CT_CLOCK_BITS 32
+#endif
+
+/* Ticks a second, or 0. It need not be a constant. */
+#ifndef CT_CLOCK_HZ
+#define CT_CLOCK_HZ 0
+#endif
+
+/* Not set by default:
+     CT_UNIT_TABLE       units are listed in ct_unit_table, not in a linker section
+     CT_NOINIT_SECTION   the name given to --counter-section, in quotes, if start-up leaves it alone
+     CT_CURRENT_TASK()   the running task, for wrappers that use ctTag where there are no hooks */
+
+#if CT_BUFFER_BYTES < 512 || (CT_BUFFER_BYTES & (CT_BUFFER_BYTES - 1))
+#error "CT_BUFFER_BYTES must be a power of two, 512 or more"
+#endif
+#if CT_UNIT_FRAME_BYTES < 8 || CT_UNIT_FRAME_BYTES % 8
+#error "CT_UNIT_FRAME_BYTES must be a multiple of 8"
+#endif
+#if CT_CLOCK < CT_CLOCK_NONE || CT_CLOCK > CT_CLOCK_SYSTICK
+#error "CT_CLOCK must be CT_CLOCK_NONE, CT_CLOCK_USER, CT_CLOCK_CYCLES or CT_CLOCK_SYSTICK"
+#endif
+
+#if defined(__GNUC__)
+#define CT_NOINLINE __attribute__((__noinline__))
+#define CT_USED __attribute__((__used__))
+#define CT_BARRIER() __asm__ __volatile__("" ::: "memory")
+#else
+#define CT_NOINLINE
+#define CT_USED
+#define CT_BARRIER() ((void)0)
+#endif
+
+#endif
