@@ -198,7 +198,7 @@ TEST(Merge, StoredSampleOfVersion1IsRead) {
     }
     std::vector<std::string> Heard;
   } Sink;
-  std::string File = cantFail(readFile(CT_TESTS_DIR "/samples/merged_v1.ctc"));
+  std::string File = cantFail(readFile(CT_TESTS_DIR "/samples/merged_v1.bin"));
   ASSERT_FALSE(errorToBool(readMergedCapture({File, "sample"}, Sink)));
   EXPECT_THAT(Sink.Heard, ElementsAre("=1", "second=2", "@10", "@20"));
 }
