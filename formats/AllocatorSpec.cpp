@@ -22,27 +22,31 @@ std::string asTag(StringRef Expression) {
   return Expression == "0" ? "0" : "(_ct_tag_t)" + grouped(Expression);
 }
 
+std::string asPointer(StringRef Expression) {
+  return Expression == "0" ? "0" : "(const void *)" + grouped(Expression);
+}
+
 std::string errorEvent(const AllocatorFunction &Function) {
   std::string Code = Function.ErrorCode.empty()
                          ? "NOT_ENOUGH_MEMORY"
                          : "ct_error_code(" + asTag(Function.ErrorCode) + ")";
-  return formatv("ct_memory_error(ct_tag, {0}, {1}, {2});", Code, asTag(Function.OldBlock),
+  return formatv("ct_memory_error(ct_tag, {0}, {1}, {2});", Code, asPointer(Function.OldBlock),
                  asTag(Function.Size));
 }
 
 /// Once the call is made, another task may be given the block: so a free is sent first.
 void writeBeforeCall(raw_ostream &Out, const AllocatorFunction &Function) {
-  std::string Pool = asTag(Function.Pool), Block = asTag(Function.OldBlock);
+  std::string Pool = asTag(Function.Pool), Block = asPointer(Function.OldBlock);
   switch (Function.Role) {
   case AllocatorRole::Allocate:
     return;
   case AllocatorRole::Reallocate:
-    Out << formatv("  if ({0})\n    ct_memory_free(CT_TAG_FREE | (ct_tag & ~CT_TAG_CLASS_MASK), "
+    Out << formatv("  if ({0})\n    ct_freed(CT_TAG_FREE | (ct_tag & ~CT_TAG_CLASS_MASK), "
                    "{1}, {2});\n",
                    Function.OldBlock, Pool, Block);
     return;
   case AllocatorRole::Free:
-    Out << formatv("  ct_memory_free(ct_tag, {0}, {1});\n", Pool, Block);
+    Out << formatv("  ct_freed(ct_tag, {0}, {1});\n", Pool, Block);
     return;
   case AllocatorRole::Destroy:
     Out << formatv("  (void)ct_tag;\n  ct_heap_end({0});\n", Pool);
@@ -55,9 +59,9 @@ void writeAfterCall(raw_ostream &Out, const AllocatorFunction &Function) {
     Out << formatv("  if ({0})\n    {1}\n", Function.Fails, errorEvent(Function));
   if (!Function.allocates())
     return;
-  Out << formatv("  {0}\n    ct_memory_allocate(ct_tag, {1}, {2}, {3});\n",
+  Out << formatv("  {0}\n    ct_allocated(ct_tag, {1}, {2}, {3});\n",
                  Function.Fails.empty() ? "if (" + Function.NewBlock + ")" : "else",
-                 asTag(Function.Pool), asTag(Function.NewBlock), asTag(Function.Size));
+                 asTag(Function.Pool), asPointer(Function.NewBlock), asTag(Function.Size));
   // Null is a fair answer to a request for nothing.
   if (Function.Fails.empty())
     Out << formatv("  else if ({0} != 0)\n    {1}\n", grouped(Function.Size), errorEvent(Function));

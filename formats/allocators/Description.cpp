@@ -1,5 +1,6 @@
 #include "formats/allocators/Description.h"
 
+#include "formats/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -109,9 +110,9 @@ private:
         fail(Entry.first, "'" + Number + "' is not a number; write 'number: name'");
       if (!Seen.insert(itostr(Value)).second)
         fail(Entry.first, "error " + Number + " is named twice; keep one");
-      if (StringRef(Name).find_first_of("#\"") != StringRef::npos)
-        fail(Entry.second, "an error's name cannot hold '#' or '\"'");
-      Result.Errors.emplace_back(Number, Name);
+      if (StringRef(Name).contains('"'))
+        fail(Entry.second, "an error's name cannot hold a double quote");
+      Result.Errors.emplace_back(itostr(Value), isIdentifier(Name) ? Name : '"' + Name + '"');
     }
   }
 
@@ -226,12 +227,12 @@ Expected<AllocatorDescription> readAllocatorDescription(StringRef Yaml, StringRe
   // yaml-cpp counts positions from after a byte order mark.
   Yaml.consume_front("\xef\xbb\xbf");
   if (Yaml.size() > FileSizeLimit)
-    return createStringError(Path + ": error: an allocator file may hold 1 MiB; split it");
+    return errorIn(Path, "an allocator file may hold 1 MiB; split it");
   try {
     return Reader(Yaml).read();
   } catch (const YAML::Exception &Fault) {
-    return createStringError(Path + ":" + Twine(std::max(Fault.mark.line, 0) + 1) + ":" +
-                             Twine(std::max(Fault.mark.column, 0) + 1) + ": error: " + Fault.msg);
+    return errorAt(Path, std::max(Fault.mark.line, 0) + 1, std::max(Fault.mark.column, 0) + 1,
+                   Fault.msg);
   }
 }
 

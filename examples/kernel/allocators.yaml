@@ -1,0 +1,12 @@
+include: kernel.h
+errors:
+  1: MEM_NOT_A_BLOCK
+  2: MEM_NOT_IN_USE
+functions:
+  - allocate: void *_mem_alloc(size_t size)
+    size: size
+    pool: _mem_block_size(result)
+  - free: enum mem_status _mem_free(void *block)
+    pool: _mem_block_size(block)
+    fails: result != MEM_OK
+    error: result

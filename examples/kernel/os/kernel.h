@@ -1,0 +1,38 @@
+/* A small preemptive kernel for Cortex-M3: tasks by priority, queues, and pools of blocks. */
+#ifndef KERNEL_H
+#define KERNEL_H
+
+#include <stddef.h>
+
+/* The highest priority that is ready runs, and tasks of one priority take turns at each tick.
+   A task ends by returning. Gives 0 if there is no memory for it. */
+int task_create(const char *name, unsigned priority, void (*entry)(void *), void *argument);
+void task_sleep(unsigned ticks);
+
+/* Makes the caller the idle task, below all others, and returns when they have ended. */
+void kernel_run(void);
+/* How often the running task has been switched in. */
+unsigned task_entries(void);
+
+enum { QUEUE_LENGTH = 8 };
+
+/* Empty when it is all zeros. */
+struct queue {
+  void *items[QUEUE_LENGTH];
+  unsigned first, count;
+};
+
+/* Gives 0 if the queue is full. Interrupt handlers may call it. */
+int queue_send(struct queue *queue, void *item);
+/* Waits until there is an item. */
+void *queue_receive(struct queue *queue);
+
+enum mem_status { MEM_OK, MEM_NOT_A_BLOCK, MEM_NOT_IN_USE };
+
+/* A block from the smallest pool that fits and has one left, or null. */
+void *_mem_alloc(size_t size);
+enum mem_status _mem_free(void *block);
+/* The size of the blocks in the pool that holds this one, or 0 if no pool does. */
+size_t _mem_block_size(const void *block);
+
+#endif

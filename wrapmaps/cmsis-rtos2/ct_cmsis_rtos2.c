@@ -1,0 +1,19 @@
+/* The CMSIS-RTOS2 port. The wrappers serve any kernel; the hooks are RTX5's, built from source
+   with OS_EVR_THREAD, and override its weak Event Recorder functions. RTX has no interrupt hooks.
+ */
+#include "ct_wrappers.c"
+
+#include "../common/ct_scheduler.h"
+
+void EvrRtxThreadCreated(osThreadId_t thread, uint32_t entry, const char *name);
+void EvrRtxThreadSwitched(osThreadId_t thread);
+void EvrRtxThreadDestroyed(osThreadId_t thread);
+
+void EvrRtxThreadCreated(osThreadId_t thread, uint32_t entry, const char *name) {
+  (void)entry;
+  ct_task_create((_ct_tag_t)thread, name);
+}
+
+void EvrRtxThreadSwitched(osThreadId_t thread) { ct_scheduler_run((_ct_tag_t)thread); }
+
+void EvrRtxThreadDestroyed(osThreadId_t thread) { ct_scheduler_delete((_ct_tag_t)thread); }

@@ -1,0 +1,33 @@
+/* The ThreadX port: the wrappers, the hooks that ct_threadx.h sets, and those that the kernel's
+   assembly calls, which take the place of the Execution Profile Kit. */
+#include "ct_wrappers.c"
+
+#include "../common/ct_scheduler.h"
+#include "tx_thread.h"
+
+#ifndef CT_THREADX_H
+#error "Include ct_threadx.h from tx_user.h, and define TX_INCLUDE_USER_DEFINE_FILE"
+#endif
+
+void _tx_execution_initialize(void);
+void _tx_execution_thread_enter(void);
+void _tx_execution_thread_exit(void);
+void _tx_execution_isr_enter(void);
+void _tx_execution_isr_exit(void);
+
+void ct_threadx_create(const void *thread, const char *name) {
+  ct_task_create((_ct_tag_t)thread, name);
+}
+
+void ct_threadx_delete(const void *thread) { ct_scheduler_delete((_ct_tag_t)thread); }
+
+void _tx_execution_initialize(void) {}
+
+void _tx_execution_thread_enter(void) { ct_scheduler_run((_ct_tag_t)_tx_thread_current_ptr); }
+
+/* ThreadX has no idle thread: until the next one enters, the time is no task's. */
+void _tx_execution_thread_exit(void) { ct_scheduler_run(0); }
+
+void _tx_execution_isr_enter(void) { ct_scheduler_isr_enter(CT_ISR_NUMBER()); }
+
+void _tx_execution_isr_exit(void) { ct_scheduler_isr_exit(CT_ISR_NUMBER()); }
