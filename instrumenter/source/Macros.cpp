@@ -17,14 +17,18 @@ Macro parseMacro(StringRef Text) {
     for (++At; At < Tokens.size() && Tokens[At - 1].Text != ")"; ++At) {
       if (Tokens[At].Kind == TokenKind::Word)
         Parsed.Parameters.push_back(Tokens[At].Text);
-      if (Tokens[At].Text != "...")
-        continue;
-      Parsed.Variadic = true;
-      if (Tokens[At - 1].Kind != TokenKind::Word)
+      else if (Tokens[At].Text == "..." && Tokens[At - 1].Kind != TokenKind::Word)
         Parsed.Parameters.emplace_back("__VA_ARGS__");
     }
   }
-  Parsed.Body.assign(Tokens.begin() + At, Tokens.end());
+  for (; At < Tokens.size(); ++At) {
+    Parsed.Body.push_back(Tokens[At]);
+    // This is how tcc prints the pasting operator.
+    if (Text.substr(Tokens[At].Offset).starts_with("<a6>")) {
+      Parsed.Body.back().Text = "##";
+      At += 2;
+    }
+  }
   return Parsed;
 }
 
@@ -190,7 +194,7 @@ MacroExpander::Tokens MacroExpander::takeOperand(Use &Call, ArrayRef<TextToken> 
     takeOperand(Call, Body, /*AfterPaste=*/true);
     return {{"", TokenKind::Literal, Call.From}};
   }
-  if (Call.Used.Variadic && Token.Text == "__VA_OPT__") {
+  if (!Parameters.empty() && Token.Text == "__VA_OPT__") {
     const ArrayRef<TextToken> Inside = takeParenthesised(Body);
     return expandedArgument(Call, Parameters.size() - 1).empty() ? Tokens()
                                                                  : substitute(Call, Inside);
@@ -218,7 +222,7 @@ MacroExpander::Tokens MacroExpander::substitute(Use &Call, ArrayRef<TextToken> B
 
     if (Joins && Out.back().Text == ",") {
       // GNU's `, ## __VA_ARGS__` pastes nothing, and drops the comma if nothing follows.
-      if (Operand.empty() && Call.Used.Variadic && Start.Text == Call.Used.Parameters.back()) {
+      if (Operand.empty()) {
         Out.pop_back();
         LeftIsEmpty = true;
       }

@@ -12,8 +12,8 @@ namespace ct {
 
 struct Macro {
   llvm::StringRef Name;
-  bool TakesArguments = false, Variadic = false;
-  std::vector<llvm::StringRef> Parameters;
+  bool TakesArguments = false;
+  std::vector<llvm::StringRef> Parameters; ///< The last takes all the arguments that are left.
   std::vector<TextToken> Body;
 };
 

@@ -43,14 +43,15 @@ const OriginalFile::Section &OriginalFile::sectionAt(unsigned Line) const {
   return partition_point(drop_begin(Sections), Begun)[-1];
 }
 
-unsigned OriginalFile::trueLine(StringRef Path, unsigned Number, unsigned NotBefore) const {
+unsigned OriginalFile::trueLine(StringRef Path, StringRef OwnPath, unsigned Number,
+                                unsigned NotBefore) const {
   const auto Begun = [&](const Renumbering &R) { return R.FirstLine <= NotBefore; };
   const auto Current = partition_point(drop_begin(Renumberings), Begun) - 1;
   for (auto Run = Current; Run != Renumberings.end(); ++Run) {
     const unsigned Line = Run->FirstLine + Number - Run->Number;
     const unsigned End = Run + 1 == Renumberings.end() ? UINT_MAX : Run[1].FirstLine - 1;
-    if ((Run->Path.empty() || Run->Path == Path) && Number >= Run->Number && Line >= NotBefore &&
-        Line < End)
+    if ((Run->Path.empty() ? OwnPath : StringRef(Run->Path)) == Path && Number >= Run->Number &&
+        Line >= NotBefore && Line < End)
       return Line;
   }
   // The #line that seemed to end this run was in a branch of an #if that was not taken.

@@ -33,7 +33,9 @@ struct OriginalFile {
   unsigned firstTokenFrom(unsigned Line) const;
   const Section &sectionAt(unsigned Line) const;
   /// Undoes #line: the first line from `NotBefore` on that the compiler calls `Number` of `Path`.
-  unsigned trueLine(llvm::StringRef Path, unsigned Number, unsigned NotBefore) const;
+  /// `OwnPath` is what it calls this file.
+  unsigned trueLine(llvm::StringRef Path, llvm::StringRef OwnPath, unsigned Number,
+                    unsigned NotBefore) const;
 
   std::unique_ptr<llvm::MemoryBuffer> Buffer;
   uint64_t Hash = 0;

@@ -20,10 +20,9 @@ struct KnownFile {
   const OriginalFile &content() { return Content ? *Content : Content.emplace(Absolute); }
 };
 
-struct MappedPassage {
-  unsigned Begin = 0, End = 0;
+struct MappedPassage : Passage {
   KnownFile *File = nullptr;
-  std::string MarkedPath; ///< Empty if its lines are those of File, whatever #line said.
+  bool FollowsLineDirective = false; ///< File is the one that it names, not the one it stands in.
   bool System = false;
   std::optional<std::vector<AlignedToken>> Tokens;
 };
@@ -82,6 +81,7 @@ struct SourceMap::State {
   std::string Directory, Root;
   std::vector<std::string> LeftOutMacros;
   std::vector<LineMarker> Markers;
+  std::vector<unsigned> UncountedBreaks; ///< The offsets of line ends that start no new line.
   MacroTable Macros;
   StringMap<KnownFile> Files;
   std::vector<KnownFile *> Located;
@@ -94,6 +94,16 @@ struct SourceMap::State {
                     Name == "undef" ? "" : Text.slice(Directive[2].Offset, Directive.back().end()));
     else if (std::optional<LineMarker> Marker = parseLineMarker(Directive))
       Markers.push_back(std::move(*Marker));
+  }
+
+  /// Clang makes up for the lines of a raw string as if it had not printed them.
+  void readToken(const TextToken &Token) {
+    if (Token.Kind != TokenKind::Literal || !Token.Text.contains('\n') ||
+        !Macros.find("__clang__", Token.Offset))
+      return;
+    for (unsigned At = Token.Offset; At < Token.end(); ++At)
+      if (Text[At] == '\n')
+        UncountedBreaks.push_back(At);
   }
 
   KnownFile &file(const std::string &Path) {
@@ -115,7 +125,7 @@ struct SourceMap::State {
           Found.EnteredAsSystem || (Found.HasSystemText && File.content().DeclaresSystemHeader);
       // tcc marks no header as a system header.
       System |= !MarksSystem && isWithin(File.Absolute, "/usr") && !isWithin(File.Absolute, Root);
-      Passages.push_back({Found.Begin, Found.End, &File, Follow ? "" : Found.Path, System});
+      Passages.push_back({Found, &File, Follow, System});
     }
   }
 
@@ -127,9 +137,13 @@ struct SourceMap::State {
   unsigned markedLine(unsigned Offset) const {
     const auto After =
         partition_point(Markers, [&](const LineMarker &M) { return M.Offset < Offset; });
-    const unsigned Line = Lines.lineOf(Offset);
-    return After == Markers.begin() ? Line
-                                    : After[-1].Line + Line - Lines.lineOf(After[-1].Offset) - 1;
+    const auto Counted = [&](unsigned At) {
+      return Lines.lineOf(At) -
+             unsigned(lower_bound(UncountedBreaks, At) - UncountedBreaks.begin());
+    };
+    return After == Markers.begin()
+               ? Counted(Offset)
+               : After[-1].Line + Counted(Offset) - Counted(After[-1].Offset) - 1;
   }
 
   ArrayRef<AlignedToken> tokens(MappedPassage &In) {
@@ -140,11 +154,11 @@ struct SourceMap::State {
     const auto Add = [&](TextToken Token) {
       Token.Offset += In.Begin;
       const bool StartsLine =
-          Tokens.empty() || Text.slice(Tokens.back().Token.Offset, Token.Offset).contains('\n');
-      if (StartsLine)
-        Line = In.MarkedPath.empty()
-                   ? markedLine(Token.Offset)
-                   : In.File->content().trueLine(In.MarkedPath, markedLine(Token.Offset), Line);
+          Tokens.empty() || Text.slice(Tokens.back().Token.end(), Token.Offset).contains('\n');
+      if (StartsLine && In.FollowsLineDirective)
+        Line = markedLine(Token.Offset);
+      else if (StartsLine)
+        Line = In.File->content().trueLine(In.Path, In.Reading, markedLine(Token.Offset), Line);
       Tokens.push_back({Token, Line, StartsLine, std::nullopt});
     };
     scanText(Text.slice(In.Begin, In.End), {.OnToken = Add});
@@ -184,7 +198,8 @@ struct SourceMap::State {
 SourceMap::SourceMap(StringRef Text, StringRef Directory, StringRef Root,
                      ArrayRef<std::string> LeftOutMacros)
     : Self(new State{Text, LineIndex(Text), Directory.str(), Root.str(), LeftOutMacros}) {
-  scanText(Text, {.OnDirective = [&](ArrayRef<TextToken> Found) { Self->readDirective(Found); }});
+  scanText(Text, {[&](const TextToken &Token) { Self->readToken(Token); },
+                  [&](ArrayRef<TextToken> Directive) { Self->readDirective(Directive); }});
   Self->mapPassages();
 }
 

@@ -168,12 +168,13 @@ TEST_P(AnyCompiler, WithoutDefinitionsALineIsMatchedFromItsEnds) {
 TEST_P(GnuCompiler, PragmasRawStringsAndOptionalArguments) {
   load("\xEF\xBB\xBF"
        "größe;\n#define LOOP(n, ...) _Pragma(\"GCC unroll 2\") for (n __VA_OPT__(, more))\n"
-       "a; LOOP(i < 3,\n 1) b; s = R\"(\n# 9 \"x.c\"\n#define c d\n)\"; c;\n",
+       "a; LOOP(i < 3,\n 1) b; s = R\"(\n# 9 \"x.c\"\n#define c d\n)\"; c;\n e;\n",
        "-dD -std=gnu17");
   EXPECT_EQ(describe("; a"), "1:8 ; a");
   EXPECT_EQ(describe("i < 3"), "3:9 i < 3");
   EXPECT_EQ(describe("b"), "4:5 b");
   EXPECT_EQ(describe("c"), "7:5 c");
+  EXPECT_EQ(describe("e"), "8:2 e");
   const std::string Stripped = withoutMacroDefinitions(Text);
   EXPECT_THAT(Stripped, testing::AllOf(HasSubstr("#define c d"), Not(HasSubstr("#define LOOP"))));
   EXPECT_EQ(StringRef(Stripped).count('\n'), StringRef(Text).count('\n'));
