@@ -163,12 +163,25 @@ Error DatabaseWriter::forget(StringRef Source, StringRef Output) {
   });
 }
 
+bool DatabaseWriter::hasRecord(uint64_t Stamp) const {
+  return sys::fs::exists(unitPath(Folder, Stamp));
+}
+
+std::vector<UnitRecord> DatabaseWriter::buildsOf(StringRef Source, uint64_t PlanStamp) const {
+  std::vector<UnitRecord> Records;
+  auto Index = expectedToOptional(Archive::load<SourceIndex>(indexPath(Folder, Source)));
+  for (const UnitBuild &Build : Index.value_or(SourceIndex()).Builds)
+    if (Build.PlanStamp == PlanStamp)
+      if (auto Record = expectedToOptional(readUnit(unitPath(Folder, Build.Stamp))))
+        Records.push_back(std::move(*Record));
+  return Records;
+}
+
 bool DatabaseWriter::holds(StringRef Source, StringRef Output, uint64_t Stamp,
                            uint32_t FirstTag) const {
   auto Index = expectedToOptional(Archive::load<SourceIndex>(indexPath(Folder, Source)));
   std::string Key = relativePath(Output, Root);
-  return Index && sys::fs::exists(unitPath(Folder, Stamp)) &&
-         any_of(Index->Builds, [&](const UnitBuild &Build) {
+  return Index && hasRecord(Stamp) && any_of(Index->Builds, [&](const UnitBuild &Build) {
            return Build.State == UnitBuild::Current && Build.Output == Key &&
                   Build.Stamp == Stamp && Build.FirstTag == FirstTag;
          });

@@ -28,9 +28,15 @@ public:
   /// out.
   llvm::Error store(UnitRecord &Unit, llvm::StringRef Output);
   llvm::Error forget(llvm::StringRef Source, llvm::StringRef Output);
-  /// Whether this is still the current build. Safe to call from several threads.
+
+  // These may be called from several threads.
+
+  /// Whether this is still the current build.
   bool holds(llvm::StringRef Source, llvm::StringRef Output, uint64_t Stamp,
              uint32_t FirstTag) const;
+  bool hasRecord(uint64_t Stamp) const;
+  /// The builds of `Source` with this PlanStamp, earlier ones included.
+  std::vector<UnitRecord> buildsOf(llvm::StringRef Source, uint64_t PlanStamp) const;
 
 private:
   std::string Folder, Root;

@@ -1,4 +1,5 @@
 #include "formats/Files.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
@@ -37,10 +38,10 @@ Expected<std::string> readFile(StringRef Path) {
   return (*Buffer)->getBuffer().str();
 }
 
-Expected<std::string> readTextFile(StringRef Path) {
+Expected<std::string> readTextFile(StringRef Path, size_t Limit) {
   uint64_t Size = 0;
-  if (!sys::fs::file_size(Path, Size) && Size > TextFileLimit)
-    return errorIn(Path, "it is larger than the limit of " + Twine(TextFileLimit >> 20) +
+  if (!sys::fs::file_size(Path, Size) && Size > Limit)
+    return errorIn(Path, "it is larger than the limit of " + Twine(Limit >> 20) +
                              " MiB; is it the right file?");
   Expected<std::string> Bytes = readFile(Path);
   if (!Bytes)
@@ -116,6 +117,17 @@ std::string joinPath(StringRef Folder, const Twine &Name) {
   SmallString<256> Result(Folder);
   sys::path::append(Result, Name);
   return Result.str().str();
+}
+
+std::vector<std::string> filesUnder(StringRef Folder) {
+  std::vector<std::string> Files;
+  std::error_code Code;
+  for (sys::fs::recursive_directory_iterator Entry(Folder, Code, /*follow_symlinks=*/false), End;
+       Entry != End && !Code; Entry.increment(Code))
+    if (sys::fs::is_regular_file(Entry->path()))
+      Files.push_back(Entry->path());
+  llvm::sort(Files);
+  return Files;
 }
 
 std::string hexName(uint64_t Hash) {

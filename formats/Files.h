@@ -6,6 +6,7 @@
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
 #include <string>
+#include <vector>
 
 namespace ct {
 
@@ -21,11 +22,9 @@ int reportError(llvm::StringRef Tool, llvm::Error Failure);
 
 llvm::Expected<std::string> readFile(llvm::StringRef Path);
 
-constexpr size_t TextFileLimit = 16 << 20;
-
 /// A file that people edit, as UTF-8 with no byte order mark and with "\n" at the ends of lines.
-/// Refuses one past TextFileLimit.
-llvm::Expected<std::string> readTextFile(llvm::StringRef Path);
+/// Refuses one of more than `Limit` bytes.
+llvm::Expected<std::string> readTextFile(llvm::StringRef Path, size_t Limit = 16 << 20);
 
 /// Writes all of `Content` or nothing, and makes the folder if need be. A file that already holds
 /// it keeps its time, so that builds see no change.
@@ -41,6 +40,9 @@ std::string relativePath(llvm::StringRef Path, llvm::StringRef Base);
 bool isWithin(llvm::StringRef Path, llvm::StringRef Folder);
 
 std::string joinPath(llvm::StringRef Folder, const llvm::Twine &Name);
+
+/// The files at any depth of `Folder`, sorted; none if it cannot be read.
+std::vector<std::string> filesUnder(llvm::StringRef Folder);
 
 /// Sixteen hex digits.
 std::string hexName(uint64_t Hash);

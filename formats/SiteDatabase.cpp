@@ -24,11 +24,7 @@ Error readSource(StringRef Folder, StringRef IndexPath, SiteDatabase &Database) 
   for (const UnitBuild &Build : Index->Builds) {
     if (!Seen.insert(Build.Stamp).second)
       continue;
-    std::string Path = unitPath(Folder, Build.Stamp);
-    Expected<std::string> Bytes = readFile(Path);
-    if (!Bytes)
-      return Bytes.takeError();
-    Expected<UnitRecord> Unit = decodeUnit(*Bytes, Path);
+    Expected<UnitRecord> Unit = readUnit(unitPath(Folder, Build.Stamp));
     if (!Unit)
       return Unit.takeError();
     auto &List = Build.State == UnitBuild::Current   ? Database.Units

@@ -117,4 +117,11 @@ Expected<UnitRecord> decodeUnit(StringRef Bytes, StringRef Path) {
   return Unit;
 }
 
+Expected<UnitRecord> readUnit(StringRef Path) {
+  Expected<std::string> Bytes = readFile(Path);
+  if (!Bytes)
+    return Bytes.takeError();
+  return decodeUnit(*Bytes, Path);
+}
+
 } // namespace ct

@@ -12,6 +12,7 @@ std::string encodeUnit(const UnitRecord &Unit);
 
 /// In the result every file index, tally and counter slot is in range.
 llvm::Expected<UnitRecord> decodeUnit(llvm::StringRef Bytes, llvm::StringRef Path);
+llvm::Expected<UnitRecord> readUnit(llvm::StringRef Path);
 
 } // namespace ct
 

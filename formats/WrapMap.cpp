@@ -18,7 +18,7 @@ std::string withoutSpaces(StringRef Text) {
   return Result;
 }
 
-bool isIdentifier(StringRef Name) {
+bool isCName(StringRef Name) {
   return !Name.empty() && !isDigit(Name.front()) &&
          all_of(Name, [](char C) { return isAlnum(C) || C == '_' || C == '$'; });
 }
@@ -33,7 +33,7 @@ Expected<std::string> readName(MapLine &Line, StringRef Role) {
        {"operator new", "operator new[]", "operator delete", "operator delete[]"})
     if (StringRef(Name).contains(' ') && withoutSpaces(Name) == withoutSpaces(Operator))
       return Operator.str();
-  if (!all_of(split(Name, "::"), isIdentifier))
+  if (!all_of(split(Name, "::"), isCName))
     return Line.error("'" + Name + "' is not the name of a function; " + LineForm);
   return Name;
 }

@@ -1,0 +1,198 @@
+#include "formats/ProjectSettings.h"
+#include "formats/Files.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace ct {
+
+bool Selection::holdsFile(StringRef AbsolutePath) const {
+  return Paths.empty() || matchesAny(Paths, AbsolutePath);
+}
+
+bool Selection::holdsFunction(StringRef Name) const {
+  return Functions.empty() ||
+         any_of(Functions, [&](const std::string &Pattern) { return matchesName(Pattern, Name); });
+}
+
+static bool isFilteredOut(const ProjectSettings &Settings, StringRef Path) {
+  return matchesAny(Settings.Exclude, Path) ||
+         (!Settings.Include.empty() && !matchesAny(Settings.Include, Path));
+}
+
+bool ProjectSettings::leavesOut(StringRef AbsolutePath) const {
+  return isFilteredOut(*this, AbsolutePath) && none_of(Rules, [&](const FunctionRule &Rule) {
+           return Rule.Excluded == false && Rule.Where.holdsFile(AbsolutePath);
+         });
+}
+
+FunctionSettings ProjectSettings::forFunction(StringRef AbsolutePath, StringRef Name) const {
+  FunctionSettings Result;
+  Result.Excluded = isFilteredOut(*this, AbsolutePath);
+  auto Apply = [&](const FunctionRule &Rule) {
+    Result.Excluded = Rule.Excluded.value_or(Result.Excluded);
+    Result.Level = Rule.Level.value_or(Result.Level);
+    Result.Probe = Rule.Probe.value_or(Result.Probe);
+    Result.Calls = Rule.Calls.value_or(Result.Calls);
+  };
+  Apply(Defaults);
+  for (const FunctionRule &Rule : Rules)
+    if (Rule.Where.holdsFunction(Name) && Rule.Where.holdsFile(AbsolutePath))
+      Apply(Rule);
+  return Result;
+}
+
+static std::vector<std::pair<uint32_t, uint32_t>>
+exemptedLines(const ExemptionRule &Rule, const UnitRecord &Unit, uint32_t File) {
+  std::vector<std::pair<uint32_t, uint32_t>> Lines = Rule.Lines;
+  if (!Lines.empty())
+    return Lines;
+  if (Rule.Where.Functions.empty())
+    return {{1, UINT32_MAX}};
+  for (const Function &F : Unit.Functions)
+    if (F.At.File == File && Rule.Where.holdsFunction(F.Name))
+      Lines.emplace_back(F.At.Line, F.EndLine);
+  return Lines;
+}
+
+std::vector<Exemption> ProjectSettings::exemptionsOf(const UnitRecord &Unit,
+                                                     StringRef UnitRoot) const {
+  std::vector<Exemption> Result;
+  for (const ExemptionRule &Rule : Exemptions)
+    for (uint32_t File = 0; File < Unit.Files.size(); ++File)
+      if (Rule.Where.holdsFile(absolutePath(Unit.Files[File].Path, UnitRoot)))
+        for (auto [First, Last] : exemptedLines(Rule, Unit, File))
+          Result.push_back({File, First, Last, Rule.OnlyDecisions, Rule.Reason});
+  return Result;
+}
+
+Expected<bool> parseSwitch(StringRef Value) {
+  std::string Word = Value.lower();
+  if (is_contained({"true", "yes", "on", "1"}, StringRef(Word)))
+    return true;
+  if (is_contained({"false", "no", "off", "0"}, StringRef(Word)))
+    return false;
+  return createStringError("'" + Value + "' is neither true nor false");
+}
+
+namespace {
+
+using Settings = ProjectSettings;
+
+/// `Names` are in the order of the enumerators.
+template <typename Enum>
+Error choose(std::optional<Enum> &Choice, StringRef Value, ArrayRef<StringRef> Names) {
+  auto Name = find(Names, Value.lower());
+  if (Name == Names.end())
+    return createStringError("'" + Value + "' is not one of " + join(Names, ", "));
+  Choice = Enum(Name - Names.begin());
+  return Error::success();
+}
+
+Error setCoverage(Settings &S, StringRef Value, StringRef) {
+  return choose(S.Defaults.Level, Value, {"none", "function", "statement", "decision", "mcdc"});
+}
+
+Error setProbe(Settings &S, StringRef Value, StringRef) {
+  return choose(S.Defaults.Probe, Value, {"flag", "bit", "count", "atomic", "tag"});
+}
+
+Error setCalls(Settings &S, StringRef Value, StringRef) {
+  if (std::optional<bool> On = expectedToOptional(parseSwitch(Value)))
+    Value = *On ? "true" : "false";
+  return choose(S.Defaults.Calls, Value, {"false", "true", "switchable"});
+}
+
+Error setPart(Settings &S, StringRef Value, StringRef) {
+  auto [Part, Parts] = Value.split('/');
+  if (Part.trim().getAsInteger(10, S.Part) || Parts.trim().getAsInteger(10, S.Parts) ||
+      S.Part < 1 || S.Part > S.Parts)
+    return createStringError("'" + Value + "' is not K/N with K from 1 to N, such as 2/3");
+  return Error::success();
+}
+
+Error setCounterSection(Settings &S, StringRef Value, StringRef) {
+  if (!all_of(Value, [](char C) { return isAlnum(C) || StringRef("._$-").contains(C); }))
+    return createStringError("'" + Value + "' is not the name of a section, such as .noinit");
+  S.CounterSection = Value.str();
+  return Error::success();
+}
+
+template <bool Settings::*Field> Error setSwitch(Settings &S, StringRef Value, StringRef) {
+  return parseSwitch(Value).moveInto(S.*Field);
+}
+
+template <std::string Settings::*Field>
+Error setPath(Settings &S, StringRef Value, StringRef Base) {
+  S.*Field = absolutePath(Value, Base);
+  return Error::success();
+}
+
+template <std::vector<PathPattern> Settings::*Field>
+Error addPattern(Settings &S, StringRef Value, StringRef Base) {
+  (S.*Field).emplace_back(Value, Base);
+  return Error::success();
+}
+
+Error setTarget(Settings &S, StringRef Value, StringRef) {
+  S.Target = Value.str();
+  return Error::success();
+}
+
+Error addMap(Settings &S, StringRef Value, StringRef Base) {
+  S.Maps.push_back({Value.str(), Base.str()});
+  return Error::success();
+}
+
+Error addMacro(Settings &S, StringRef Value, StringRef) {
+  if (!all_of(Value, [](char C) { return isAlnum(C) || C == '_'; }))
+    return createStringError("'" + Value + "' is not the name of one macro");
+  S.LeftOutMacros.push_back(Value.str());
+  return Error::success();
+}
+
+Error addCapture(Settings &S, StringRef Value, StringRef Base) {
+  S.SkipCovered.push_back(absolutePath(Value, Base));
+  return Error::success();
+}
+
+constexpr Setting Table[] = {
+    {"coverage", "level", "none, function, statement, decision (the default) or mcdc", setCoverage},
+    {"probe", "kind", "flag (the default), bit, count, atomic or tag", setProbe},
+    {"calls", "", "Send function entry and exit; --calls=switchable leaves them off until enabled",
+     setCalls},
+    {"memory", "", "Track malloc, new and their kin", setSwitch<&Settings::Memory>},
+    {"map", "file|rtos", "Also track the allocators of a map, a YAML description or a shipped RTOS",
+     addMap, "maps"},
+    {"include", "pattern", "Instrument only the files that match", addPattern<&Settings::Include>,
+     "include"},
+    {"exclude", "pattern", "Leave the files that match as they are", addPattern<&Settings::Exclude>,
+     "exclude"},
+    {"leave-out-macro", "name", "Do not measure what this macro expands to", addMacro,
+     "leave-out-macros"},
+    {"call-coverage", "", "Record whether each call was made", setSwitch<&Settings::CallCoverage>},
+    {"unique-cause", "", "Record what unique-cause MC/DC needs", setSwitch<&Settings::UniqueCause>},
+    {"strict", "", "Fail if a function cannot be instrumented", setSwitch<&Settings::Strict>},
+    {"part", "K/N", "Probe only share K of N of the functions", setPart},
+    {"skip-covered", "capture", "Leave out the probes that this capture has hit", addCapture,
+     "skip-covered"},
+    {"counter-section", "name", "Put the counters in this section", setCounterSection},
+    {"unit-table", "", "List the units in a generated table instead of a linker section",
+     setSwitch<&Settings::UnitTable>},
+    {"code-in-ram", "", "The target runs from RAM, so switchable probes can be patched",
+     setSwitch<&Settings::CodeInRam>},
+    {"target", "triple", "Read the sources for this target instead of the compiler's", setTarget},
+    {"all-warnings", "", "Show the optimiser's warnings too, at the cost of a second compile",
+     setSwitch<&Settings::AllWarnings>},
+    {"link-runtime", "", "With =false, ct-cc adds no runtime to a link for Linux",
+     setSwitch<&Settings::LinkRuntime>},
+    {"db", "folder", "The site database (default: .ct)", setPath<&Settings::Database>},
+    {"root", "folder", "What the paths in reports start from", setPath<&Settings::Root>},
+};
+
+} // namespace
+
+ArrayRef<Setting> allSettings() { return Table; }
+
+} // namespace ct

@@ -1,0 +1,33 @@
+// Gathers the maps that the settings name.
+#ifndef CT_INSTRUMENTER_DRIVER_MAPS_H
+#define CT_INSTRUMENTER_DRIVER_MAPS_H
+
+#include "formats/ProjectSettings.h"
+#include "formats/WrapMap.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace ct {
+
+struct GeneratedFile {
+  std::string Name, Text;
+};
+
+struct LoadedMaps {
+  WrapMap Entries;
+  std::vector<ErrorName> ErrorNames;
+  /// From the descriptions in YAML: C files, and the maps that go with them.
+  std::vector<GeneratedFile> Wrappers, GeneratedMaps;
+  std::string Texts; ///< All that was read, to tell whether any of it has changed.
+};
+
+llvm::Expected<LoadedMaps> loadMaps(const ProjectSettings &Settings);
+
+/// Writes the map, wrappers and error map of a description, as a folder of wrapmaps/ holds them.
+llvm::Error generatePort(llvm::StringRef Description, llvm::StringRef Folder);
+
+/// Prints a note for each of the user's entries that is not among `Used`.
+void noteUnusedEntries(const WrapMap &Entries, const llvm::StringSet<> &Used);
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,138 @@
+#include "instrumenter/driver/Places.h"
+#include "formats/Files.h"
+#include "formats/ProjectFile.h"
+#include "formats/SiteDatabase.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include <cstdlib>
+
+using namespace llvm;
+using llvm::sys::path::filename;
+using llvm::sys::path::parent_path;
+
+namespace ct {
+namespace {
+
+constexpr StringLiteral CMakeCache = "CMakeCache.txt";
+
+bool holds(StringRef Folder, StringRef Name) { return sys::fs::exists(joinPath(Folder, Name)); }
+
+StringRef nearestWith(StringRef Folder, StringRef Name) {
+  while (!Folder.empty() && !holds(Folder, Name))
+    Folder = parent_path(Folder);
+  return Folder;
+}
+
+/// In a submodule .git is a file, and the repository around it is the project.
+StringRef gitTop(StringRef Folder) {
+  StringRef Top = nearestWith(Folder, ".git");
+  while (!Top.empty() && !sys::fs::is_directory(joinPath(Top, ".git"))) {
+    StringRef Outer = nearestWith(parent_path(Top), ".gitmodules");
+    if (Outer.empty())
+      break;
+    Top = Outer;
+  }
+  return Top;
+}
+
+/// The folder in which the user started the build.
+StringRef buildTop(StringRef Here) {
+  if (StringRef Top = nearestWith(Here, CMakeCache); !Top.empty())
+    return Top;
+  const char *Level = std::getenv("MAKELEVEL");
+  if (!Level)
+    return Here;
+  // A Make started in a subfolder joins a database that a whole build has left above it.
+  bool IsRecursive = StringRef(Level) != "1";
+  StringRef Top = Here, Limit = gitTop(Here);
+  for (StringRef Folder = Here; !Folder.empty(); Folder = parent_path(Folder)) {
+    if (holds(Folder, "Makefile") || holds(Folder, "makefile") || holds(Folder, "GNUmakefile")) {
+      if (IsRecursive)
+        Top = Folder;
+      else if (holds(Folder, DefaultDatabase))
+        return Folder;
+    }
+    if (Folder == Limit)
+      break;
+  }
+  return Top;
+}
+
+std::string cmakeSourceFolder(StringRef BuildTop) {
+  std::string Cache = expectedToOptional(readFile(joinPath(BuildTop, CMakeCache))).value_or("");
+  return StringRef(Cache).split("\nCMAKE_HOME_DIRECTORY:INTERNAL=").second.split('\n').first.str();
+}
+
+StringSet<> shippedNames() {
+  StringSet<> Names;
+  for (StringRef Folder : {"runtime", "wrapmaps"})
+    for (const std::string &Path : filesUnder(shippedPath(Folder)))
+      Names.insert(filename(Path));
+  return Names;
+}
+
+} // namespace
+
+const std::string &ownProgram() {
+  static const std::string Path =
+      sys::fs::getMainExecutable("", reinterpret_cast<void *>(&ownProgram));
+  return Path;
+}
+
+std::string shippedPath(StringRef Name) {
+  // A build folder holds links to the checkout, and users' builds name the files by either path.
+  std::string Path = absolutePath("../share/ct-instrument/" + Name, parent_path(ownProgram()));
+  SmallString<256> Real;
+  return sys::fs::real_path(Path, Real) ? Path : Real.str().str();
+}
+
+bool isShippedFile(StringRef Path) {
+  static const std::string Runtime = shippedPath("runtime"), Ports = shippedPath("wrapmaps");
+  if (isWithin(Path, Runtime) || isWithin(Path, Ports) || Path.contains("/share/ct-instrument/"))
+    return true;
+  if (!filename(Path).starts_with("ct_") && filename(Path) != "ct.h")
+    return false;
+  static const StringSet<> Names = shippedNames();
+  return Names.contains(filename(Path));
+}
+
+std::string findProjectFile(StringRef Here, StringRef SourceFolder) {
+  std::string Source = SourceFolder.str();
+  // A link step names no source, and a generated source lies in the build folder.
+  if (StringRef Top = nearestWith(Here, CMakeCache); !Top.empty())
+    Source = cmakeSourceFolder(Top);
+  for (StringRef Start : {Here, StringRef(Source), SourceFolder})
+    if (StringRef Folder = nearestWith(Start, ProjectFileName); !Folder.empty())
+      return joinPath(Folder, ProjectFileName);
+  return "";
+}
+
+std::string defaultDatabase(StringRef Here, StringRef ProjectFile) {
+  StringRef Folder = parent_path(ProjectFile);
+  return joinPath(!Folder.empty() && isWithin(Here, Folder) ? Folder : buildTop(Here),
+                  DefaultDatabase);
+}
+
+StringRef commonFolder(StringRef Folder, StringRef Other) {
+  while (!Folder.empty() && !isWithin(Other, Folder))
+    Folder = parent_path(Folder);
+  return Folder;
+}
+
+std::string defaultRoot(StringRef Here, StringRef SourceFolder, StringRef ProjectFile) {
+  if (!ProjectFile.empty() && isWithin(SourceFolder, parent_path(ProjectFile)))
+    return parent_path(ProjectFile).str();
+  StringRef Top = buildTop(Here);
+  std::string Project = cmakeSourceFolder(Top);
+  StringRef Source = Project.empty() ? SourceFolder : Project;
+  StringRef Common = commonFolder(Top, Source);
+  for (StringRef Root : {gitTop(Common), gitTop(Source), StringRef(Project),
+                         Common == Top ? Top : nearestWith(Source, "configure"), Common})
+    if (!Root.empty() && Root != "/")
+      return Root.str();
+  return Source.str();
+}
+
+} // namespace ct

@@ -1,0 +1,30 @@
+// Where things are: the files that we ship, and a project's ct.yaml, database and root.
+// Make and CMake run a compiler from many folders, and each run must come to the same answers.
+#ifndef CT_INSTRUMENTER_DRIVER_PLACES_H
+#define CT_INSTRUMENTER_DRIVER_PLACES_H
+
+#include "llvm/ADT/StringRef.h"
+#include <string>
+
+namespace ct {
+
+// All paths are absolute.
+
+const std::string &ownProgram();
+std::string shippedPath(llvm::StringRef Name);
+
+/// Whether this is a file of the runtime or of a shipped port, or a copy of one.
+bool isShippedFile(llvm::StringRef Path);
+
+/// The nearest ct.yaml in or above `Here`, else `SourceFolder`; empty if there is none.
+std::string findProjectFile(llvm::StringRef Here, llvm::StringRef SourceFolder);
+
+std::string defaultDatabase(llvm::StringRef Here, llvm::StringRef ProjectFile);
+std::string defaultRoot(llvm::StringRef Here, llvm::StringRef SourceFolder,
+                        llvm::StringRef ProjectFile);
+
+llvm::StringRef commonFolder(llvm::StringRef Folder, llvm::StringRef Other);
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,56 @@
+#include "instrumenter/driver/Setup.h"
+#include "formats/Files.h"
+#include "formats/ProjectFile.h"
+#include "instrumenter/driver/Options.h"
+#include "instrumenter/driver/Places.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace ct {
+
+static Expected<DatabaseWriter> openDatabase(const ProjectSettings &Settings, StringRef Here,
+                                             StringRef SourceFolder, StringRef ProjectFile) {
+  if (!Settings.Root.empty() && !sys::fs::is_directory(Settings.Root))
+    return errorIn(Settings.Root, "the root is not a folder");
+  Expected<DatabaseWriter> Database = DatabaseWriter::open(
+      Settings.Database.empty() ? defaultDatabase(Here, ProjectFile) : Settings.Database,
+      Settings.Root.empty() ? defaultRoot(Here, SourceFolder, ProjectFile) : Settings.Root);
+  if (Database && !Settings.Root.empty() && Database->root() != Settings.Root)
+    return errorIn(Database->folder(), "this database has the root " + Database->root() +
+                                           "; delete it and build again, or give another --db");
+  return Database;
+}
+
+Expected<Setup> loadSetup(const Options &Given, StringRef SourceFolder) {
+  Setup Result;
+  std::string Here = absolutePath("."), Text;
+  std::string ProjectFile = Given.projectFile().empty() ? findProjectFile(Here, SourceFolder)
+                                                        : absolutePath(Given.projectFile());
+  if (!ProjectFile.empty()) {
+    if (Error Failure = readTextFile(ProjectFile).moveInto(Text))
+      return Failure;
+    if (Error Failure = parseProjectFile(Text, ProjectFile).moveInto(Result.Settings))
+      return Failure;
+  }
+  if (Error Failure = Given.applyTo(Result.Settings, Here))
+    return Failure;
+  if (Error Failure = loadMaps(Result.Settings).moveInto(Result.Maps))
+    return Failure;
+  if (Error Failure =
+          openDatabase(Result.Settings, Here, SourceFolder, ProjectFile).moveInto(Result.Database))
+    return Failure;
+  if (Error Failure = Result.Covered.read(Result.Settings.SkipCovered, Result.Database))
+    return Failure;
+  Result.Compilers = std::make_unique<Toolchains>(joinPath(Result.Database.folder(), "cache"));
+
+  Text += '\0' + Given.text() + '\0' + Result.Maps.Texts + Here + '\0' + ProjectFile + '\0' +
+          Result.Database.root() + '\0' + fileIdentity(ownProgram());
+  for (const std::string &Capture : Result.Settings.SkipCovered)
+    Text += fileIdentity(Capture);
+  Result.Fingerprint = xxh3_64bits(Text);
+  return Result;
+}
+
+} // namespace ct

@@ -1,0 +1,31 @@
+// All that the options, ct.yaml and the maps settle before the first unit is instrumented.
+#ifndef CT_INSTRUMENTER_DRIVER_SETUP_H
+#define CT_INSTRUMENTER_DRIVER_SETUP_H
+
+#include "formats/DatabaseWriter.h"
+#include "formats/ProjectSettings.h"
+#include "instrumenter/driver/EarlierRuns.h"
+#include "instrumenter/driver/Maps.h"
+#include "instrumenter/driver/Toolchains.h"
+#include <memory>
+
+namespace ct {
+
+class Options;
+
+struct Setup {
+  ProjectSettings Settings;
+  LoadedMaps Maps;
+  EarlierRuns Covered;
+  DatabaseWriter Database;
+  std::unique_ptr<Toolchains> Compilers;
+  /// Changes with anything here that may change what a unit becomes.
+  uint64_t Fingerprint = 0;
+};
+
+/// `SourceFolder` is absolute, and holds the sources. Writes nothing in the project.
+llvm::Expected<Setup> loadSetup(const Options &Given, llvm::StringRef SourceFolder);
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,254 @@
+#include "instrumenter/driver/Tree.h"
+#include "formats/Files.h"
+#include "instrumenter/driver/GeneratedText.h"
+#include "instrumenter/driver/TreeState.h"
+#include "instrumenter/driver/UnitSteps.h"
+#include "instrumenter/driver/UnitTable.h"
+#include "instrumenter/source/Tokens.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/ThreadPool.h"
+#include <deque>
+
+using namespace llvm;
+
+namespace ct {
+namespace {
+
+/// The part of a job that can run beside others.
+struct Prepared {
+  OutputState State;
+  bool IsCurrent = false;
+  std::string Messages, Failure;
+  std::optional<InstrumentedUnit> Unit;
+  std::string PlainText; ///< In place of Unit, if the settings leave the source out.
+  Words CompileLine;
+};
+
+json::Value commandEntry(StringRef Directory, StringRef File, const Words &Line) {
+  json::Array Arguments;
+  for (const std::string &Word : Line)
+    Arguments.push_back(json::isUTF8(Word) ? Word : json::fixUTF8(Word));
+  return json::Object{{"directory", json::fixUTF8(Directory)},
+                      {"file", json::fixUTF8(File)},
+                      {"arguments", std::move(Arguments)}};
+}
+
+class TreeRun {
+public:
+  TreeRun(Setup &With, const TreePlan &Plan, StringRef OutputFolder)
+      : With(With), Plan(Plan), OutputFolder(OutputFolder), States(With, OutputFolder) {}
+
+  Error run(unsigned Threads);
+
+private:
+  Error prepare(const TreeJob &Job, Prepared &Result) const;
+  Error commit(const TreeJob &Job, Prepared &Result);
+  Error finishJob(const TreeJob &Job, Prepared &Result);
+  Error discard(const std::string &Source, const std::string &Output);
+  Error writeSource(StringRef Name, StringRef Text);
+  Error finishTree();
+
+  Setup &With;
+  const TreePlan &Plan;
+  StringRef OutputFolder;
+  TreeState States;
+  json::Array Commands;
+  StringSet<> WrappersUsed;
+  std::set<std::string> Descriptors;
+  unsigned Redone = 0, Unchanged = 0, Failed = 0;
+};
+
+Error TreeRun::prepare(const TreeJob &Job, Prepared &Result) const {
+  Expected<UnitSteps> Steps = UnitSteps::create(With, Job.Command, *Job.Command.inputs()[0]);
+  if (!Steps)
+    return Steps.takeError();
+  const CompilerFacts &Facts = Steps->facts();
+  Result.CompileLine = Steps->instrumentedCommand();
+  if (hasGnuOptions(Facts))
+    append(Result.CompileLine, {"-x", Facts.IsCxx ? "c++-cpp-output" : "cpp-output"});
+  append(Result.CompileLine, {Job.Output, "-o", Job.Output + ".o"});
+  if (std::optional<OutputState> Current = States.findCurrent(Job)) {
+    Result.State = std::move(*Current);
+    Result.IsCurrent = true;
+    return Error::success();
+  }
+
+  Expected<Finished> Text = Steps->preprocess({});
+  if (!Text)
+    return Text.takeError();
+  OutputState &State = Result.State = {Job.Source, Job.Output, {Job.Source}};
+  append_range(State.Inputs, make_first_range(filesOf(Text->Output, Job.Command.Directory)));
+  State.InputsHash = States.hashInputs(Job, State.Inputs);
+  Expected<Finished> Check = Text->Status ? *Text : Steps->check(Text->Output, Streams::Captured);
+  if (!Check)
+    return Check.takeError();
+  Result.Messages = Check->Messages;
+  if (Check->Status != 0)
+    return errorIn(Job.Source, "'" + Job.Command.Compiler +
+                                   "' cannot compile it; mend it, or "
+                                   "give the flags that it needs after -- or with -p");
+  if (!Steps->wantsInstrumenting(Text->Output)) {
+    Result.PlainText = withoutMacroDefinitions(Text->Output);
+    return Error::success();
+  }
+  if (Error Failure = Steps->instrument(std::move(Text->Output)).moveInto(Result.Unit))
+    return Failure;
+  State.Warnings = Result.Unit->Warnings;
+  State.WrappersUsed = Result.Unit->WrappersUsed;
+  if (needsUnitTable(With.Settings, Facts))
+    State.Descriptor = Result.Unit->Descriptor;
+  return Error::success();
+}
+
+Error TreeRun::commit(const TreeJob &Job, Prepared &Result) {
+  OutputState &State = Result.State;
+  if (Error Failure = Result.Unit ? With.Database.store(Result.Unit->Record, Job.Output)
+                                  : With.Database.forget(
+                                        relativePath(Job.Source, With.Database.root()), Job.Output))
+    return Failure;
+  if (Result.Unit) {
+    State.HasRecord = true;
+    State.Stamp = Result.Unit->Record.Stamp;
+    State.FirstTag = Result.Unit->Record.FirstTag;
+  }
+  std::string Text = Result.Unit ? Result.Unit->Render(State.FirstTag) : Result.PlainText;
+  if (Error Failure = writeFile(Job.Output, markedAsGenerated(std::move(Text))))
+    return Failure;
+  State.OutputIdentity = fileIdentity(Job.Output);
+  return States.save(State);
+}
+
+Error TreeRun::discard(const std::string &Source, const std::string &Output) {
+  if (isGeneratedFile(Output))
+    sys::fs::remove(Output);
+  States.forget(Output);
+  return With.Database.forget(relativePath(Source, With.Database.root()), Output);
+}
+
+Error TreeRun::finishJob(const TreeJob &Job, Prepared &Result) {
+  if (Job.Output.empty()) {
+    Commands.push_back(commandEntry(Job.Command.Directory, Job.Source, Job.Line));
+    return Error::success();
+  }
+  errs() << Result.Messages;
+  if (!Result.Failure.empty()) {
+    reportError("ct-instrument", createStringError(Result.Failure));
+    ++Failed;
+    return discard(Job.Source, Job.Output);
+  }
+  if (!Result.IsCurrent)
+    if (Error Failure = commit(Job, Result))
+      return joinErrors(std::move(Failure), discard(Job.Source, Job.Output));
+  ++(Result.IsCurrent ? Unchanged : Redone);
+  for (const std::string &Warning : Result.State.Warnings)
+    errs() << Warning;
+  WrappersUsed.insert(Result.State.WrappersUsed.begin(), Result.State.WrappersUsed.end());
+  Descriptors.insert(Result.State.Descriptor);
+  Commands.push_back(commandEntry(Job.Command.Directory, Job.Output, Result.CompileLine));
+  return Error::success();
+}
+
+/// Writes a C file of our own, which is to be compiled as the project's C sources are.
+Error TreeRun::writeSource(StringRef Name, StringRef Text) {
+  std::string Path = joinPath(OutputFolder, Name);
+  if (sys::fs::exists(Path) && !isGeneratedFile(Path))
+    return errorIn(Path, "the output would overwrite this source; give -o another folder");
+  auto Model = find_if(Plan.Jobs, [](const TreeJob &Job) {
+    return !Job.Output.empty() && !Job.Command.isCxx(*Job.Command.inputs()[0]);
+  });
+  const CompilerCommand &Command = (Model == Plan.Jobs.end() ? Plan.Jobs[0] : *Model).Command;
+  Expected<CompilerFacts> Facts = With.Compilers->facts(Command, /*IsCxx=*/false);
+  if (!Facts)
+    return Facts.takeError();
+  Words Line = {Command.Compiler};
+  append(Line, Command.words({Role::Preprocessor, Role::Target, Role::Other}));
+  append(Line, Model == Plan.Jobs.end() ? Words{"-x", "c"} : Command.words({Role::Dialect}));
+  append(Line, runtimeIncludeFlags(*Facts));
+  append(Line, {"-I" + Plan.SourceFolder, "-c", Path, "-o", Path + ".o"});
+  Commands.push_back(commandEntry(Command.Directory, Path, Line));
+  return writeFile(Path, Text);
+}
+
+Error TreeRun::finishTree() {
+  for (const OutputState &Other : States.allBut(Plan.Jobs)) {
+    if (Plan.IsWholeProgram || !sys::fs::exists(Other.Source)) {
+      if (Error Failure = discard(Other.Source, Other.Output))
+        return Failure;
+      continue;
+    }
+    // A Makefile may instrument a tree one file at a time.
+    Descriptors.insert(Other.Descriptor);
+    WrappersUsed.insert(Other.WrappersUsed.begin(), Other.WrappersUsed.end());
+  }
+  Descriptors.erase("");
+  if (With.Settings.UnitTable || !Descriptors.empty())
+    if (Error Failure = writeSource(UnitTableName, unitTableText(Descriptors)))
+      return Failure;
+  for (const GeneratedFile &File : With.Maps.Wrappers)
+    if (Error Failure = writeSource(File.Name, File.Text))
+      return Failure;
+  for (const GeneratedFile &File : With.Maps.GeneratedMaps)
+    if (Error Failure = writeFile(joinPath(OutputFolder, File.Name), File.Text))
+      return Failure;
+  noteUnusedEntries(With.Maps.Entries, WrappersUsed);
+  return writeFile(joinPath(OutputFolder, CompileCommandsName),
+                   formatv("{0:2}\n", json::Value(std::move(Commands))).str());
+}
+
+// Jobs are finished in their order, which makes tag ranges and messages the same in every run.
+// Only a few are prepared ahead, as each holds a unit's whole text.
+Error TreeRun::run(unsigned Threads) {
+  std::deque<std::pair<Prepared, std::shared_future<void>>> Ahead;
+  DefaultThreadPool Pool(hardware_concurrency(Threads));
+  StringRef ClearLine = errs().is_displayed() ? "\r\033[K" : "";
+  for (size_t Done = 0; Done < Plan.Jobs.size(); ++Done) {
+    while (Done + Ahead.size() < Plan.Jobs.size() && Ahead.size() < 8 * Pool.getMaxConcurrency()) {
+      const TreeJob &Job = Plan.Jobs[Done + Ahead.size()];
+      Prepared &Result = Ahead.emplace_back().first;
+      Ahead.back().second = Pool.async([this, &Job, &Result] {
+        if (!Job.Output.empty())
+          Result.Failure = toString(prepare(Job, Result));
+      });
+    }
+    if (!ClearLine.empty())
+      errs() << "[" << Done + 1 << "/" << Plan.Jobs.size() << "] "
+             << StringRef(relativePath(Plan.Jobs[Done].Source, Plan.SourceFolder)).take_back(64);
+    Ahead.front().second.wait();
+    errs() << ClearLine;
+    if (Error Failure = finishJob(Plan.Jobs[Done], Ahead.front().first))
+      return Failure;
+    Ahead.pop_front();
+  }
+  if (Failed) {
+    sys::fs::remove(joinPath(OutputFolder, CompileCommandsName));
+    return createStringError(Twine(Failed) + " of " + Twine(Failed + Redone + Unchanged) +
+                             " units could not be instrumented");
+  }
+  if (Error Failure = finishTree())
+    return Failure;
+  outs() << "ct-instrument: " << Redone << " instrumented, " << Unchanged << " unchanged\n";
+  return Error::success();
+}
+
+} // namespace
+
+Error instrumentTree(const TreeRequest &Request, const Options &Given, unsigned Threads) {
+  Expected<TreePlan> Plan = findJobs(Request, Given);
+  if (!Plan)
+    return Plan.takeError();
+  Expected<Setup> With = loadSetup(Given, Plan->SourceFolder);
+  if (!With)
+    return With.takeError();
+  std::string Base = With->Settings.Root.empty() ? absolutePath(".") : With->Settings.Root;
+  if (Error Failure = placeOutputs(*Plan, Base, Request.OutputFolder))
+    return Failure;
+  for (const TreeJob &Job : Plan->Jobs)
+    if (!Job.Output.empty())
+      if (Error Failure = With->Compilers->identity(Job.Command).takeError())
+        return Failure;
+  return TreeRun(*With, *Plan, Request.OutputFolder).run(Threads);
+}
+
+} // namespace ct

@@ -1,0 +1,94 @@
+#include "instrumenter/driver/TreeState.h"
+#include "formats/Archive.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace ct {
+
+static void transfer(Archive &IO, OutputState &S) {
+  IO(S.Source, S.Output, S.Inputs, S.InputsHash, S.OutputIdentity, S.HasRecord, S.Stamp, S.FirstTag,
+     S.Descriptor, S.Warnings, S.WrappersUsed);
+}
+
+static Words includeFolders(const TreeJob &Job) {
+  Words Folders = {sys::path::parent_path(Job.Source).str()};
+  for (const Argument &A : Job.Command.Arguments) {
+    std::string Joined = join(A.Text, "");
+    if (StringRef Folder = Joined; Folder.consume_front("-I") || Folder.consume_front("-iquote") ||
+                                   Folder.consume_front("-isystem"))
+      Folders.push_back(absolutePath(Folder, Job.Command.Directory));
+  }
+  return Folders;
+}
+
+TreeState::TreeState(const Setup &With, StringRef OutputFolder)
+    : With(With),
+      Folder(joinPath(With.Database.folder(), "outputs/" + hexName(xxh3_64bits(OutputFolder)))) {}
+
+std::string TreeState::pathFor(StringRef Output) const {
+  return joinPath(Folder, hexName(xxh3_64bits(Output)));
+}
+
+uint64_t TreeState::hashFile(StringRef Path) const {
+  std::lock_guard Lock(Guard);
+  auto [Entry, IsNew] = FileHashes.try_emplace(Path, 0);
+  if (IsNew)
+    if (std::optional<std::string> Bytes = expectedToOptional(readFile(Path)))
+      Entry->second = xxh3_64bits(*Bytes);
+  return Entry->second;
+}
+
+uint64_t TreeState::hashInputs(const TreeJob &Job, const Words &Inputs) const {
+  std::string Text = expectedToOptional(With.Compilers->identity(Job.Command)).value_or("");
+  Text += '\0' + Job.Command.Directory + '\0' + Job.Command.Compiler;
+  for (const Argument &A : Job.Command.Arguments)
+    Text += '\0' + A.Language + '\0' + join(A.Text, "\n");
+  for (StringRef Variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    Text += '\0' + sys::Process::GetEnv(Variable).value_or("");
+
+  std::vector<uint64_t> Hashes = {With.Fingerprint, xxh3_64bits(Text)};
+  Words Folders = includeFolders(Job);
+  for (const std::string &Input : Inputs) {
+    Hashes.push_back(hashFile(Input));
+    // A new header may hide one of the same name that was found further along the path.
+    for (const std::string &Include : Folders)
+      Hashes.push_back(hashFile(Include + "/" + sys::path::filename(Input).str()) != 0);
+  }
+  return xxh3_64bits({reinterpret_cast<const uint8_t *>(Hashes.data()), Hashes.size() * 8});
+}
+
+std::optional<OutputState> TreeState::findCurrent(const TreeJob &Job) const {
+  auto State = expectedToOptional(Archive::load<OutputState>(pathFor(Job.Output)));
+  if (!State || State->OutputIdentity != fileIdentity(Job.Output) ||
+      State->InputsHash != hashInputs(Job, State->Inputs))
+    return std::nullopt;
+  if (State->HasRecord && !With.Database.holds(relativePath(Job.Source, With.Database.root()),
+                                               Job.Output, State->Stamp, State->FirstTag))
+    return std::nullopt;
+  return State;
+}
+
+Error TreeState::save(const OutputState &State) {
+  return writeFile(pathFor(State.Output), Archive::encode(State));
+}
+
+void TreeState::forget(StringRef Output) { sys::fs::remove(pathFor(Output)); }
+
+std::vector<OutputState> TreeState::allBut(ArrayRef<TreeJob> Jobs) const {
+  StringSet<> Own;
+  for (const TreeJob &Job : Jobs)
+    Own.insert(pathFor(Job.Output));
+  std::vector<OutputState> Others;
+  for (const std::string &Path : filesUnder(Folder))
+    if (!Own.contains(Path))
+      if (auto State = expectedToOptional(Archive::load<OutputState>(Path)))
+        Others.push_back(std::move(*State));
+  return Others;
+}
+
+} // namespace ct

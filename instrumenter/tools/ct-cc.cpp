@@ -1,0 +1,25 @@
+// Stands in front of a compiler and instruments what it compiles.
+#include "formats/Files.h"
+#include "instrumenter/driver/CompilerWrapper.h"
+
+using namespace llvm;
+
+static constexpr StringLiteral Overview = R"(instruments C and C++ while your compiler builds them
+
+  ct-cc [options] COMPILER ARGS...
+
+  make CC="ct-cc --memory gcc" && ./program && ct-report coverage *.ctc
+)";
+
+int main(int Count, char **Values) {
+  ct::Options Given("ct-cc");
+  ct::Words Arguments(Values, Values + Count);
+  auto Command = Arguments.begin() + Given.commandStart(Arguments);
+  if (!Given.parse({Arguments.begin(), Command}, Overview))
+    return 2;
+  if (Command == Arguments.end())
+    return ct::reportError("ct-cc",
+                           createStringError("name a compiler, as in `ct-cc gcc -c main.c`"));
+  Expected<int> Status = ct::runInstrumented(Given, {Command, Arguments.end()});
+  return Status ? *Status : ct::reportError("ct-cc", Status.takeError());
+}
