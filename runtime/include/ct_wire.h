@@ -115,6 +115,17 @@ struct ct_live_unit_frame {
 /* Text that the reader passes on as a warning. */
 #define CT_FRAME_WARNING 10
 
+/* A thread's current block of events, mapped into a gap. It is read under the same rule as a live
+   unit, unless it is empty or an EVENTS frame holds the same block. */
+#define CT_FRAME_LIVE_EVENTS 11
+struct ct_live_events_frame {
+  uint32_t distance_low, distance_high; /* from this frame's first byte to a ct_live_events */
+};
+struct ct_live_events {
+  uint32_t length; /* of the records, which follow */
+  struct ct_events_frame frame;
+};
+
 /* A record is numbers of seven bits a byte, lowest first, the top bit set in all bytes but the
    last. The first is (ticks since the record before << CT_OP_BITS | op). "^" marks a number that
    is XORed with the last of its sort since the SYNC. */

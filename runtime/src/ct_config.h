@@ -15,7 +15,9 @@
 
 #include "../include/ct_rtos.h"
 #include "../include/ct_wire.h"
+#ifndef CT_PORT_H
 #include "ct_port.h"
+#endif
 
 /* CT_OWN_DRIVER: ctTag and ctDataTag are the application's, and get every event. */
 #if defined(TAG_DEST) && TAG_DEST == CT_DEVICE_DRV && !defined(CT_OWN_DRIVER)

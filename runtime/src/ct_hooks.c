@@ -1,6 +1,7 @@
 /* The events that are too rare to need a fast path of their own. */
 #include "../include/ct_hooks.h"
 #include "../include/ct.h"
+#include "../include/ct_backtrace.h"
 #include "../include/ct_unit.h"
 #include "ct_config.h"
 
@@ -42,9 +43,19 @@ void ct_memory_error(_ct_tag_t tag, _ct_tag_t code, const volatile void *block, 
 
 void ct_heap_end(_ct_tag_t heap) { ct_event(CT_TAG_HEAP_END, &heap, 1); }
 
-void ct_mark(unsigned long number) { ct_event(CT_TAG_MARK | (number & CT_TAG_SITE_MASK), 0, 0); }
+#ifdef CT_BACKTRACES
+#define BACKTRACE_OF_CALLER() ct_send_backtrace(__builtin_return_address(0), 0)
+#else
+#define BACKTRACE_OF_CALLER() ((void)0)
+#endif
+
+void ct_mark(unsigned long number) {
+  BACKTRACE_OF_CALLER();
+  ct_event(CT_TAG_MARK | (number & CT_TAG_SITE_MASK), 0, 0);
+}
 
 void ct_mark_value(unsigned long number, unsigned long value) {
+  BACKTRACE_OF_CALLER();
   ct_event(CT_TAG_MARK_VALUE | (number & CT_TAG_SITE_MASK), &value, 1);
 }
 

@@ -1,0 +1,54 @@
+/* Time: the processor's counter where its rate is constant, else the monotonic clock. */
+#include "ct_process.h"
+
+enum { CT_NANOSECONDS = 1000000000, CT_CALIBRATION_NS = 200000 };
+
+static uint64_t ct_nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (uint64_t)now.tv_sec * CT_NANOSECONDS + (uint64_t)now.tv_nsec;
+}
+
+#if defined(__x86_64__) && !defined(__TINYC__)
+#include <cpuid.h>
+
+CT_INLINE uint64_t ct_now(void) {
+  return ct_process->uses_cycles ? __builtin_ia32_rdtsc() : ct_nanoseconds();
+}
+
+/* Both clocks at one moment: the tightest of a few tries, as the thread may be preempted. */
+static uint64_t ct_read_both(uint64_t *cycles) {
+  uint64_t tightest = UINT64_MAX, nanoseconds = 0;
+  int attempt;
+  for (attempt = 0; attempt != 4; ++attempt) {
+    uint64_t before = __builtin_ia32_rdtsc(), now = ct_nanoseconds();
+    uint64_t width = __builtin_ia32_rdtsc() - before;
+    if (width < tightest) {
+      tightest = width;
+      nanoseconds = now;
+      *cycles = before + width / 2;
+    }
+  }
+  return nanoseconds;
+}
+
+/* Returns its ticks a second. */
+static uint64_t ct_choose_clock(void) {
+  enum { CT_INVARIANT_TSC = 1 << 8 };
+  unsigned unused, power;
+  uint64_t start, elapsed, first = 0, last = 0;
+  if (!__get_cpuid(0x80000007, &unused, &unused, &unused, &power) || !(power & CT_INVARIANT_TSC))
+    return CT_NANOSECONDS;
+  start = ct_read_both(&first);
+  do
+    elapsed = ct_read_both(&last) - start;
+  while (elapsed < CT_CALIBRATION_NS && last - first < CT_NANOSECONDS);
+  if (elapsed < CT_CALIBRATION_NS) /* the monotonic clock is being faked */
+    return CT_NANOSECONDS;
+  ct_process->uses_cycles = 1;
+  return (uint64_t)((double)(last - first) / (double)elapsed * CT_NANOSECONDS);
+}
+#else
+#define ct_now ct_nanoseconds
+#define ct_choose_clock() ((uint64_t)CT_NANOSECONDS)
+#endif

@@ -1,0 +1,29 @@
+/* The runtime for a Linux program or shared library, as one unit. Compile it with -fPIC, and put
+   its object last on the link line.
+
+   Counters and each thread's newest events are mapped into the capture file, so whatever ends the
+   process leaves them there, and no signal handler is needed. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#undef _FILE_OFFSET_BITS
+#define _FILE_OFFSET_BITS 64
+
+/* clang-format off */
+#include "ct_process.h"
+
+#include "../../src/ct_frame.c"
+#include "../../src/ct_text.c"
+#include "../../src/ct_hooks.c"
+#include "../../src/ct_backtrace.c"
+
+#include "ct_clock.c"
+#include "ct_file.c"
+#include "ct_output.c"
+#include "ct_threads.c"
+#include "ct_events.c"
+#include "ct_calls.c"
+#include "ct_modules.c"
+#include "ct_process.c"
+#include "ct_lifetime.c"
+/* clang-format on */

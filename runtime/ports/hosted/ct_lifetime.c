@@ -1,0 +1,150 @@
+/* This module's own part in the run, from its loading to its unloading or the program's end. */
+#include "ct_process.h"
+
+#define CT_OWN __attribute((weak, visibility("hidden")))
+extern const struct ct_unit __start_ct_units[] CT_OWN, __stop_ct_units[] CT_OWN;
+extern char __start_ct_counters[] CT_OWN;
+
+/* Coming last in the link, this makes the counters start and end on a page boundary. */
+static char ct_counters_end __attribute((section("ct_counters"), aligned(4096)));
+
+static struct ct_module *ct_this_module;
+
+int __cxa_atexit(void (*)(void *), void *, void *);
+int __register_atfork(void (*)(void), void (*)(void), void (*)(void), void *);
+
+/* Where counters or events are not in a file, they are written when a signal ends the program.
+   Only signals that the program has left alone are caught, and they then end it as they would. */
+static const int ct_fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTRAP, SIGABRT,
+                                       SIGBUS,  SIGFPE,  SIGUSR1, SIGSEGV, SIGUSR2, SIGPIPE,
+                                       SIGALRM, SIGTERM, SIGXCPU, SIGXFSZ, SIGSYS};
+
+static void ct_on_fatal_signal(int number) {
+  struct sigaction current;
+  char message[64];
+  /* A handler of the program's may be passing the signal on to what it found installed. */
+  if (sigaction(number, 0, &current) || current.sa_handler != ct_on_fatal_signal)
+    return;
+  snprintf(message, sizeof message, "the program died of signal %d", number);
+  ct_enter();
+  ct_output_frame(CT_FRAME_WARNING, 0, 0, message);
+  ct_finish();
+  if (ct_process->file.ring)
+    ct_shared_close(ct_process->file.ring);
+  ct_leave();
+  signal(number, SIG_DFL);
+  raise(number);
+}
+
+static void ct_replace_handlers(void (*old)(int), void (*handler)(int)) {
+  struct sigaction action;
+  size_t index;
+  for (index = 0; index != sizeof ct_fatal_signals / sizeof *ct_fatal_signals; ++index) {
+    if (sigaction(ct_fatal_signals[index], 0, &action) || action.sa_handler != old)
+      continue;
+    action.sa_handler = handler;
+    action.sa_flags = handler == SIG_DFL ? 0 : SA_ONSTACK;
+    sigaction(ct_fatal_signals[index], &action, 0);
+  }
+}
+
+static int ct_needs_handlers(const struct ct_module *module) {
+  const struct ct_unit *unit;
+  if (ct_process->file.kind != CT_FILE)
+    return ct_process->file.kind != CT_NOWHERE;
+  for (unit = module->units; unit != module->units_end; ++unit)
+    if (unit->size && !ct_is_mapped(module, unit))
+      return 1;
+  return 0;
+}
+
+/* For dl_iterate_phdr, which gives the program first. */
+static int ct_describe_if_ours(struct dl_phdr_info *info, size_t size, void *context) {
+  struct ct_module *module = (struct ct_module *)context;
+  const ElfW(Phdr) * segment;
+  (void)size;
+  for (segment = info->dlpi_phdr; segment != info->dlpi_phdr + info->dlpi_phnum; ++segment) {
+    if (segment->p_type == PT_LOAD &&
+        (uintptr_t)&ct_this_module - info->dlpi_addr - segment->p_vaddr < segment->p_memsz) {
+      module->bias = info->dlpi_addr;
+      if (!realpath(module->is_program ? "/proc/self/exe" : info->dlpi_name, module->path))
+        snprintf(module->path, sizeof module->path, "%s", info->dlpi_name);
+      return 1;
+    }
+  }
+  module->is_program = 0;
+  return 0;
+}
+
+static struct ct_module *ct_describe_module(void) {
+  struct ct_module *module = (struct ct_module *)ct_map_zeros(sizeof *module);
+  uintptr_t page_mask = ct_page_size() - 1;
+  if (!module)
+    return 0;
+  module->is_program = 1;
+  dl_iterate_phdr(ct_describe_if_ours, module);
+  module->units = __start_ct_units;
+  module->units_end = __stop_ct_units;
+  module->counters = ((uintptr_t)__start_ct_counters + page_mask) & ~page_mask;
+  module->counters_end = (uintptr_t)&ct_counters_end & ~page_mask;
+  if (!module->counters || module->counters > module->counters_end)
+    module->counters = module->counters_end;
+  return module;
+}
+
+static void ct_retire(void *unused) {
+  struct ct_module *module = ct_this_module, **link;
+  (void)unused;
+  ct_enter();
+  if (ct_process->modules == module && !module->next) {
+    ct_finish();
+  } else {
+    ct_begin_dump(&ct_capture, 0, 0);
+    ct_dump_modules(&ct_capture, module, module->next);
+  }
+  for (link = &ct_process->modules; *link != module;)
+    link = &(*link)->next;
+  *link = module->next;
+  ct_flush_output();
+  if (!ct_process->modules && ct_process->file.ring)
+    ct_shared_close(ct_process->file.ring);
+  ct_replace_handlers(ct_on_fatal_signal, SIG_DFL);
+  ct_leave();
+  munmap(module, sizeof *module);
+}
+
+/* 101 is the first priority that a program may use: first in, and last out. */
+#ifdef __TINYC__
+#define CT_OUTERMOST
+#define pthread_atfork(prepare, parent, child) __register_atfork(prepare, parent, child, 0)
+#else
+#define CT_OUTERMOST (101)
+#endif
+
+__attribute((constructor CT_OUTERMOST)) static void ct_on_load(void) {
+  int cause = errno;
+  if (ct_attach() && (ct_this_module = ct_describe_module())) {
+    pthread_atfork(0, 0, ct_after_fork);
+    ct_enter();
+    ct_process->finished_by = 0;
+    ct_announce(ct_this_module);
+    ct_this_module->next = ct_process->modules;
+    ct_process->modules = ct_this_module;
+    ct_switch_from_environment(ct_this_module);
+    if (ct_needs_handlers(ct_this_module))
+      ct_replace_handlers(SIG_DFL, ct_on_fatal_signal);
+    ct_leave();
+  }
+  errno = cause;
+}
+
+/* The destructors of libraries come after the program's and may call into it. What is registered
+   with atexit now runs after them all. */
+__attribute((destructor CT_OUTERMOST)) static void ct_on_unload(void) {
+  if (!ct_this_module || (ct_this_module->is_program && !__cxa_atexit(ct_retire, 0, 0)))
+    return;
+  ct_retire(0);
+  if (ct_has_key)
+    pthread_key_delete(ct_thread_key);
+  ct_has_key = 0;
+}

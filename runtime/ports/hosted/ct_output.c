@@ -1,0 +1,70 @@
+/* Frames on their way to the capture, and gaps in it for memory to be mapped into. All of this
+   runs with the process's lock held. */
+#include "ct_process.h"
+
+static void ct_flush_output(void) {
+  if (ct_process->unwritten)
+    ct_write_file(&ct_process->file, ct_process->output, ct_process->unwritten);
+  ct_process->unwritten = 0;
+}
+
+/* A ct_sink. Null `bytes` are zeros. */
+static void ct_output(void *context, const void *bytes, size_t size) {
+  (void)context;
+  while (size) {
+    uint8_t *to = ct_process->output + ct_process->unwritten;
+    size_t room = sizeof ct_process->output - ct_process->unwritten;
+    size_t piece = size < room ? size : room;
+    if (bytes) {
+      memcpy(to, bytes, piece);
+      bytes = (const char *)bytes + piece;
+    } else {
+      memset(to, 0, piece);
+    }
+    size -= piece;
+    ct_process->unwritten += piece;
+    if (piece == room)
+      ct_flush_output();
+  }
+}
+
+static struct ct_writer ct_capture = {ct_output, 0, 0, CT_FORMAT_UNNUMBERED};
+
+static void ct_output_frame(unsigned kind, const void *fields, size_t size, const char *text) {
+  ct_write_frame(&ct_capture, kind, fields, size, text, text ? strlen(text) : 0);
+}
+
+static uint64_t ct_output_position(void) { return ct_process->file.size + ct_process->unwritten; }
+
+/* From the start of the next frame to `offset`. */
+static void ct_set_distance(uint32_t *low, uint32_t *high, uint64_t offset) {
+  uint64_t distance = offset - ct_output_position();
+  *low = (uint32_t)distance;
+  *high = (uint32_t)(distance >> 32);
+}
+
+/* Writes a gap that holds `content`, or zeros, from a page boundary on, and returns that offset;
+   or 0 if the capture cannot be mapped. The bytes are really written, so that a full disk shows
+   now and not as a SIGBUS later. */
+static uint64_t ct_output_gap(const void *content, size_t size) {
+  struct ct_gap_frame gap;
+  uint64_t start = ct_output_position() + sizeof(struct ct_frame_header) + sizeof gap + 4;
+  size_t padding = (size_t)-start & (ct_page_size() - 1);
+  if (ct_process->file.kind != CT_FILE)
+    return 0;
+  gap.size = (uint32_t)(padding + size);
+  ct_output_frame(CT_FRAME_GAP, &gap, sizeof gap, 0);
+  ct_output(0, 0, padding);
+  ct_output(0, content, size);
+  ct_flush_output();
+  return ct_process->file.kind == CT_FILE ? start + padding : 0;
+}
+
+/* In place of what is at `address`, or anywhere if that is null. Null if it fails. */
+static void *ct_map_gap(void *address, size_t size, uint64_t offset) {
+  void *memory =
+      offset ? mmap(address, size, PROT_READ | PROT_WRITE, MAP_SHARED | (address ? MAP_FIXED : 0),
+                    ct_process->file.descriptor, (off_t)offset)
+             : MAP_FAILED;
+  return memory == MAP_FAILED ? 0 : memory;
+}

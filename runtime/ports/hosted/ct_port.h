@@ -1,0 +1,24 @@
+/* Linux, with glibc. */
+#ifndef CT_PORT_H
+#define CT_PORT_H
+
+static int ct_enter(void);
+static void ct_leave(void);
+
+typedef int ct_lock_t;
+#define ct_port_lock() ct_enter()
+#define ct_port_unlock(entered) ((entered) ? ct_leave() : (void)0)
+
+#define CT_PORT_COPY_WORD(to, from)                                                                \
+  do {                                                                                             \
+    unsigned long word = *(const volatile unsigned long *)(from);                                  \
+    memcpy(to, &word, sizeof word);                                                                \
+  } while (0)
+
+#define CT_UNIT_FRAME_BYTES 1024
+#define CT_PENDING_TAGS 64
+#define CT_BACKTRACES 1
+#define CT_PORT_WALKER "../ports/hosted/ct_unwind.h"
+#define CT_PORT_BACKTRACE_DEPTH (*ct_depth_setting())
+
+#endif

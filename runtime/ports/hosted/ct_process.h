@@ -1,0 +1,133 @@
+/* The state of a hosted run. The program and each shared library carry a copy of the code; all
+   copies share one ct_process, which belongs to none of them and so outlives a dlclose. */
+#ifndef CT_PROCESS_H
+#define CT_PROCESS_H
+
+#ifdef __TINYC__
+#define __int128_t long double /* only in a part of <link.h> that is not used here */
+#endif
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <link.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "ct_port.h"
+
+#include "../../include/ct_hooks.h"
+#include "../../src/ct_config.h"
+#include "../../src/ct_encode.h"
+#include "../../src/ct_frame.h"
+#include "../../src/ct_pending.h"
+
+/* Copies share only with those of the same name: change it with any struct below. */
+#define CT_PROCESS_NAME "ct-process-1"
+
+enum { CT_BLOCK_BYTES = 32768, CT_QUEUE_WORDS = 16384, CT_NAME_BYTES = 16 };
+
+struct ct_file {
+  enum { CT_NOWHERE, CT_FILE, CT_STREAM, CT_RING } kind;
+  int descriptor;
+  int wants_ring;
+  uint64_t device, inode;
+  uint64_t size; /* written so far */
+  struct ct_shared *ring;
+  char pattern[PATH_MAX], path[PATH_MAX];
+};
+
+struct ct_module {
+  struct ct_module *next;
+  int is_program;
+  uintptr_t bias;
+  const struct ct_unit *units, *units_end;
+  uintptr_t counters, counters_end; /* the whole pages that hold nothing but counters */
+  uint64_t counters_offset;         /* where they are in the file; 0 if they are not */
+  uint32_t resets;
+  const struct ct_switch_record *switches;
+  size_t switch_count;
+  char path[PATH_MAX];
+};
+
+/* All zero in a forked child, which sends its first event down the slow path. */
+struct ct_thread {
+  uint8_t *at;
+  uint8_t *volatile limit; /* any event fits before this; null while no block is open */
+  uint64_t time;           /* of the last record */
+  struct ct_coder coder;
+  struct ct_live_events *block;
+  volatile uintptr_t busy; /* the stack address of the call that is writing an event, or 0 */
+  volatile unsigned long queued;
+  volatile unsigned long lost;
+  uint32_t stream, blocks;
+  pid_t id;
+  int ended;
+  char name[CT_NAME_BYTES];
+  struct ct_thread *next;
+  struct ct_pending pending;
+  _ct_tag_t queue[CT_QUEUE_WORDS]; /* the events of signal handlers that found it busy */
+};
+
+struct ct_process {
+  volatile unsigned long order; /* of memory events */
+  int uses_cycles;
+  volatile unsigned backtrace_depth;
+  volatile pid_t finished_by; /* the thread that wrote the last dump, or 0 */
+  volatile char *unforked;    /* the kernel clears this in a child, however it was made */
+  pid_t id;
+
+  /* The lock guards all below. It is only held with signals blocked, and it nests. */
+  pthread_mutex_t lock;
+  volatile pthread_t holder;
+  unsigned depth;
+  sigset_t holder_signals;
+  int holder_errno, holder_cancel_state;
+
+  struct ct_begin_frame begin;
+  uint32_t streams, resets;
+  struct ct_module *modules;
+  struct ct_thread *threads;
+  struct ct_file file;
+  size_t unwritten;
+  uint8_t output[CT_BLOCK_BYTES + 4096];
+};
+
+static struct ct_process *ct_process;
+
+/* Finds or makes the process's state. Fails while the C library is starting, or out of memory. */
+static int ct_attach(void);
+
+#ifdef __TINYC__
+static unsigned long ct_fetch_add(volatile unsigned long *word, unsigned long value) {
+  __asm__ __volatile__("lock; xadd %0, %1" : "+r"(value), "+m"(*word) : : "memory");
+  return value;
+}
+#define CT_PUBLISH(field, value) (*(volatile uint32_t *)&(field) = (value))
+#define CT_PUBLISHED(field) (*(volatile uint32_t *)&(field))
+#else
+#define ct_fetch_add(word, value) __atomic_fetch_add(word, value, __ATOMIC_RELAXED)
+#define CT_PUBLISH(field, value) __atomic_store_n(&(field), value, __ATOMIC_RELEASE)
+#define CT_PUBLISHED(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
+#endif
+
+/* The heap is the program's, so all our memory comes from here. Null if there is none. */
+static void *ct_map_zeros(size_t size) {
+  void *memory = mmap(0, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return memory == MAP_FAILED ? 0 : memory;
+}
+
+static pid_t ct_thread_id(void) { return (pid_t)syscall(SYS_gettid); }
+
+#endif

@@ -1,0 +1,61 @@
+/* The wrappers of the C library's other allocators. A small library lacks some of these: compile
+   with -ffunction-sections and link with --gc-sections, so that only those in use are needed. */
+#include "ct_wrap.h"
+
+size_t strlen(const char *);
+char *strdup(const char *);
+char *strndup(const char *, size_t);
+void *aligned_alloc(size_t, size_t);
+void *memalign(size_t, size_t);
+int posix_memalign(void **, size_t, size_t);
+void *reallocarray(void *, size_t, size_t);
+
+CT_OVERRIDABLE char *ct_strdup(const char *text, unsigned long tag) {
+  char *copy;
+  CT_ORIGINAL(copy = strdup(text));
+  return (char *)ct_report_result(copy, strlen(text) + 1, 0, tag);
+}
+
+CT_OVERRIDABLE char *ct_strndup(const char *text, size_t limit, unsigned long tag) {
+  char *copy;
+  size_t length = 0;
+  while (length != limit && text[length])
+    ++length;
+  CT_ORIGINAL(copy = strndup(text, limit));
+  return (char *)ct_report_result(copy, length + 1, 0, tag);
+}
+
+/* A call that is refused for its alignment has not run out of memory. */
+CT_INLINE void *ct_report_aligned(void *block, size_t alignment, size_t size, unsigned long tag) {
+  if (!block && (!alignment || alignment & (alignment - 1)))
+    return 0;
+  return ct_report_result(block, size, 0, tag);
+}
+
+CT_OVERRIDABLE void *ct_aligned_alloc(size_t alignment, size_t size, unsigned long tag) {
+  void *block;
+  CT_ORIGINAL(block = aligned_alloc(alignment, size));
+  return ct_report_aligned(block, alignment, size, tag);
+}
+
+CT_OVERRIDABLE void *ct_memalign(size_t alignment, size_t size, unsigned long tag) {
+  void *block;
+  CT_ORIGINAL(block = memalign(alignment, size));
+  return ct_report_aligned(block, alignment, size, tag);
+}
+
+CT_OVERRIDABLE int ct_posix_memalign(void **block, size_t alignment, size_t size,
+                                     unsigned long tag) {
+  int status;
+  CT_ORIGINAL(status = posix_memalign(block, alignment, size));
+  if (!status || alignment >= sizeof(void *))
+    ct_report_aligned(status ? 0 : *block, alignment, size, tag);
+  return status;
+}
+
+CT_OVERRIDABLE void *ct_reallocarray(void *old, size_t count, size_t size, unsigned long tag) {
+  void *block;
+  ct_report_free(old, tag);
+  CT_ORIGINAL(block = reallocarray(old, count, size));
+  return ct_report_result(block, ct_array_size(count, size), block ? 0 : old, tag);
+}

@@ -1,0 +1,50 @@
+/* Switches the probes of --calls=switchable on a bare-metal target. */
+#include "../include/ct_switch.h"
+#include "../include/ct_hooks.h"
+#include "ct_switch_record.h"
+
+#ifdef __GNUC__
+extern const struct ct_switch_record __start_ct_switches[] __attribute__((__weak__));
+extern const struct ct_switch_record __stop_ct_switches[] __attribute__((__weak__));
+
+#ifdef __thumb2__
+/* Writes nop.w, or the b.w that leads to the call. The two halves may lie in different words, so
+   interrupts are off meanwhile. Fails if the code turns out not to be in RAM. */
+static int ct_patch(const struct ct_switch_record *record, int on) {
+  volatile uint16_t *code = (volatile uint16_t *)ct_switch_target(&record->place);
+  uint32_t distance =
+      (uint32_t)((uintptr_t)ct_switch_target(&record->call) - (uintptr_t)(code + 2));
+  uint32_t sign = distance >> 24 & 1;
+  uint32_t j1 = (~distance >> 23 & 1) ^ sign, j2 = (~distance >> 22 & 1) ^ sign;
+  uint16_t first = (uint16_t)(on ? 0xf000 | sign << 10 | (distance >> 12 & 0x3ff) : 0xf3af);
+  uint16_t second =
+      (uint16_t)(on ? 0x9000 | j1 << 13 | j2 << 11 | (distance >> 1 & 0x7ff) : 0x8000);
+  unsigned long state = ct_lock();
+  code[0] = first;
+  code[1] = second;
+  __asm__ volatile("dsb\n\tisb" ::: "memory");
+  ct_unlock(state);
+  return code[0] == first && code[1] == second;
+}
+#else
+#define ct_patch(record, on) 0
+#endif
+
+static int ct_switch_all(const char *patterns, int on) {
+  const struct ct_switch_record *record;
+  int matched = 0;
+  for (record = __start_ct_switches; record != __stop_ct_switches; ++record) {
+    if (!ct_switch_chosen(record, patterns))
+      continue;
+    if (!record->call)
+      *(volatile unsigned char *)ct_switch_target(&record->place) = (unsigned char)on;
+    else if (!ct_patch(record, on))
+      return -1;
+    ++matched;
+  }
+  return matched;
+}
+
+int ct_calls_enable(const char *patterns) { return ct_switch_all(patterns, 1); }
+int ct_calls_disable(const char *patterns) { return ct_switch_all(patterns, 0); }
+#endif
