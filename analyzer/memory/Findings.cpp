@@ -74,6 +74,7 @@ void Findings::addLeak(const Block &B, bool Certain) {
 }
 
 void Findings::addError(MemoryError Error, BacktraceId Backtrace) {
+  ++ErrorCount;
   auto SiteOf = [](const std::optional<MemoryAct> &Act) { return Act ? Act->Site : ForeignSite; };
   auto [Entry, IsNew] =
       ErrorIndex.try_emplace({Error.Kind, Error.Act.Site, SiteOf(Error.Allocated),

@@ -16,6 +16,8 @@ public:
   /// Takes the call chain from `Backtrace`, or else from the calls that are open now.
   void addError(MemoryError Error, BacktraceId Backtrace = NoBacktrace);
 
+  uint64_t errorCount() const { return ErrorCount; }
+
   /// Fills in the leaks and errors of `Result`.
   void summarise(MemoryResult &Result) const;
 
@@ -30,6 +32,7 @@ private:
   const EventReader &Reader;
   std::map<std::tuple<SiteId, ContextId, uint64_t, BacktraceId, CallPathId>, Group> Leaks;
   std::vector<MemoryError> Errors;
+  uint64_t ErrorCount = 0;
   std::map<std::tuple<MemoryError::Class, SiteId, SiteId, SiteId, int64_t, bool>, size_t>
       ErrorIndex;
 };

@@ -15,6 +15,7 @@ public:
   }
 
   MemoryLedger &ledger() { return Ledger; }
+  uint64_t errorCount() const { return Found.errorCount(); }
   MemoryResult finish() const;
 
   Detail detail() const override { return Detail::Rtos; }

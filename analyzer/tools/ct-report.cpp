@@ -11,10 +11,11 @@ extern const View CoverageView;
 extern const View MemoryView;
 extern const View TasksView;
 extern const View ProfileView;
+extern const View TraceView;
 extern const View MergeView;
 
 static const View *const Views[] = {
-    &CoverageView, &MemoryView, &TasksView, &ProfileView, &MergeView,
+    &CoverageView, &MemoryView, &TasksView, &ProfileView, &TraceView, &MergeView,
 };
 } // namespace ct
 
@@ -27,6 +28,7 @@ FORMATS:
   memory     text, json, sarif, csv, markdown
   tasks      text, json, csv, markdown
   profile    text, json, folded, csv, markdown
+  trace      text, json, csv, perfetto, perfetto-protobuf
 
 EXAMPLES:
   ct-report coverage ct-*.ctc

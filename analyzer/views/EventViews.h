@@ -37,6 +37,7 @@ public:
   /// Analyses join it between open() and read().
   EventReader &reader() { return *Reader; }
   llvm::Error read() { return In->read({Reader.get()}); }
+  void warn(const llvm::Twine &Message) { In->warn(Message); }
   /// On standard error, after the report, where a long one does not push them out of sight.
   void printWarnings() const;
 

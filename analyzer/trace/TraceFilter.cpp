@@ -1,0 +1,89 @@
+#include "analyzer/trace/TraceFilter.h"
+#include "llvm/ADT/STLExtras.h"
+#include <cmath>
+
+using namespace llvm;
+
+namespace ct {
+
+bool NamePattern::matches(const Context &Who) const {
+  uint64_t Id = 0;
+  bool HasId = Who.Kind == Context::Task || Who.Kind == Context::Thread;
+  return matches(Who.label()) || (HasId && !Text.getAsInteger(0, Id) && Id == Who.Id);
+}
+
+std::optional<TimeBound> parseTimeBound(StringRef Text) {
+  static constexpr std::pair<StringLiteral, double> Units[] = {
+      {"ns", 1e-9}, {"us", 1e-6}, {"ms", 1e-3}, {"s", 1}};
+  TimeBound Bound;
+  double Scale = 1;
+  for (const auto &[Name, Seconds] : Units)
+    if (!Bound.InSeconds && Text.consume_back_insensitive(Name)) {
+      Bound.InSeconds = true;
+      Scale = Seconds;
+    }
+  if (Text.trim().empty() || Text.trim().getAsDouble(Bound.Value) || !(Bound.Value >= 0))
+    return std::nullopt;
+  Bound.Value *= Scale;
+  return Bound;
+}
+
+uint64_t TraceFilter::ticks(const std::optional<TimeBound> &Bound, uint64_t Otherwise) const {
+  if (!Bound)
+    return Otherwise;
+  double Ticks = Bound->Value * (Bound->InSeconds ? Reader.recording().TicksPerSecond : 1);
+  return Ticks < 0x1p63 ? std::llround(Ticks) : UINT64_MAX;
+}
+
+Error TraceFilter::checkClock() const {
+  const Recording &Events = Reader.recording();
+  for (const std::optional<TimeBound> &Bound : {Selection.From, Selection.To}) {
+    if (Bound && !Events.Timed)
+      return createStringError("--from and --to need a clock, and the capture has none");
+    if (Bound && Bound->InSeconds && Events.Events && !Events.TicksPerSecond)
+      return createStringError("the capture does not say how fast its clock runs; give --from and "
+                               "--to in ticks, with no unit");
+  }
+  return Error::success();
+}
+
+bool TraceFilter::isChosen(SiteId Id) const {
+  while (ChosenSites.size() <= Id) {
+    StringRef Name = Reader.recording().Sites[ChosenSites.size()].Function;
+    ChosenSites.push_back(
+        any_of(Selection.Functions, [&](const NamePattern &P) { return P.matches(Name); }));
+  }
+  return Id != ForeignSite && ChosenSites[Id];
+}
+
+void TraceFilter::callBegan(ContextId Task, CallPathId Path, uint32_t) {
+  if (Task >= ChosenCalls.size())
+    ChosenCalls.resize(Task + 1);
+  ChosenCalls[Task] += isChosen(Reader.calls().paths()[Path].Function);
+}
+
+void TraceFilter::callEnded(const FinishedCall &Call) {
+  ChosenCalls[Call.Task] -= isChosen(Reader.calls().paths()[Call.Path].Function);
+}
+
+bool TraceFilter::wantsTask(ContextId Task) const {
+  const Context &Who = Reader.recording().Contexts[Task];
+  return Selection.Tasks.empty() ||
+         any_of(Selection.Tasks, [&](const NamePattern &P) { return P.matches(Who); });
+}
+
+bool TraceFilter::wantsCall(ContextId Task) const {
+  return Selection.Functions.empty() || (Task < ChosenCalls.size() && ChosenCalls[Task]);
+}
+
+bool TraceFilter::wants(const Event &E) const {
+  if (E.detail() > Selection.Level || E.At.Time < from() || E.At.Time > to())
+    return false;
+  // What is missing may have been anybody's.
+  if (E.Kind == Event::Lost || E.Kind == Event::Damage)
+    return true;
+  bool IsForeign = E.detail() == Detail::Rtos && E.Kind != Event::HeapEnd && E.Site == ForeignSite;
+  return !IsForeign && wantsTask(E.Task) && (wantsCall(E.Task) || isChosen(E.Site));
+}
+
+} // namespace ct

@@ -1,0 +1,79 @@
+// Which events a trace shows.
+#ifndef CT_ANALYZER_TRACE_TRACEFILTER_H
+#define CT_ANALYZER_TRACE_TRACEFILTER_H
+
+#include "analyzer/events/EventReader.h"
+#include "llvm/Support/GlobPattern.h"
+
+namespace ct {
+
+/// A name as it stands, or a pattern with * and ?. It keeps a reference to its text.
+class NamePattern {
+public:
+  explicit NamePattern(llvm::StringRef Text)
+      : Text(Text), Glob(llvm::expectedToOptional(llvm::GlobPattern::create(Text))) {}
+
+  bool matches(llvm::StringRef Name) const { return Name == Text || (Glob && Glob->match(Name)); }
+  /// By its label or, for a task or thread, its ID.
+  bool matches(const Context &Who) const;
+
+private:
+  llvm::StringRef Text;
+  std::optional<llvm::GlobPattern> Glob;
+};
+
+struct TimeBound {
+  double Value = 0;
+  bool InSeconds = false; ///< Else in ticks.
+};
+
+/// Such as "1500" or "2.5ms".
+std::optional<TimeBound> parseTimeBound(llvm::StringRef Text);
+
+struct TraceSelection {
+  Detail Level = Detail::Source;
+  std::vector<NamePattern> Tasks;
+  std::vector<NamePattern> Functions; ///< With all that happens in their calls.
+  std::optional<TimeBound> From, To;
+};
+
+/// Joins the reader before the analyses that ask it.
+class TraceFilter final : public Analysis {
+public:
+  TraceFilter(EventReader &Reader, TraceSelection Selection)
+      : Reader(Reader), Selection(std::move(Selection)) {
+    Reader.add(*this);
+  }
+
+  Detail level() const { return Selection.Level; }
+  /// In ticks; known from the first event on.
+  uint64_t from() const { return ticks(Selection.From, 0); }
+  uint64_t to() const { return ticks(Selection.To, UINT64_MAX); }
+  bool wantsTask(ContextId Task) const;
+  /// Whether the task is now inside a chosen function, or none was chosen.
+  bool wantsCall(ContextId Task) const;
+  /// For the event being read.
+  bool wants(const Event &E) const;
+
+  /// Fails if the capture's clock gives the chosen times no meaning.
+  llvm::Error checkClock() const;
+
+  Detail detail() const override {
+    return Selection.Functions.empty() ? Detail::Tasks : Detail::Rtos;
+  }
+  void callBegan(ContextId Task, CallPathId Path, uint32_t Depth) override;
+  void callEnded(const FinishedCall &Call) override;
+
+private:
+  uint64_t ticks(const std::optional<TimeBound> &Bound, uint64_t Otherwise) const;
+  bool isChosen(SiteId Id) const;
+
+  const EventReader &Reader;
+  TraceSelection Selection;
+  std::vector<uint32_t> ChosenCalls; ///< How many are open in each context.
+  mutable std::vector<bool> ChosenSites;
+};
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,216 @@
+#include "analyzer/trace/TraceWriters.h"
+#include "analyzer/events/EventOutput.h"
+#include "analyzer/text/Escape.h"
+#include "analyzer/text/Table.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+
+using namespace llvm;
+
+namespace ct {
+
+static StringRef kindName(Event::Class Kind) {
+  static constexpr StringLiteral Names[] = {"task-create",
+                                            "task-enter",
+                                            "task-delete",
+                                            "task-exit",
+                                            "interrupt-enter",
+                                            "interrupt-exit",
+                                            "mark",
+                                            "mark",
+                                            "fault",
+                                            "lost",
+                                            "damage",
+                                            "allocate",
+                                            "free",
+                                            "allocator-error",
+                                            "heap-end",
+                                            "function-enter",
+                                            "function-exit",
+                                            "function-resume",
+                                            "probe"};
+  static_assert(std::size(Names) == Event::Probe + 1);
+  return Names[Kind];
+}
+
+std::string describe(const Event &E, const EventReader &Reader) {
+  const Site &Where = Reader.recording().Sites[E.Site];
+  auto Call = [&](StringRef Otherwise) {
+    return Where.What.empty() ? Otherwise.str() : Where.What;
+  };
+  std::string Heap = E.Heap ? " in heap " + hex(E.Heap) : "";
+  switch (E.Kind) {
+  case Event::TaskCreate:
+    return "created";
+  case Event::TaskEnter:
+    return "switched in";
+  case Event::TaskDelete:
+    return "deleted";
+  case Event::TaskExit:
+    return "switched out";
+  case Event::InterruptEnter:
+    return "entered";
+  case Event::InterruptExit:
+    return "exited";
+  case Event::Mark:
+    return "mark " + utostr(E.Number);
+  case Event::MarkValue:
+    return "mark " + utostr(E.Number) + " = " + utostr(E.Value) + " (" + hex(E.Value) + ")";
+  case Event::Fault:
+    return "FAULT";
+  case Event::Lost:
+    return "LOST " + (E.Value ? plural(E.Value, "event") : "events");
+  case Event::Damage:
+    return "UNREADABLE; see the warnings";
+  case Event::Allocate:
+    return Call("allocate") + " " + plural(E.Size, "byte") + " at " + hex(E.Pointer) + Heap;
+  case Event::Free:
+    return Call("free") + (Where.Frees || Where.What.empty() ? " " : " frees ") + hex(E.Pointer) +
+           Heap;
+  case Event::AllocatorError: {
+    std::string Name = Reader.sites().errorName(E.Site, E.Value);
+    return Call("allocator") + " FAILED" + (E.Size ? " for " + plural(E.Size, "byte") : "") + ": " +
+           (Name.empty() ? "error " + itostr(E.Value) : Name);
+  }
+  case Event::HeapEnd:
+    return "heap " + hex(E.Heap) + " deleted";
+  case Event::FunctionEnter:
+    return "-> " + Where.Function;
+  case Event::FunctionExit:
+    return "<- " + Where.Function;
+  case Event::FunctionResume:
+    return "longjmp to " + Where.Function;
+  case Event::Probe:
+    return Where.What.empty() ? "in " + Where.Function : Where.What;
+  }
+  llvm_unreachable("every kind is described above");
+}
+
+namespace {
+
+class TextTrace final : public TraceWriter {
+public:
+  TextTrace(raw_ostream &Out, const EventReader &Reader) : Out(Out), Reader(Reader) {}
+
+  void write(const TraceLine &Line) override {
+    const Recording &Events = Reader.recording();
+    const Event &E = Line.What;
+    std::string Task = printable(Events.Contexts[E.Task].label());
+    TaskWidth = std::max<unsigned>(TaskWidth, Task.size());
+    Out << (Line.IsTrigger ? '>' : ' ') << right_justify(Events.formatMoment(E.At), TimeWidth)
+        << "  " << left_justify(Task, TaskWidth) << "  ";
+    Out.indent(2 * std::min(Line.Depth, DeepestIndent)) << printable(describe(E, Reader));
+    if (E.Site != ForeignSite && E.detail() != Detail::Function)
+      Out << "  (" << printable(Events.Sites[E.Site].place()) << ')';
+    Out << '\n';
+    unsigned Margin = TimeWidth + TaskWidth + 7;
+    writeChain(Out, Events.Backtraces[E.Backtrace], Margin);
+    if (E.Kind == Event::Fault && Line.Path != CallStacks::NoPath) {
+      Out.indent(Margin) << "open calls:\n";
+      writeChain(Out, Reader.calls().chain(Line.Path, Events), Margin);
+    }
+  }
+
+private:
+  static constexpr unsigned TimeWidth = 14;
+  static constexpr size_t DeepestIndent = 40;
+  raw_ostream &Out;
+  const EventReader &Reader;
+  unsigned TaskWidth = 14;
+};
+
+class JsonTrace final : public TraceWriter {
+public:
+  JsonTrace(raw_ostream &Out, const EventReader &Reader)
+      : Out(Out), Reader(Reader), Json(Out, Reader.recording(), /*Indent=*/0) {
+    Json.objectBegin();
+    Json.attributeBegin("events");
+    Json.arrayBegin();
+  }
+
+  void write(const TraceLine &Line) override {
+    Json.object([&] { writeFields(Line); });
+  }
+
+  void finish() override {
+    Json.arrayEnd();
+    Json.attributeEnd();
+    Json.recording();
+    Json.objectEnd();
+    Out << '\n';
+  }
+
+private:
+  void writeFields(const TraceLine &Line) {
+    const Recording &Events = Reader.recording();
+    const Event &E = Line.What;
+    Json.attribute("kind", kindName(E.Kind));
+    Json.moment(E.At);
+    Json.task("task", E.Task);
+    Json.attribute("task_id", Events.Contexts[E.Task].Id);
+    Json.attribute("depth", Line.Depth);
+    Json.text("text", describe(E, Reader));
+    if (E.Site != ForeignSite)
+      Json.site(E.Site);
+    if (E.Kind == Event::Mark || E.Kind == Event::MarkValue)
+      Json.attribute("mark", E.Number);
+    if (E.Kind == Event::MarkValue || E.Kind == Event::Lost)
+      Json.attribute("value", E.Value);
+    if (E.Kind == Event::AllocatorError)
+      Json.attribute("code", static_cast<int64_t>(E.Value));
+    if (E.detail() == Detail::Rtos) {
+      Json.attribute("heap", E.Heap);
+      Json.attribute("pointer", hex(E.Pointer));
+      Json.attribute("size", E.Size);
+    }
+    if (E.Backtrace != NoBacktrace)
+      Json.chain("backtrace", Events.Backtraces[E.Backtrace]);
+    if (E.Kind == Event::Fault)
+      Json.chain("open_calls", Reader.calls().chain(Line.Path, Events));
+    if (Line.IsTrigger)
+      Json.attribute("trigger", true);
+  }
+
+  raw_ostream &Out;
+  const EventReader &Reader;
+  EventJson Json;
+};
+
+class CsvTrace final : public TraceWriter {
+public:
+  CsvTrace(raw_ostream &Out, const EventReader &Reader) : Out(Out), Reader(Reader) {
+    writeCsvRow(Out,
+                {"time", "position", "task", "kind", "depth", "function", "file", "line", "text"});
+  }
+
+  void write(const TraceLine &Line) override {
+    const Recording &Events = Reader.recording();
+    const Event &E = Line.What;
+    const Site &Where = Events.Sites[E.Site];
+    writeCsvRow(Out, {ticksCell(Events, E.At.Time), utostr(E.At.Position),
+                      Events.Contexts[E.Task].label(), kindName(E.Kind).str(), utostr(Line.Depth),
+                      E.Site == ForeignSite ? "" : Where.Function, Where.File,
+                      Where.Line ? utostr(Where.Line) : "",
+                      E.detail() == Detail::Function ? "" : describe(E, Reader)});
+  }
+
+private:
+  raw_ostream &Out;
+  const EventReader &Reader;
+};
+
+} // namespace
+
+std::unique_ptr<TraceWriter> makeTextTrace(raw_ostream &Out, const EventReader &Reader) {
+  return std::make_unique<TextTrace>(Out, Reader);
+}
+
+std::unique_ptr<TraceWriter> makeJsonTrace(raw_ostream &Out, const EventReader &Reader) {
+  return std::make_unique<JsonTrace>(Out, Reader);
+}
+
+std::unique_ptr<TraceWriter> makeCsvTrace(raw_ostream &Out, const EventReader &Reader) {
+  return std::make_unique<CsvTrace>(Out, Reader);
+}
+
+} // namespace ct

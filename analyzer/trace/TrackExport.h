@@ -1,0 +1,67 @@
+// Lays events out on tracks. A task has one for when it ran and one for its calls, which last
+// across switches and so could not nest on the first. A heap has a counter.
+#ifndef CT_ANALYZER_TRACE_TRACKEXPORT_H
+#define CT_ANALYZER_TRACE_TRACKEXPORT_H
+
+#include "analyzer/trace/Perfetto.h"
+#include "analyzer/trace/TraceFilter.h"
+
+namespace ct {
+
+class TrackExport final : public Analysis {
+public:
+  TrackExport(EventReader &Reader, const TraceFilter &Filter, PerfettoWriter &Writer)
+      : Reader(Reader), Filter(Filter), Writer(Writer) {
+    Reader.add(*this);
+  }
+
+  void heapChanged(uint64_t Heap, uint64_t Time, uint64_t Bytes);
+
+  Detail detail() const override { return Filter.level(); }
+  void endRun() override;
+  void event(const Event &E) override;
+  void sliceBegan(ContextId Task, uint64_t Time, unsigned Nesting) override;
+  void sliceEnded(const Slice &Ended) override;
+  void callBegan(ContextId Task, CallPathId Path, uint32_t Depth) override;
+  void callEnded(const FinishedCall &Call) override;
+
+private:
+  struct OpenSlice {
+    SiteId Function; ///< ForeignSite for a stay on the processor.
+    uint64_t Begin;
+    bool Wanted;
+  };
+  struct Track {
+    ContextId Task = NoTask;
+    bool ForCalls = false;
+    uint32_t Number = 0; ///< 0 until something is written on it.
+    uint64_t Time = 0;
+    std::vector<OpenSlice> Open;
+    size_t Begun = 0; ///< Open slices above these have not yet reached the window of time.
+  };
+  struct Counter {
+    uint32_t Number = 0;
+    std::optional<uint64_t> BytesBeforeWindow;
+  };
+
+  Track &trackOf(ContextId Task, bool ForCalls);
+  uint32_t numberOf(Track &T);
+  /// Moves the track's time on to `Ticks`, kept inside the window, and returns it in nanoseconds.
+  uint64_t advance(Track &T, uint64_t Ticks);
+  uint64_t nanoseconds(uint64_t Ticks) const;
+  void catchUp(Track &T, uint64_t Ticks);
+  void open(Track &T, const OpenSlice &New);
+  void close(Track &T, uint64_t Ticks);
+  void count(uint64_t Heap, uint64_t Ticks, uint64_t Bytes);
+
+  const EventReader &Reader;
+  const TraceFilter &Filter;
+  PerfettoWriter &Writer;
+  std::vector<Track> Tracks;
+  std::map<uint64_t, Counter> Counters;
+  uint32_t TrackCount = 0;
+};
+
+} // namespace ct
+
+#endif
