@@ -40,7 +40,7 @@ void ct_mark(unsigned long number);
 void ct_mark_value(unsigned long number, unsigned long value);
 
 /* Keeps time over the clock's wrap-around when events may be further apart than that. With
-   CT_CLOCK_SYSTICK call it first in the SysTick handler; otherwise at least once a wrap. */
+   CT_CLOCK_SYSTICK call it first in the SysTick handler; otherwise at least twice a wrap. */
 void ct_clock_tick(void);
 
 #ifdef __cplusplus

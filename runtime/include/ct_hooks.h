@@ -22,7 +22,8 @@ void ct_task_event(_ct_tag_t event, _ct_tag_t id, const char *name);
 void ct_isr_enter(unsigned number);
 void ct_isr_exit(unsigned number);
 
-/* `tag` is the wrapper's last argument. Send a free before the call, an allocation after it. */
+/* `tag` is the wrapper's last argument, or another of the class CT_TAG_ALLOCATE or CT_TAG_FREE as
+   the function says. Send a free before the call, an allocation after it. */
 void ct_allocated(_ct_tag_t tag, _ct_tag_t heap, const volatile void *block, _ct_tag_t size);
 void ct_freed(_ct_tag_t tag, _ct_tag_t heap, const volatile void *block);
 void ct_memory_error(_ct_tag_t tag, _ct_tag_t code, const volatile void *block, _ct_tag_t size);

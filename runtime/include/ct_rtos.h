@@ -15,8 +15,9 @@ extern "C" {
 
 typedef unsigned long _ct_tag_t;
 
+/* An error code that no RTOS uses as a status of its own. */
 #ifndef NOT_ENOUGH_MEMORY
-#define NOT_ENOUGH_MEMORY 1
+#define NOT_ENOUGH_MEMORY 0x4f4f4dL
 #endif
 
 #ifndef TAG_TO_PTR

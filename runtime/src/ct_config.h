@@ -92,7 +92,9 @@
 #define CT_NOINLINE __attribute__((__noinline__))
 #define CT_USED __attribute__((__used__))
 #define CT_BARRIER() __asm__ __volatile__("" ::: "memory")
+#define CT_UNLIKELY(condition) __builtin_expect(condition, 0)
 #else
+#define CT_UNLIKELY(condition) (condition)
 #define CT_NOINLINE
 #define CT_USED
 #define CT_BARRIER() ((void)0)

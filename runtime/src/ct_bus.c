@@ -1,0 +1,56 @@
+/* Events as plain tags, for a hardware probe or the application's own ctTag and ctDataTag. */
+#include "../include/ct_hooks.h"
+#include "ct_target.h"
+
+#if !CT_SOFTWARE_PROBE
+
+#if !defined(TAG_DEST) || TAG_DEST != CT_DEVICE_DRV
+/* CT_OWN_PORTS: the linker script or the application places ct_port. */
+#ifndef CT_OWN_PORTS
+volatile _ct_tag_t ct_port[2];
+#endif
+volatile _ct_tag_t *ct_ctrl_port = &ct_port[0];
+volatile _ct_tag_t *ct_data_port = &ct_port[1];
+
+void ct_map_ports(volatile void *ports) {
+  ct_lock_t lock = ct_port_lock();
+  ct_ctrl_port = (volatile _ct_tag_t *)ports;
+  ct_data_port = ct_ctrl_port + 1;
+  ct_port_unlock(lock);
+}
+#endif
+
+void ct_event(_ct_tag_t tag, const _ct_tag_t *data, unsigned count) {
+  ct_lock_t lock = ct_port_lock();
+  while (count--)
+    __ct_data_tag__(*data++);
+  __ct_ctrl_tag__(tag);
+  ct_port_unlock(lock);
+}
+
+void ct_function_enter(unsigned long site) { ct_event(CT_TAG_FUNCTION_ENTER | site, 0, 0); }
+
+void ct_function_exit(unsigned long site) { ct_event(CT_TAG_FUNCTION_EXIT | site, 0, 0); }
+
+void ct_probe_hit(unsigned long site) { ct_event(CT_TAG_PROBE | site, 0, 0); }
+
+void ct_task_enter(_ct_tag_t id) { ct_event(CT_TAG_TASK_ENTER | CT_TAG_BY_ID, &id, 1); }
+
+void ct_task_exit(_ct_tag_t id) { ct_event(CT_TAG_TASK_EXIT | CT_TAG_BY_ID, &id, 1); }
+
+void ct_allocated(_ct_tag_t tag, _ct_tag_t heap, const volatile void *block, _ct_tag_t size) {
+  _ct_tag_t data[3];
+  data[0] = heap;
+  data[1] = (uintptr_t)block;
+  data[2] = size;
+  ct_event(tag, data, tag < CT_TAG_FREE ? 3 : 2);
+}
+
+void ct_freed(_ct_tag_t tag, _ct_tag_t heap, const volatile void *block) {
+  ct_allocated(tag, heap, block, 0);
+}
+
+/* Whatever watches the tags keeps the time. */
+void ct_clock_tick(void) {}
+
+#endif

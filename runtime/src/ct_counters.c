@@ -1,0 +1,61 @@
+/* A bare-metal target's counters: updating, clearing, and vouching for them. */
+#include "ct_target.h"
+
+volatile struct ct_signature ct_signature CT_USED;
+
+void ct_probe_count(volatile uint32_t *counter) {
+  ct_lock_t lock = ct_port_lock();
+  uint32_t next = *counter + 1;
+  if (next)
+    *counter = next;
+  ct_port_unlock(lock);
+}
+
+void ct_probe_bit(volatile unsigned char *bits, unsigned index) {
+  unsigned char bit = (unsigned char)(1u << index % 8);
+  bits += index / 8;
+  if (!(*bits & bit)) {
+    ct_lock_t lock = ct_port_lock();
+    *bits |= bit;
+    ct_port_unlock(lock);
+  }
+}
+
+void ct_reset(void) {
+  ct_unit_place place;
+  ct_history.resets++;
+  CT_FOR_EACH_UNIT(place) {
+    volatile uint8_t *counters = (volatile uint8_t *)CT_UNIT_AT(place)->counters;
+    size_t left = (size_t)CT_UNIT_AT(place)->size;
+    /* Eight bytes at a time, so that no interrupt sees a counter half cleared. */
+    while (left) {
+      ct_lock_t lock = ct_port_lock();
+      do
+        counters[--left] = 0;
+      while (left % 8);
+      ct_port_unlock(lock);
+    }
+  }
+}
+
+void ct_start(void) {
+  uint32_t build = CT_CHECK_SEED;
+  ct_unit_place place;
+  CT_FOR_EACH_UNIT(place) { build = ct_check(build, CT_UNIT_AT(place), sizeof(struct ct_unit)); }
+#ifdef CT_NOINIT_SECTION
+  if (ct_history.seal != (build ^ CT_SIGNATURE_FIRST)) {
+    ct_reset();
+    ct_history.dumps = ct_history.resets = ct_history.boots = 0;
+    CT_BARRIER();
+    ct_history.seal = build ^ CT_SIGNATURE_FIRST;
+  }
+  ct_history.boots++;
+#endif
+  ct_signature.format = ct_native_format();
+  ct_signature.address = (uint32_t)(uintptr_t)&ct_signature;
+  ct_signature.build = build;
+  ct_signature.flags = CT_RUN_FLAGS;
+  ct_signature.hz = (uint32_t)(CT_CLOCK_HZ);
+  ct_signature.magic[1] = CT_SIGNATURE_SECOND;
+  ct_signature.magic[0] = CT_SIGNATURE_FIRST;
+}

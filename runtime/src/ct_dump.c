@@ -1,0 +1,48 @@
+/* Sends a bare-metal target's results to a sink. */
+#include "ct_target.h"
+
+#ifdef CT_NOINIT_SECTION
+__attribute__((__section__(CT_NOINIT_SECTION)))
+#endif
+struct ct_history ct_history;
+
+void (*ct_send_events)(struct ct_writer *writer, int in_dump);
+
+static struct ct_writer writer;
+
+void ct_dump_named(const char *name, ct_sink *sink, void *context) {
+  struct ct_begin_frame begin;
+  ct_unit_place place;
+  size_t length = 0;
+  /* Volatile, or the loop becomes a call to strlen. */
+  while (name && ((const volatile char *)name)[length])
+    length++;
+  begin.flags = CT_RUN_FLAGS;
+  begin.run = ct_history.boots;
+  begin.dump = ct_history.dumps++;
+  begin.hz_low = (uint32_t)(CT_CLOCK_HZ);
+  begin.hz_high = 0;
+  writer.sink = sink;
+  writer.context = context;
+  writer.sequence = 0;
+  ct_write_frame(&writer, CT_FRAME_BEGIN, &begin, sizeof begin, name, length);
+  CT_FOR_EACH_UNIT(place) {
+    ct_write_unit(&writer, CT_UNIT_AT(place), begin.dump, ct_history.resets);
+  }
+  if (ct_send_events)
+    ct_send_events(&writer, 1);
+  ct_write_frame(&writer, CT_FRAME_END, 0, 0, 0, 0);
+}
+
+void ct_dump(ct_sink *sink, void *context) { ct_dump_named(0, sink, context); }
+
+void ct_drain(ct_sink *sink, void *context) {
+  /* A stream starts with a dump, so that it can be read however it ends. */
+  if (!writer.sink) {
+    ct_dump(sink, context);
+  } else if (ct_send_events) {
+    writer.sink = sink;
+    writer.context = context;
+    ct_send_events(&writer, 0);
+  }
+}

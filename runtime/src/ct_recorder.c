@@ -1,0 +1,224 @@
+/* The software probe: events with timestamps, in a ring of blocks that can each be read alone. */
+#include "../include/ct_hooks.h"
+#include "ct_target.h"
+
+#if CT_SOFTWARE_PROBE
+
+static uint8_t *put_rare_number(uint8_t *at, _ct_tag_t number);
+#define CT_PUT_RARE_NUMBER put_rare_number
+#include "ct_clock.h"
+#include "ct_encode.h"
+
+#define BLOCKS (CT_BUFFER_BYTES / CT_BLOCK_BYTES)
+
+uint8_t ct_buffer[BLOCKS][CT_BLOCK_BYTES] CT_USED;
+
+struct ct_recorder {
+  struct ct_ring ring;
+  uint8_t *cursor; /* moves only when a record is whole, for a core that is halted halfway */
+  uint8_t *end;    /* of the room that needs no SYNC first */
+  uint32_t last;   /* the time of the newest record */
+  struct ct_coder coder;
+  _ct_tag_t running;
+  uint8_t *block; /* the open one, or null */
+  uint32_t wraps; /* of the clock */
+  uint32_t sent;  /* blocks that may be used again */
+  uint32_t sending;
+} ct_recorder CT_USED;
+
+static void send_events(struct ct_writer *writer, int in_dump);
+
+static CT_NOINLINE uint8_t *put_rare_number(uint8_t *at, _ct_tag_t number) {
+  return ct_put_number(at, number);
+}
+
+static void close_block(void) {
+  if (ct_recorder.block)
+    ct_recorder.block[CT_BLOCK_ROOM] = (uint8_t)(ct_recorder.cursor - ct_recorder.block);
+  ct_recorder.block = 0;
+  ct_recorder.end = ct_recorder.cursor;
+}
+
+static uint8_t *open_block(void) {
+  uint8_t *block = ct_buffer[ct_recorder.ring.opened % BLOCKS];
+  if (ct_recorder.ring.opened - ct_recorder.sent == BLOCKS) {
+    if (!CT_FLIGHT_RECORDER || ct_recorder.sending)
+      return 0;
+    ct_recorder.sent++;
+  }
+  ct_clock_start();
+  CT_BARRIER();
+  ct_recorder.ring.opened++;
+  CT_BARRIER();
+  return ct_recorder.block = block;
+}
+
+CT_INLINE void advance_clock(uint32_t now) {
+  ct_recorder.wraps += now < ct_recorder.last;
+  ct_recorder.last = now;
+}
+
+CT_INLINE void commit(uint8_t *at) {
+  CT_BARRIER();
+  ct_recorder.cursor = at;
+}
+
+/* Writes a SYNC with `bytes` of room after it, and returns that room, or null. */
+static CT_NOINLINE uint8_t *make_room(uint32_t now, size_t bytes) {
+  uint8_t *at = ct_recorder.cursor;
+  advance_clock(now);
+  ct_send_events = send_events;
+  if (!ct_recorder.block ||
+      (size_t)(at - ct_recorder.block) + bytes > CT_BLOCK_ROOM - CT_SYNC_BYTES) {
+    close_block();
+    at = bytes > CT_BLOCK_ROOM - CT_SYNC_BYTES ? 0 : open_block();
+    if (!at) {
+      if (bytes && ct_recorder.ring.lost + 1)
+        ct_recorder.ring.lost++;
+      return 0;
+    }
+  }
+  ct_recorder.end = ct_recorder.block + CT_BLOCK_ROOM;
+  at = ct_put_sync(at, &ct_recorder.coder, ct_recorder.wraps, now, ct_recorder.ring.lost);
+  commit(at);
+  ct_recorder.ring.lost = 0;
+  return at;
+}
+
+CT_INLINE int needs_sync(uint32_t now) {
+  return CT_CLOCK != CT_CLOCK_NONE &&
+         (now < ct_recorder.last || (now - ct_recorder.last) >> (32 - CT_OP_BITS));
+}
+
+/* Finds room for a record and the ticks since the one before; false if the event is dropped. */
+CT_INLINE int begin(size_t bytes, uint8_t **at, uint32_t *ticks) {
+  uint32_t now = ct_now();
+  *at = ct_recorder.cursor;
+  *ticks = now - ct_recorder.last;
+  if (CT_UNLIKELY(needs_sync(now) || (uintptr_t)ct_recorder.end - (uintptr_t)*at < bytes)) {
+    *ticks = 0;
+    *at = make_room(now, bytes);
+    return *at != 0;
+  }
+  ct_recorder.last = now;
+  return 1;
+}
+
+void ct_clock_tick(void) {
+  ct_lock_t lock = ct_port_lock();
+  uint32_t now;
+  ct_clock_period();
+  now = ct_now();
+  if (needs_sync(now)) {
+    advance_clock(now);
+    ct_recorder.end = ct_recorder.cursor;
+  }
+  ct_port_unlock(lock);
+}
+
+void ct_event(_ct_tag_t tag, const _ct_tag_t *data, unsigned count) {
+  ct_lock_t lock = ct_port_lock();
+  uint8_t *at;
+  uint32_t ticks;
+  if (begin(CT_EVENT_BYTES(count), &at, &ticks))
+    commit(ct_put_event(at, ticks, (uint32_t)tag, data, count));
+  if (count && tag >> CT_TAG_TYPE_SHIFT == CT_TAG_TASK_ENTER >> CT_TAG_TYPE_SHIFT)
+    ct_recorder.running = data[count - 1];
+#if CT_KEPT_NAMES
+  ct_keep_name(tag, data, count, ct_recorder.ring.opened);
+#endif
+  ct_port_unlock(lock);
+}
+
+static void site_event(unsigned long site, unsigned op) {
+  ct_lock_t lock = ct_port_lock();
+  uint8_t *at;
+  uint32_t ticks;
+  if (begin(CT_SHORT_BYTES, &at, &ticks))
+    commit(ct_put_site(at, &ct_recorder.coder, ticks, op, site));
+  ct_port_unlock(lock);
+}
+
+void ct_function_enter(unsigned long site) { site_event(site, CT_OP_FUNCTION_ENTER); }
+
+void ct_function_exit(unsigned long site) { site_event(site, CT_OP_FUNCTION_EXIT); }
+
+void ct_probe_hit(unsigned long site) { site_event(site, CT_OP_PROBE); }
+
+_ct_tag_t ct_running_task(void) { return ct_recorder.running; }
+
+void ct_task_enter(_ct_tag_t id) {
+  ct_lock_t lock = ct_port_lock();
+  uint8_t *at;
+  uint32_t ticks;
+  ct_recorder.running = id;
+  if (begin(CT_SHORT_BYTES, &at, &ticks))
+    commit(ct_put_change(ct_put_head(at, ticks, CT_OP_TASK_ENTER), &ct_recorder.coder.task, id));
+  ct_port_unlock(lock);
+}
+
+static CT_NOINLINE uint8_t *put_exit_by_id(uint8_t *at, uint32_t ticks, _ct_tag_t id) {
+  return ct_put_event(at, ticks, CT_TAG_TASK_EXIT | CT_TAG_BY_ID, &id, 1);
+}
+
+void ct_task_exit(_ct_tag_t id) {
+  ct_lock_t lock = ct_port_lock();
+  uint8_t *at;
+  uint32_t ticks;
+  if (begin(CT_EVENT_BYTES(1), &at, &ticks))
+    commit(CT_UNLIKELY(id != ct_recorder.coder.task) ? put_exit_by_id(at, ticks, id)
+                                                     : ct_put_head(at, ticks, CT_OP_TASK_EXIT));
+  ct_port_unlock(lock);
+}
+
+void ct_allocated(_ct_tag_t tag, _ct_tag_t heap, const volatile void *block, _ct_tag_t size) {
+  ct_lock_t lock = ct_port_lock();
+  uint8_t *at;
+  uint32_t ticks;
+  if (begin(CT_MEMORY_BYTES, &at, &ticks)) {
+    at = ct_put_block(at, &ct_recorder.coder, ticks, tag, heap, (uintptr_t)block);
+    commit(tag < CT_TAG_FREE ? ct_put_number(at, size) : at);
+  }
+  ct_port_unlock(lock);
+}
+
+void ct_freed(_ct_tag_t tag, _ct_tag_t heap, const volatile void *block) {
+  ct_allocated(tag, heap, block, 0);
+}
+
+/* Events that arrive meanwhile, such as the sink's own, wait for the next call. */
+static void send_blocks(struct ct_writer *writer) {
+  struct ct_events_frame frame;
+  uint32_t opened;
+  ct_lock_t lock = ct_port_lock();
+  if (ct_recorder.ring.lost)
+    make_room(ct_now(), 0);
+  close_block();
+  opened = ct_recorder.ring.opened;
+  frame.stream = 0;
+  frame.block = ct_recorder.sent;
+  ct_recorder.sending = 1;
+  ct_port_unlock(lock);
+  while (frame.block != opened) {
+    const uint8_t *block = ct_buffer[frame.block % BLOCKS];
+    ct_write_frame(writer, CT_FRAME_EVENTS, &frame, sizeof frame, block, block[CT_BLOCK_ROOM]);
+    lock = ct_port_lock();
+    ct_recorder.sent = ++frame.block;
+    ct_port_unlock(lock);
+  }
+  ct_recorder.sending = 0;
+}
+
+static void send_events(struct ct_writer *writer, int in_dump) {
+  send_blocks(writer);
+  /* Only now is there room to say what was dropped. */
+  if (ct_recorder.ring.lost)
+    send_blocks(writer);
+#if CT_KEPT_NAMES
+  if (in_dump)
+    ct_send_names(writer);
+#endif
+  (void)in_dump;
+}
+
+#endif

@@ -1,0 +1,46 @@
+/* What a bare-metal target keeps in RAM. The host reads the same from a dump of memory, and finds
+   it by the names given here. */
+#ifndef CT_STATE_H
+#define CT_STATE_H
+
+#include <stdint.h>
+
+/* ct_signature: zero until ct_start has run. */
+struct ct_signature {
+  uint32_t magic[2];
+  uint32_t format;  /* as in a frame's header */
+  uint32_t address; /* its own */
+  uint32_t build;   /* the check of the units' descriptors, one after another */
+  uint32_t flags;   /* CT_RUN_... */
+  uint32_t hz;
+};
+#define CT_SIGNATURE_FIRST 0xc7d1a95eUL
+#define CT_SIGNATURE_SECOND 0x7ac3e08bUL
+
+/* ct_history: lives as long as the counters do. */
+struct ct_history {
+  uint32_t dumps, resets, boots;
+  uint32_t seal; /* with no-init counters: says that they are this build's */
+};
+
+/* ct_buffer: a ring of blocks. Each holds records, and in its last byte their length. */
+#define CT_BLOCK_BYTES 256
+#define CT_BLOCK_ROOM (CT_BLOCK_BYTES - 1)
+
+/* ct_recorder starts with this, and then the pointer to the end of the newest block's records. */
+struct ct_ring {
+  uint32_t opened; /* blocks so far */
+  uint32_t lost;   /* events dropped since the newest record */
+};
+
+/* ct_names: an array of these. */
+struct ct_kept_name {
+  uint32_t id_low, id_high, block; /* as in struct ct_task_name_frame */
+  uint32_t use;
+  char name[32];
+};
+#define CT_NAME_FREE 0
+#define CT_NAME_DELETED 1
+#define CT_NAME_ALIVE 2
+
+#endif

@@ -1,0 +1,43 @@
+/* What the files of the bare-metal runtime share. */
+#ifndef CT_TARGET_H
+#define CT_TARGET_H
+
+#include "ct_config.h"
+#include "ct_frame.h"
+#include "ct_state.h"
+
+#ifdef CT_NOINIT_SECTION
+#define CT_RUN_COUNTER_FLAGS CT_RUN_KEEPS_COUNTERS
+#else
+#define CT_RUN_COUNTER_FLAGS 0
+#endif
+#define CT_RUN_FLAGS (CT_RUN_COUNTER_FLAGS | (CT_CLOCK == CT_CLOCK_NONE ? 0 : CT_RUN_TIMED))
+
+#ifdef CT_UNIT_TABLE
+extern const struct ct_unit *const ct_unit_table[];
+typedef const struct ct_unit *const *ct_unit_place;
+#define CT_FOR_EACH_UNIT(place) for (place = ct_unit_table; *place; place++)
+#define CT_UNIT_AT(place) (*(place))
+#else
+/* Weak, so that a program with hooks alone links; the host says when a capture holds no unit. */
+extern const struct ct_unit __start_ct_units[] __attribute__((__weak__));
+extern const struct ct_unit __stop_ct_units[] __attribute__((__weak__));
+typedef const struct ct_unit *ct_unit_place;
+#define CT_FOR_EACH_UNIT(place)                                                                    \
+  for (place = __start_ct_units; (uintptr_t)place < (uintptr_t)__stop_ct_units; place++)
+#define CT_UNIT_AT(place) (place)
+#endif
+
+extern struct ct_history ct_history;
+
+/* Set by the first event, so that a program without events links none of their code. */
+extern void (*ct_send_events)(struct ct_writer *writer, int in_dump);
+
+/* The task last entered. */
+_ct_tag_t ct_running_task(void);
+
+/* Notes what a task event says of names; `block` is the next to be opened. Under the lock. */
+void ct_keep_name(_ct_tag_t tag, const _ct_tag_t *data, unsigned count, uint32_t block);
+void ct_send_names(struct ct_writer *writer);
+
+#endif
