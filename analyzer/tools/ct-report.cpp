@@ -12,10 +12,11 @@ extern const View MemoryView;
 extern const View TasksView;
 extern const View ProfileView;
 extern const View TraceView;
+extern const View HtmlView;
 extern const View MergeView;
 
 static const View *const Views[] = {
-    &CoverageView, &MemoryView, &TasksView, &ProfileView, &TraceView, &MergeView,
+    &CoverageView, &MemoryView, &TasksView, &ProfileView, &TraceView, &HtmlView, &MergeView,
 };
 } // namespace ct
 
@@ -34,6 +35,7 @@ EXAMPLES:
   ct-report coverage ct-*.ctc
   ct-report coverage --format lcov -o app.info --fail-under line=90,decision=80 console.log
   ct-report memory --elf app.elf ram.bin
+  ct-report html -o report.html ct-*.ctc
 
 The exit status is 0 when done, 1 if a gate failed, and 2 for bad usage or input.
 )");

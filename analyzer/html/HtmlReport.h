@@ -1,0 +1,29 @@
+// The whole of a run as one page that needs no other file.
+#ifndef CT_ANALYZER_HTML_HTMLREPORT_H
+#define CT_ANALYZER_HTML_HTMLREPORT_H
+
+#include "analyzer/coverage/Coverage.h"
+#include "analyzer/memory/MemoryResult.h"
+#include "analyzer/profile/ProfileResult.h"
+#include "analyzer/tasks/TaskResult.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace ct {
+
+struct HtmlContent {
+  std::string Title;
+  std::vector<std::string> Captures;
+  std::vector<std::string> Warnings; ///< All but those in Events.
+  const Coverage &Covered;
+  const Recording &Events;
+  const MemoryResult &Memory;
+  const TaskResult &Tasks;
+  const Timeline &Slices;
+  const ProfileResult &Profile;
+};
+
+void writeHtmlReport(llvm::raw_ostream &Out, const HtmlContent &Content);
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,117 @@
+// The tree of folders, files and functions.
+
+/**
+ * @typedef {object} TreeRow
+ * @property {string} name
+ * @property {'folder' | 'file' | 'function'} kind
+ * @property {Score[]} scores
+ * @property {TreeRow[]} children
+ * @property {string} [href]
+ * @property {Content} [remark]
+ */
+
+const STALE_NAMES = {
+  current: '',
+  changed: 'changed since',
+  missing: 'source missing'
+};
+
+/** @param {TreeRow[]} rows @returns {Score[]} */
+const addScores = rows => coverage.metrics.map((_, metric) => {
+  const scores = rows.flatMap(({scores: {[metric]: score}}) => score ? [score] : []);
+  const total = (/** @type {number} */ part) => sum(scores, score => score[part]);
+  return scores.length ? [total(0), total(1), total(2), total(3)] : null;
+});
+
+/** @param {{parts: string[], row: TreeRow}[]} files @returns {TreeRow[]} */
+function foldersOf(files) {
+  const inFolders = groupBy(files.filter(file => file.parts.length > 1), file => file.parts[0]);
+  const folders = [...inFolders].map(([name, inside]) => {
+    const children = foldersOf(inside.map(({parts, row}) => ({parts: parts.slice(1), row})));
+    /** @type {TreeRow} */
+    const folder = {name: `${name}/`, kind: 'folder', scores: addScores(children), children};
+    const isPassage = children.length === 1 && children[0].kind === 'folder';
+    return isPassage ? {...children[0], name: folder.name + children[0].name} : folder;
+  });
+  return [...folders, ...files.filter(file => file.parts.length === 1).map(file => file.row)];
+}
+
+/**
+ * The files and functions that hold `filter` in their path or name.
+ * @param {string} filter
+ */
+function fileTree(filter) {
+  return foldersOf(coverage.files.flatMap(({path, state, scores, functions}, file) => {
+    const pathMatches = path.toLowerCase().includes(filter);
+    /** @type {TreeRow[]} */
+    const children =
+      functions.filter(({name}) => pathMatches || name.toLowerCase().includes(filter))
+        .map(
+          ({name, line, scores}) => (
+            {name, kind: 'function', scores, children: [], href: address('source', {file, line})}));
+    const parts = path.split('/');
+    /** @type {TreeRow} */
+    const row = {
+      name: parts[parts.length - 1],
+      kind: 'file',
+      scores,
+      children,
+      href: address('source', {file}),
+      remark: STALE_NAMES[state]
+    };
+    return pathMatches || children.length ? [{parts, row}] : [];
+  }));
+}
+
+/**
+ * Opens level after level while the rows fit a few screens.
+ * @param {TreeRow[]} roots
+ * @param {boolean} downToFunctions
+ */
+function openAtFirst(roots, downToFunctions) {
+  /** @type {Set<TreeRow>} */
+  const open = new Set();
+  let shown = roots.length;
+  for (let level = roots; level.length;) {
+    const parents = level.filter(row => downToFunctions || row.kind === 'folder');
+    level = parents.flatMap(row => row.children);
+    shown += level.length;
+    if (shown > 150 && parents.length > 1) break;
+    parents.forEach(row => open.add(row));
+  }
+  return open;
+}
+
+/** @param {string} filter */
+function treeTable(filter) {
+  const roots = fileTree(filter);
+  if (!roots.length) return el('p.empty', 'No file or function has that in its name.');
+  /** @type {Column<TreeRow>[]} */
+  const columns = [{
+    title: 'Name',
+    key: row => row.name,
+    cell: row => [el(`span.${row.kind}`, row.href ? link(row.href, row.name) : row.name),
+                  row.remark && el('span.badge.missed', row.remark)],
+  }];
+  for (const metric of measuredMetrics()) {
+    columns.push({
+      title: coverage.metrics[metric].title,
+      leastFirst: true,
+      key: ({scores: {[metric]: score}}) => score && score[1] ? score[0] / score[1] : 2,
+      cell: row => scoreCell(row.scores[metric]),
+    });
+  }
+  const open = openAtFirst(roots, Boolean(filter) || coverage.files.length === 1);
+  return table(roots, columns, {children: row => row.children, open, pageSize: 200});
+}
+
+/** @param {HTMLElement} view */
+function showFiles(view) {
+  if (!coverage.files.length)
+    return fill(view,
+                emptyView('No source files: there is no site database. Name it with', '--db'));
+  const tree = el('div', treeTable(''));
+  const search = searchBox('Filter files and functions', 'Filter files and functions  ( / )',
+                           filter => fill(tree, treeTable(filter)));
+  fill(view, el('div.toolbar', el('h1', 'Files'), search), tree);
+}

@@ -1,0 +1,68 @@
+// Shows the view that the address names, so that links, bookmarks and Back all work.
+
+/** @type {View[]} */
+const VIEWS = [
+  {name: 'summary', title: 'Summary', show: showSummary},
+  {name: 'files', title: 'Coverage', show: showFiles},
+  {name: 'memory', title: 'Memory', show: showMemory},
+  {name: 'timeline', title: 'Timeline', show: showTimeline},
+  {name: 'profile', title: 'Profile', show: showProfile},
+  {name: 'gaps', title: 'Left out', show: showGaps},
+];
+
+async function showAddressedView() {
+  const [name, query] = location.hash.slice(1).split('?');
+  const tab = VIEWS.find(view => view.name === (name === 'source' ? 'files' : name)) || VIEWS[0];
+  fill(byId('views'),
+       VIEWS.map(
+         (view, at) => set(
+           link(address(view.name), view.title),
+           {'aria-current': view === tab && 'page', 'data-key': at + 1, title: `Key: ${at + 1}`})));
+  document.title = `${tab.title} · ${report.title}`;
+  showTip('');
+  // A view that is still loading fills an element that is no longer on the page.
+  const view = set(el('div'), {'aria-busy': true});
+  fill(byId('view'), view);
+  byId('view').focus({preventScroll: true});
+  scrollTo(0, 0);
+  await (name === 'source' ? showSource : tab.show)(view, new URLSearchParams(query));
+  set(view, {'aria-busy': false});
+}
+
+/** @param {KeyboardEvent} event */
+function onShortcut(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLInputElement)
+    return;
+  const control = document.querySelector(
+    event.key === '/' ? 'input[type=search]' : `[data-key="${CSS.escape(event.key)}"]`);
+  if (!(control instanceof HTMLElement)) return;
+  event.preventDefault();
+  control.focus();
+  control.click();
+}
+
+/** @param {boolean} dark */
+function setTheme(dark) {
+  document.documentElement.classList.toggle('dark', dark);
+  document.querySelectorAll('canvas').forEach(canvas => canvas.dispatchEvent(new Event('theme')));
+}
+
+async function start() {
+  const prefersDark = matchMedia('(prefers-color-scheme: dark)');
+  setTheme(prefersDark.matches);
+  prefersDark.addEventListener('change', () => setTheme(prefersDark.matches));
+  byId('theme').addEventListener(
+    'click', () => setTheme(!document.documentElement.classList.contains('dark')));
+  await loadReport();
+  const {captures, title, version} = report;
+  fill(byId('title'), title);
+  fill(byId('about'), `ct-report ${version} · `,
+       captures.length > 3 ? plural(captures.length, 'capture') : captures.join(', '));
+  addEventListener('hashchange', showAddressedView);
+  addEventListener('keydown', onShortcut);
+  await showAddressedView();
+}
+
+start().catch(error => fill(byId('view'),
+                            warning(`This report cannot be shown (${
+                              error}). The file may be damaged, or the browser too old.`)));

@@ -1,0 +1,224 @@
+// One file's source, with what happened on each line.
+
+const LINES_PER_BLOCK = 200;
+const LINE_HEIGHT = 20;
+/** Longer files are built as they are scrolled to, so the browser's search misses parts of them. */
+const LINES_BUILT_AT_ONCE = 3000;
+const HIGHLIGHT_LIMIT = 100000;
+
+/** @param {string[]} lines @param {object} grammar @param {boolean} inComment */
+function highlight(lines, grammar, inComment) {
+  /** @type {Content[][]} */
+  const coloured = [[]];
+  /** @type {(token: PrismToken, type: string) => void} */
+  const add = (token, type) => {
+    if (typeof token !== 'string')
+      return [token.content].flat().forEach(inner => add(inner, token.type));
+    token.split('\n').forEach((text, at) => {
+      if (at) coloured.push([]);
+      const plain = !type || type === 'punctuation' || type === 'operator';
+      coloured[coloured.length - 1].push(plain ? text : el(`span.token-${type}`, text));
+    });
+  };
+  const text = `${inComment ? '/*' : ''}\n${lines.join('\n')}`;
+  const tokens = text.length < HIGHLIGHT_LIMIT ? Prism.tokenize(text, grammar) : [text];
+  tokens.forEach(token => add(token, ''));
+  return coloured.slice(1);
+}
+
+/**
+ * Whether a block comment is open where a line starts. It only decides colours.
+ * @param {string[]} text
+ * @param {number} index
+ */
+function startsInComment(text, index) {
+  for (let at = index - 1; at >= Math.max(0, index - LINES_BUILT_AT_ONCE); --at) {
+    const closes = text[at].lastIndexOf('*/');
+    const opens = /(^|\s)\/\*/.test(text[at].slice(closes + 1));
+    if (opens || closes >= 0) return opens;
+  }
+  return false;
+}
+
+/**
+ * What the other views have to say about the lines of a file.
+ * @param {FileData} file
+ */
+function remarksOn(file) {
+  /** @type {{line: number, above?: boolean, build: () => Content}[]} */
+  const remarks = [];
+  /** @param {number} site @param {() => Content} build */
+  const atSite = (site, build, above = false) => {
+    if (events.sites[site].file === file.path)
+      remarks.push({line: events.sites[site].line, above, build});
+  };
+  events.memory.leaks.forEach(
+    (leak, at) =>
+      atSite(leak.site,
+             () => el('p.remark.missed', link(address('memory', {leak: at}), leakTitle(leak)),
+                      ', first ', whoAndWhen(leak.origins[0]))));
+  events.memory.errors.forEach(
+    (error, at) =>
+      atSite(error.act.site,
+             () => el('p.remark.missed', link(address('memory', {error: at}), errorTitle(error)),
+                      ' ', whoAndWhen(error.act))));
+  for (const {site, calls, selfTime, totalTime} of events.profile.functions) {
+    atSite(site,
+           () => el('p.remark.timing', link(address('profile', {site}), plural(calls, 'call')),
+                    events.timed && ` · ${duration(selfTime)} self · ${duration(totalTime)} total`),
+           true);
+  }
+  for (const {line, what, reason, wholeFunction} of file.gaps) {
+    const verdict = wholeFunction ? 'Not instrumented' : 'Not measured';
+    remarks.push({line, build: () => el('p.remark', el('b', verdict), `: ${what}: ${reason}`)});
+  }
+  for (const {line, reason} of file.exemptions)
+    remarks.push({line, build: () => el('p.remark', el('b', 'Exempt'), `: ${reason}`)});
+  return groupBy(remarks, remark => remark.line);
+}
+
+class Listing {
+  /** @param {number} index @param {SourceData} source */
+  constructor(index, source) {
+    this.index = index;
+    this.text = source.text;
+    this.grammar = Prism.languages[coverage.files[index].path.endsWith('.c') ? 'c' : 'cpp'];
+    this.lines = new Map(source.lines.map(line => [line[0], line]));
+    this.decisions = groupBy(source.decisions, decision => decision.line);
+    this.missed = groupBy(source.missed, site => site[0]);
+    this.remarks = remarksOn(coverage.files[index]);
+    this.current = 0;
+    /** @type {HTMLElement[]} */
+    this.blocks = [];
+    const nearby = new IntersectionObserver(entries => entries.forEach(entry => {
+      if (entry.isIntersecting)
+        this.build(this.blocks.indexOf(/** @type {HTMLElement} */ (entry.target)));
+    }),
+                                            {rootMargin: '1000px'});
+    for (let first = 0; first < this.text.length; first += LINES_PER_BLOCK) {
+      const block = el('div');
+      block.style.height = `${LINE_HEIGHT * Math.min(LINES_PER_BLOCK, this.text.length - first)}px`;
+      this.blocks.push(block);
+      if (this.text.length <= LINES_BUILT_AT_ONCE)
+        this.build(this.blocks.length - 1);
+      else
+        nearby.observe(block);
+    }
+    this.element = el('div.listing', this.blocks);
+  }
+
+  /** @param {number} line */
+  stateOf(line) {
+    const data = this.lines.get(line);
+    if (!data || data[1][0] !== 'covered') return data && data[1][0];
+    const unfinished = (this.decisions.get(line) || []).some(d => decisionState(d) === 'partial');
+    return data[2] || unfinished ? 'partial' : 'covered';
+  }
+
+  /** @param {number} at */
+  build(at) {
+    const block = this.blocks[at], first = at * LINES_PER_BLOCK;
+    if (!block || block.firstChild) return;
+    const code = highlight(this.text.slice(first, first + LINES_PER_BLOCK), this.grammar,
+                           startsInComment(this.text, first));
+    append(block, code.map((content, offset) => this.buildLine(first + offset + 1, content)));
+    block.style.height = '';
+  }
+
+  /** @param {number} line @param {Content} code */
+  buildLine(line, code) {
+    const data = this.lines.get(line), state = this.stateOf(line);
+    const element = set(el(state ? `div.line.${state}` : 'div.line'), {id: `line-${line}`});
+    const missed = state === 'partial' && this.missed.get(line) || [];
+    const tests = data ? data[3].map(test => coverage.tests[test]) : [];
+    const remarks = this.remarks.get(line) || [];
+    return append(
+      element, remarks.map(remark => remark.above && remark.build()),
+      el(
+        'div.row',
+        set(link(address('source', {file: this.index, line}), String(line)), {tabindex: -1}),
+        el('span.hits',
+           data && state && [data[1][2] && data[1][1] === 1 ? '' : hitCount(data[1]), sign(state)]),
+        el('div.text', el('code', code),
+           (this.decisions.get(line) || []).map(decision => decisionBadge(decision, element)),
+           missed.map(
+             ([, column, callee]) =>
+               el('span.badge.missed',
+                  `${callee ? `call of ${callee}` : 'statement'} at column ${column} not run`)),
+           tests.length > 0 &&
+             set(el('span.badge', tests.length > 1 ? plural(tests.length, 'test') : tests[0]),
+                 {title: tests.join('\n')}))),
+      remarks.map(remark => !remark.above && remark.build()));
+  }
+
+  /** @param {number} line */
+  goTo(line) {
+    const block = Math.floor((line - 1) / LINES_PER_BLOCK);
+    [block - 1, block, block + 1].forEach(at => this.build(at));
+    const element = document.getElementById(`line-${line}`);
+    if (!element) return;
+    this.current = line;
+    history.replaceState(null, '', address('source', {file: this.index, line}));
+    element.querySelectorAll('button.partial[aria-expanded=false]')
+      .forEach(badge => /** @type {HTMLElement} */ (badge).click());
+    reveal(element);
+  }
+
+  /**
+   * Goes to the next line that is partly covered or starts a stretch that did not run.
+   * @param {1 | -1} direction
+   */
+  step(direction) {
+    const stops = [...this.lines.keys()].filter(
+      (line, at, all) => this.stateOf(line) === 'partial' ||
+        this.stateOf(line) === 'missed' && this.stateOf(all[at - 1]) !== 'missed');
+    if (direction < 0) stops.reverse();
+    if (stops.length)
+      this.goTo(stops.find(line => direction * (line - this.current) > 0) || stops[0]);
+  }
+}
+
+/** @param {FileData} file @param {Listing} listing */
+function outline(file, listing) {
+  const entries = pagedList(file.functions, ({name, line, scores}) => {
+    const state = combinedState(scores.flatMap(score => !score || !score[1] ? [] :
+                                                 score[0] === score[1]      ? ['covered'] :
+                                                 score[0] ? ['covered', 'missed'] :
+                                                            ['missed']));
+    return set(button('button', [sign(state), name], () => listing.goTo(line)), {title: name});
+  }, 300);
+  return set(el('nav.outline', entries), {'aria-label': 'Functions'});
+}
+
+/** @param {HTMLElement} view @param {URLSearchParams} where */
+async function showSource(view, where) {
+  const index = Number(where.get('file')), file = coverage.files[index];
+  if (!file) return showFiles(view);
+  const heading = [
+    el('h1', link(address('files'), 'Files'), ` / ${file.path}`),
+    el('div.scores',
+       measuredMetrics().map(metric => el('div', el('span.faint', coverage.metrics[metric].title),
+                                          scoreCell(file.scores[metric]))))
+  ];
+  if (file.state !== 'current') {
+    return fill(
+      view, heading,
+      warning(file.state === 'changed' ?
+                'This file has changed since it was instrumented, so its lines are not shown. ' +
+                  'Instrument, build and run it again. ' :
+                'This file could not be read. ',
+              'The figures are those of the version that ran.'));
+  }
+  const listing = new Listing(index, await unpack(`source-${index}`));
+  const legend = Object.entries(STATE_NAMES)
+                   .map(([state, name]) => el('span', sign(/** @type {Status} */ (state)), name));
+  fill(view, heading,
+       el('div.toolbar.sticky',
+          set(button('button', ['Next to test ', el('kbd', 'n')], () => listing.step(1)),
+              {'data-key': 'n'}),
+          set(button('button', ['Previous ', el('kbd', 'p')], () => listing.step(-1)),
+              {'data-key': 'p'}),
+          el('div.legend', legend)),
+       el('div.source', listing.element, outline(file, listing)));
+  if (where.has('line')) listing.goTo(Number(where.get('line')));
+}

@@ -1,0 +1,90 @@
+// The first page: the figures, what went wrong, and where to look next.
+
+const SUMMARY_ROWS = 6;
+
+/** @param {string} href @param {string} title @param {string} figure @param {Content[]} detail */
+const tile = (href, title, figure, ...detail) =>
+  set(el('a.tile', el('span.faint', title), el('b', figure), detail), {href});
+
+/** @param {number} metric */
+function metricTile(metric) {
+  const [covered, total, unmeasured, exempt] = coverage.scores[metric] || [0, 0, 0, 0];
+  const {name, title} = coverage.metrics[metric];
+  const counts = [
+    `${number(covered)} of ${number(total)}`, unmeasured && `${number(unmeasured)} not measured`,
+    exempt && `${number(exempt)} exempt`
+  ];
+  return tile(address('files'),
+              name === 'mcdc' && coverage.uniqueCause ? `${title}, unique cause` : title,
+              percent(covered, total), bar(total ? covered / total : 1, 'span.bar.of-coverage'),
+              el('span.faint', counts.filter(Boolean).join(' · ')));
+}
+
+function findingsPanel() {
+  const {leaks, errors, heaps} = events.memory;
+  const lines = [
+    ...errors.slice(0, SUMMARY_ROWS / 2)
+      .map((error,
+            at) => [link(address('memory', {error: at}), errorTitle(error)), actText(error.act)]),
+    ...leaks.slice(0, SUMMARY_ROWS / 2)
+      .map((leak, at) => [link(address('memory', {leak: at}), leakTitle(leak)),
+                          actText({...leak.origins[0], site: leak.site})]),
+  ];
+  const busiest = [...heaps].sort((a, b) => b.use.peakBytes - a.use.peakBytes)[0];
+  return section(
+    `Memory: ${plural(leaks.length, 'leak')}, ${plural(errors.length, 'error')}`,
+    el('div.card', busiest && heapChart(busiest, 130),
+       lines.map(([title, place]) => el('p.finding', el('b', title), el('span', place)))));
+}
+
+/** @param {[label: Content, share: number, figure: string][]} rows */
+const ranking = rows => el(
+  'div.card.ranking',
+  rows.map(([label, share, figure]) => [el('span', label), bar(share), el('span.number', figure)]));
+
+function busiestTasksPanel() {
+  const busiest = [...events.tasks].sort((a, b) => b.runTime - a.runTime).slice(0, SUMMARY_ROWS);
+  return section(
+    `Processor time: ${duration(events.duration)}`,
+    ranking(busiest.map(task => [taskLink(task.task), task.share, percent(task.share, 1)])));
+}
+
+function hottestFunctionsPanel() {
+  const hottest = events.profile.functions.slice(0, SUMMARY_ROWS);
+  return section('Most self time',
+                 ranking(hottest.map(
+                   ({site, selfTime}) => [functionLink(site), selfTime / (hottest[0].selfTime || 1),
+                                          duration(selfTime)])));
+}
+
+function leastCoveredPanel() {
+  const lines = coverage.metrics.findIndex(metric => metric.name === 'line');
+  const worst = coverage.files
+                  .flatMap((file, index) => file.functions.map(
+                             ({name, line, scores}) =>
+                               ({name, line, file: index, count: missing(scores[lines])})))
+                  .filter(entry => entry.count)
+                  .sort((a, b) => b.count - a.count)
+                  .slice(0, SUMMARY_ROWS);
+  return worst.length > 0 &&
+    section('Most lines not run',
+            ranking(
+              worst.map(({name, file, line, count}) => [link(address('source', {file, line}), name),
+                                                        count / worst[0].count, number(count)])));
+}
+
+/** @param {HTMLElement} view */
+function showSummary(view) {
+  const gaps = gapCounts();
+  const hasMemory = events.memory.sites.length > 0 || events.memory.heaps.length > 0;
+  const hasTasks = events.timed && events.timeline.rows.length > 0;
+  fill(view, el('h1', 'Summary'),
+       gaps.length > 0 &&
+         warning(`${gaps.join(', ')}. `, link(address('gaps'), 'See what this report leaves out')),
+       el('div.tiles', measuredMetrics().map(metricTile)),
+       !measuredMetrics().length && el('p.faint', 'No coverage was measured.'),
+       el('div.panels', hasMemory && findingsPanel(), hasTasks && busiestTasksPanel(),
+          events.timed && events.profile.functions.length > 0 && hottestFunctionsPanel(),
+          leastCoveredPanel()),
+       hasTasks && section('Timeline', new TimelineChart(8).element));
+}

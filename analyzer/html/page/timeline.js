@@ -1,0 +1,76 @@
+// The timeline of tasks and interrupts, and their figures.
+
+const TIMELINE_ROWS = 60;
+
+/** @param {number} chosen */
+function taskTable(chosen) {
+  const profiled = new Set(events.profile.tasks.map(profile => profile.task));
+  /** @type {Column<TaskData>[]} */
+  const times = [
+    figureColumn('Run time', row => row.runTime, duration),
+    {title: 'Share', key: row => row.share, cell: row => [percent(row.share, 1), bar(row.share)]},
+    ...spreadColumns((/** @type {TaskData} */ row) => row.slices)
+  ];
+  return table(
+    events.tasks,
+    [
+      taskColumn,
+      {
+        title: 'Kind',
+        key: ({task}) => {
+          const {kind, id} = events.contexts[task];
+          return kind === 'outside' ? '' : `${kind} ${kind === 'interrupt' ? Number(id) : id}`;
+        }
+      },
+      {title: 'Entries', key: row => row.entries},
+      ...events.timed ? times : [],
+      {
+        title: 'Calls',
+        key: ({task}) => profiled.has(task) ? 'Profile' : '',
+        cell: ({task}) => profiled.has(task) && link(address('profile', {task}), 'Profile')
+      },
+    ],
+    {marked: row => row.task === chosen});
+}
+
+function noteTable() {
+  return table(events.timeline.notes, [
+    {title: 'Event', key: noteText, cell: note => [noteText(note), chainList(note.chain)]},
+    taskColumn,
+    {
+      title: 'Time',
+      key: note => note.time,
+      cell: note => momentLink(note.time, note.task),
+      leastFirst: true
+    },
+  ]);
+}
+
+/** @param {HTMLElement} view @param {URLSearchParams} where */
+function showTimeline(view, where) {
+  const {rows, notes, resolution} = events.timeline;
+  if (!events.count)
+    return fill(view, emptyView('No events were recorded. Add the task hooks of', 'wrapmaps/'));
+  const task = Number(where.get('task') || -1), time = Number(where.get('time') || NaN);
+  const chart = new TimelineChart(TIMELINE_ROWS, task);
+  const keys = [['+ −', 'zoom'], ['← →', 'move'], ['↑ ↓', 'task'], ['n p', 'next, previous stay']];
+  fill(
+    view,
+    el('div.toolbar', el('h1', 'Timeline'), button('button', 'Zoom in', () => chart.zoomBy(2)),
+       button('button', 'Zoom out', () => chart.zoomBy(0.5)),
+       button('button', 'Whole run', () => chart.show(...timeSpan())),
+       el('div.legend', keys.map(([key, action]) => el('span', el('kbd', key), ` ${action}`)))),
+    !events.timed && warning('This run has no working clock: the axis shows only the order.'),
+    chart.element,
+    el(
+      'p.faint', `${plural(events.count, 'event')}, ${number(events.switches)} task switches. `,
+      'Drag to move; click, then scroll to zoom. ◆ leak, ✕ memory error, ▾ mark, ! fault, ? lost. ',
+      resolution > 0 && events.timed && `Stays within ${duration(resolution)} are drawn as one. `,
+      chart.rows.length < rows.length &&
+        `Of ${number(rows.length)} tasks the busiest are drawn; pick any other below.`),
+    events.tasks.length > 0 && section('Tasks and interrupts', taskTable(task)),
+    notes.length > 0 && section('Marks, faults and losses', noteTable()));
+  if (time >= 0) chart.show(time - events.duration / 40, time + events.duration / 40);
+  chart.select(events.contexts[task] ? task : -1, time);
+  chart.canvas.focus({preventScroll: true});
+}

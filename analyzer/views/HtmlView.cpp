@@ -1,0 +1,59 @@
+// ct-report html
+#include "analyzer/coverage/Analysis.h"
+#include "analyzer/html/HtmlReport.h"
+#include "analyzer/views/EventResults.h"
+#include "analyzer/views/EventViews.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace ct {
+namespace {
+
+cl::SubCommand Command("html", "Every view in one page that opens offline");
+
+cl::opt<std::string> Title("title", cl::desc("The page's title (default: the project's folder)"),
+                           cl::value_desc("TEXT"), cl::sub(Command), cl::cat(reportOptions()));
+cl::opt<bool> UniqueCause("unique-cause", cl::desc("Judge MC/DC by unique cause, not by masking"),
+                          cl::sub(Command), cl::cat(reportOptions()));
+
+std::string titleFor(const Project &Sites) {
+  if (!Title.empty())
+    return Title;
+  return sys::path::filename(Sites.hasDatabase() ? Sites.root() : capturePaths().front()).str();
+}
+
+Expected<Verdict> run() {
+  if (Error Failure = chooseFormat({"html"}).takeError())
+    return Failure;
+  if (outputPath() == "-" && outs().is_displayed())
+    return createStringError("the page is not for a terminal; name a file with -o report.html");
+  Expected<Inputs> In = Inputs::open(DatabaseUse::Optional);
+  if (!In)
+    return In.takeError();
+  CoverageCollector Collector(In->project());
+  Expected<EventResults> Found = analyseEvents(*In, {&Collector});
+  if (!Found)
+    return Found.takeError();
+  const Coverage Covered = analyseCoverage(In->project(), Collector.finish(), {UniqueCause});
+  for (const std::string &Warning : Covered.Warnings)
+    In->warn(Warning);
+  // Inputs has these among its own warnings.
+  erase_if(Found->Events.Warnings, [](const auto &W) { return W.Kind == DamagedCapture; });
+
+  if (Error Failure = writeReport([&](raw_ostream &Out) {
+        writeHtmlReport(Out, {titleFor(In->project()), capturePaths(), In->warnings(), Covered,
+                              Found->Events, Found->Memory, Found->Tasks, Found->Slices,
+                              Found->Profile});
+        return Error::success();
+      }))
+    return Failure;
+  return Verdict::Passed;
+}
+
+} // namespace
+
+extern const View HtmlView;
+const View HtmlView{Command, run};
+
+} // namespace ct

@@ -1,0 +1,70 @@
+"""Headless Chromium, for reading an HTML report as a user would."""
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.action_chains import ActionChains
+from selenium.webdriver.common.by import By
+
+FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
+         "--disable-background-networking", "--disable-component-update",
+         "--disable-dev-shm-usage", "--window-size=1280,900"]
+
+# Charts are drawn in the frame after they get their width.
+WAIT_FOR_VIEW = """
+const done = arguments[0];
+const frames = left => left ? requestAnimationFrame(() => frames(left - 1)) : check();
+const check = () => document.querySelector('[aria-busy=false], main > .warning') ?
+    requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(done))) :
+    frames(1);
+frames(2);
+"""
+
+
+def program(name: str) -> str:
+    path = shutil.which(name)
+    assert path, f"{name} is not on PATH; run scripts/setup.sh"
+    return path
+
+
+class Browser:
+    def __init__(self) -> None:
+        options = webdriver.ChromeOptions()
+        options.binary_location = program("chromium")
+        for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
+            options.add_argument(flag)
+        self.driver = webdriver.Chrome(service=Service(program("chromedriver")), options=options)
+
+    def settle(self) -> None:
+        """Waits for the view, and fails if the page has logged an error or a refused request."""
+        self.driver.execute_async_script(WAIT_FOR_VIEW)
+        assert [entry["message"] for entry in self.driver.get_log("browser")] == []
+
+    def open(self, page: Path, view: str = "") -> None:
+        self.driver.get("about:blank")
+        self.driver.get(f"{page.as_uri()}#{view}")
+        self.settle()
+
+    def find(self, selector: str) -> list[Any]:
+        return list(self.driver.find_elements(By.CSS_SELECTOR, selector))
+
+    def texts(self, selector: str) -> list[str]:
+        """Of each element that is shown, with single spaces."""
+        texts = self.driver.execute_script(
+            "return [...document.querySelectorAll(arguments[0])].map(e => e.innerText)", selector)
+        return [" ".join(text.split()) for text in texts]
+
+    def click(self, selector: str, text: str = "") -> None:
+        """The first that holds `text`."""
+        found = [at for at, shown in enumerate(self.texts(selector)) if text in shown]
+        assert found, f"no {selector} holds {text!r}"
+        self.find(selector)[found[0]].click()
+        self.settle()
+
+    def press(self, *keys: str) -> None:
+        for key in keys:
+            ActionChains(self.driver).send_keys(key).perform()
+            self.settle()
