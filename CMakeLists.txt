@@ -1,7 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
+# Ahead of project(), which would choose -O3.
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "Flags of a Release build")
 project(ct-instrument VERSION 0.1.0 LANGUAGES C CXX)
 
-option(CT_BUILD_TESTS "Build the unit tests" ON)
+find_package(GTest QUIET)
+option(CT_BUILD_TESTS "Build the unit tests" ${GTest_FOUND})
 option(CT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -11,17 +14,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
-  set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG" CACHE STRING "" FORCE)
 endif()
 
 include(cmake/HostCode.cmake)
-
-# The tools look for these in ../share/ct-instrument, installed or not.
-file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/share/ct-instrument")
-foreach(folder runtime wrapmaps)
-  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}"
-       "${PROJECT_BINARY_DIR}/share/ct-instrument/${folder}" SYMBOLIC)
-endforeach()
+include(cmake/Packaging.cmake)
 
 add_subdirectory(formats)
 add_subdirectory(instrumenter)

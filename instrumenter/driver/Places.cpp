@@ -2,7 +2,6 @@
 #include "formats/Files.h"
 #include "formats/ProjectFile.h"
 #include "formats/SiteDatabase.h"
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

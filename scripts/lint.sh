@@ -1,0 +1,61 @@
+#!/usr/bin/env bash
+# Checks the format and style of all code.
+#
+#   scripts/lint.sh [format|python|shell|script|target|host]...    (default: all)
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+scripts/setup.sh test lint
+jobs=$(nproc)
+
+# The project's own files with these names, NUL-separated. Test data is written to be odd.
+files() {
+  git ls-files -z --cached --others --exclude-standard -- "$@" \
+    ':!unittests/cases' ':!unittests/inputs' ':!unittests/samples'
+}
+
+check_format() {
+  files '*.c' '*.h' '*.cpp' '*.cxx' | xargs -0 clang-format-19 --dry-run --Werror
+}
+
+check_python() {
+  files '*.py' | xargs -0 /usr/bin/flake8
+  files '*.py' ':!unittests' | xargs -0 /usr/bin/mypy --strict --scripts-are-modules
+}
+
+check_shell() {
+  files '*.sh' '*.bash' .ci/run | xargs -0 shellcheck
+}
+
+check_script() {
+  # Debian keeps ESLint's modules where only its own build of Node.js looks by itself.
+  NODE_PATH=/usr/share/nodejs /usr/bin/eslint analyzer/html/page
+  /usr/bin/tsc -p analyzer/html/page
+}
+
+# Reads file names, and takes the compiler's flags.
+tidy() {
+  xargs -0 -r -P "$jobs" -I{} clang-tidy-19 --quiet {} -- -Iruntime/include "$@"
+}
+
+check_target() {
+  local cortex_m=(--target=thumbv7m-none-eabi -isystem /usr/include/newlib
+    -Iruntime/ports/cortex-m -Iruntime/src -DTAG_DEST=CT_DEVICE_DRV)
+  files 'runtime/src/*.c' | tidy "${cortex_m[@]}"
+  files 'runtime/*.cxx' | tidy -std=c++17
+  files runtime/ports/hosted/ct_hosted.c runtime/ports/hosted/ct_heap.c | tidy
+  files 'examples/*.c' | tidy "${cortex_m[@]}"
+}
+
+check_host() {
+  cmake --preset release >/dev/null
+  # Clang 19 sees a deprecated call inside libstdc++ 12's own std::stable_sort.
+  files '*.cpp' | xargs -0 -P "$jobs" -n 1 clang-tidy-19 --quiet -p build \
+    --extra-arg=-Wno-deprecated-declarations
+}
+
+[[ $# -gt 0 ]] || set -- format python shell script target host
+for part in "$@"; do
+  echo "lint: $part"
+  "check_$part"
+done

@@ -1,0 +1,57 @@
+#!/usr/bin/env bash
+# Installs the Debian 12 packages that are missing.
+#
+#   scripts/setup.sh [build|demo|test|lint]...    (default: demo)
+#
+# demo includes build, and test includes demo.
+set -euo pipefail
+
+build=(
+  cmake ninja-build g++ make libclang-19-dev libclang-cpp19-dev llvm-19-dev libyaml-cpp-dev
+  zlib1g-dev node-d3 node-prismjs
+)
+demo=(gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm)
+test=(
+  libgtest-dev libgmock-dev python3-pytest python3-pytest-xdist python3-jsonschema git
+  clang-19 lld-19 libclang-rt-19-dev tcc gcc-riscv64-unknown-elf gcc-avr avr-libc
+  gcc-powerpc-linux-gnu libc6-dev-powerpc-cross gcc-arm-linux-gnueabihf libc6-dev-armhf-cross
+  qemu-user qemu-system-misc qemu-system-ppc gdb-multiarch valgrind uftrace
+  csmith libcsmith-dev libstb-dev googletest nlohmann-json3-dev libfmt-dev
+  lcov gcovr diff-cover cmark-gfm
+  chromium chromium-driver python3-selenium
+  ccache distcc dpkg-dev file
+)
+lint=(clang-19 clang-format-19 clang-tidy-19 flake8 mypy shellcheck eslint node-typescript)
+
+wanted=()
+for group in "${@:-demo}"; do
+  case $group in
+    build) wanted+=("${build[@]}") ;;
+    demo) wanted+=("${build[@]}" "${demo[@]}") ;;
+    test) wanted+=("${build[@]}" "${demo[@]}" "${test[@]}") ;;
+    lint) wanted+=("${lint[@]}") ;;
+    *)
+      echo "setup.sh: error: there is no group '$group'; choose build, demo, test or lint" >&2
+      exit 2
+      ;;
+  esac
+done
+
+if ! command -v dpkg-query >/dev/null; then
+  echo "setup.sh: this is not Debian; going on as if these were installed: ${wanted[*]}" >&2
+  exit 0
+fi
+
+missing=()
+for package in "${wanted[@]}"; do
+  if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed* ]]; then
+    missing+=("$package")
+  fi
+done
+[[ ${#missing[@]} -gt 0 ]] || exit 0
+
+echo "Installing ${missing[*]}"
+as_root=(env DEBIAN_FRONTEND=noninteractive)
+[[ $EUID -eq 0 ]] || as_root=(sudo "${as_root[@]}")
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"
