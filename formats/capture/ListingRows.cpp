@@ -83,7 +83,9 @@ bool ListingRows::readTag(ListingRow &Row, bool UseHeader) const {
     Row.Time = StringRef(Cells[Port - 2].data(), Row.Time.end() - Cells[Port - 2].begin());
   Row.Value = hexValue(Value);
   // A title such as "Board rev C 2" has words where the time would be.
-  if (!IsPort(CellAt(Port)) || (!SawTag && !Row.Time.empty() && !startsAsNumber(Row.Time)) ||
+  bool IsTitle = !SawTag && !Row.Time.empty() && !startsAsNumber(Row.Time) &&
+                 !Value.starts_with_insensitive("0x");
+  if (!IsPort(CellAt(Port)) || IsTitle ||
       (!Row.Value && !startsAsNumber(Value) && CellAt(Port).size() > 1))
     return false;
   Row.Kind = portOf(CellAt(Port));

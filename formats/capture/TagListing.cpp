@@ -16,6 +16,8 @@ namespace ct {
 namespace {
 
 constexpr size_t LongestPreamble = 64 << 10;
+/// A serial line adds a few; a RAM dump has many.
+constexpr size_t MostStrayZeros = 16;
 constexpr unsigned MostWarnings = 20;
 constexpr int FinestDecimals = 12;
 
@@ -212,7 +214,9 @@ StringRef asUtf8(StringRef Text, std::string &Storage) {
 bool looksLikeTagListing(StringRef Text) {
   std::string Storage;
   StringRef Start = asUtf8(Text.take_front(LongestPreamble), Storage);
-  ListingRows Rows(Start.take_until([](char C) { return C == '\0'; }));
+  if (Start.count('\0') > MostStrayZeros)
+    return false;
+  ListingRows Rows(Start);
   while (std::optional<ListingRow> Row = Rows.next())
     if (Row->Kind != ListingRow::Other && Row->Value)
       return true;
