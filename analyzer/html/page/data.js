@@ -99,7 +99,8 @@ function moment(ticks, step = events.duration / 10000) {
   if (!events.timed) return `event ${number(Math.round(ticks))}`;
   const [unit, size] = timeUnit(timeSpan()[1]);
   const digits = Math.max(0, Math.ceil(-Math.log10(Math.max(1, step) / size) - 1e-9));
-  return `${(ticks / size).toFixed(Math.min(digits, 12))} ${unit}`;
+  const [whole, ...fraction] = (ticks / size).toFixed(Math.min(digits, 12)).split('.');
+  return `${[number(Number(whole)), ...fraction].join('.')} ${unit}`;
 }
 
 /**

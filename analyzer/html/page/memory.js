@@ -11,6 +11,9 @@ const errorTitle = ({kind, count}) => kind[0].toUpperCase() + kind.slice(1).repl
 const whoAndWhen =
   ({task, time}) => [task > 0 && ['by ', taskLink(task), ' '], 'at ', momentLink(time, task)];
 
+/** @param {LeakData} leak @returns {Content} */
+const whoLeaked = leak => [whoAndWhen(leak.origins[0]), leak.blocks > 1 && ', among others'];
+
 /** @param {Act} act @returns {Content} */
 const actText = act => [placeLink(act.site), ' ', whoAndWhen(act)];
 

@@ -55,8 +55,8 @@ function remarksOn(file) {
   events.memory.leaks.forEach(
     (leak, at) =>
       atSite(leak.site,
-             () => el('p.remark.missed', link(address('memory', {leak: at}), leakTitle(leak)),
-                      ', first ', whoAndWhen(leak.origins[0]))));
+             () => el('p.remark.missed', link(address('memory', {leak: at}), leakTitle(leak)), ' ',
+                      whoLeaked(leak))));
   events.memory.errors.forEach(
     (error, at) =>
       atSite(error.act.site,
@@ -90,11 +90,12 @@ class Listing {
     this.current = 0;
     /** @type {HTMLElement[]} */
     this.blocks = [];
-    const nearby = new IntersectionObserver(entries => entries.forEach(entry => {
-      if (entry.isIntersecting)
-        this.build(this.blocks.indexOf(/** @type {HTMLElement} */ (entry.target)));
-    }),
-                                            {rootMargin: '1000px'});
+    /** @param {IntersectionObserverEntry[]} entries */
+    const buildNearby = entries => {
+      for (const {target} of entries.filter(entry => entry.isIntersecting))
+        this.build(this.blocks.findIndex(block => block === target));
+    };
+    const nearby = new IntersectionObserver(buildNearby, {rootMargin: '1000px'});
     for (let first = 0; first < this.text.length; first += LINES_PER_BLOCK) {
       const block = el('div');
       block.style.height = `${LINE_HEIGHT * Math.min(LINES_PER_BLOCK, this.text.length - first)}px`;

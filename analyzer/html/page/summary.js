@@ -28,7 +28,7 @@ function findingsPanel() {
             at) => [link(address('memory', {error: at}), errorTitle(error)), actText(error.act)]),
     ...leaks.slice(0, SUMMARY_ROWS / 2)
       .map((leak, at) => [link(address('memory', {leak: at}), leakTitle(leak)),
-                          actText({...leak.origins[0], site: leak.site})]),
+                          [placeLink(leak.site), ' ', whoLeaked(leak)]]),
   ];
   const busiest = [...heaps].sort((a, b) => b.use.peakBytes - a.use.peakBytes)[0];
   return section(
@@ -73,6 +73,12 @@ function leastCoveredPanel() {
                                                         count / worst[0].count, number(count)])));
 }
 
+function timelinePanel() {
+  const chart = new TimelineChart(2 * SUMMARY_ROWS);
+  const isWhole = chart.rows.length === events.timeline.rows.length;
+  return section(isWhole ? 'Timeline' : 'Timeline of the busiest tasks', chart.element);
+}
+
 /** @param {HTMLElement} view */
 function showSummary(view) {
   const gaps = gapCounts();
@@ -86,5 +92,5 @@ function showSummary(view) {
        el('div.panels', hasMemory && findingsPanel(), hasTasks && busiestTasksPanel(),
           events.timed && events.profile.functions.length > 0 && hottestFunctionsPanel(),
           leastCoveredPanel()),
-       hasTasks && section('Timeline', new TimelineChart(8).element));
+       hasTasks && timelinePanel());
 }

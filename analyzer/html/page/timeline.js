@@ -2,6 +2,12 @@
 
 const TIMELINE_ROWS = 60;
 
+/** @param {number} task */
+function kindOfTask(task) {
+  const {kind, id} = events.contexts[task];
+  return kind === 'outside' ? '' : `${kind} ${kind === 'interrupt' ? Number(id) : id}`;
+}
+
 /** @param {number} chosen */
 function taskTable(chosen) {
   const profiled = new Set(events.profile.tasks.map(profile => profile.task));
@@ -11,26 +17,21 @@ function taskTable(chosen) {
     {title: 'Share', key: row => row.share, cell: row => [percent(row.share, 1), bar(row.share)]},
     ...spreadColumns((/** @type {TaskData} */ row) => row.slices)
   ];
-  return table(
-    events.tasks,
-    [
-      taskColumn,
-      {
-        title: 'Kind',
-        key: ({task}) => {
-          const {kind, id} = events.contexts[task];
-          return kind === 'outside' ? '' : `${kind} ${kind === 'interrupt' ? Number(id) : id}`;
-        }
-      },
-      {title: 'Entries', key: row => row.entries},
-      ...events.timed ? times : [],
-      {
-        title: 'Calls',
-        key: ({task}) => profiled.has(task) ? 'Profile' : '',
-        cell: ({task}) => profiled.has(task) && link(address('profile', {task}), 'Profile')
-      },
-    ],
-    {marked: row => row.task === chosen});
+  /** @type {Column<TaskData>} */
+  const profileColumn = {
+    title: 'Calls',
+    key: ({task}) => String(profiled.has(task)),
+    cell: ({task}) => profiled.has(task) && link(address('profile', {task}), 'Profile'),
+  };
+  /** @type {Column<TaskData>[]} */
+  const columns = [
+    taskColumn,
+    {title: 'Kind', key: row => kindOfTask(row.task)},
+    {title: 'Entries', key: row => row.entries},
+  ];
+  if (events.timed) columns.push(...times);
+  if (profiled.size) columns.push(profileColumn);
+  return table(events.tasks, columns, {marked: row => row.task === chosen});
 }
 
 function noteTable() {
