@@ -17,7 +17,7 @@ test=(
   gcc-powerpc-linux-gnu libc6-dev-powerpc-cross gcc-arm-linux-gnueabihf libc6-dev-armhf-cross
   qemu-user qemu-system-misc qemu-system-ppc gdb-multiarch valgrind uftrace
   csmith libcsmith-dev libstb-dev googletest nlohmann-json3-dev libfmt-dev
-  lcov gcovr diff-cover cmark-gfm
+  lcov gcovr diff-cover cmark-gfm protobuf-compiler python3-sarif-python-om
   chromium chromium-driver python3-selenium
   ccache distcc dpkg-dev file
 )

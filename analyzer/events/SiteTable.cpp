@@ -1,6 +1,8 @@
 #include "analyzer/events/SiteTable.h"
+#include "runtime/include/ct_rtos.h"
 #include "runtime/include/ct_tags.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <utility>
 
 using namespace llvm;
 
@@ -108,9 +110,9 @@ SiteId SiteTable::resolve(uint32_t Number, const Moment &At) {
 
 std::string SiteTable::errorName(SiteId Where, uint64_t Code) const {
   auto Found = Allocators.find(Where);
+  std::string Name = Code == NOT_ENOUGH_MEMORY ? "NOT_ENOUGH_MEMORY" : "";
   if (Found == Allocators.end())
-    return "";
-  std::string Name;
+    return Name;
   // A map may spell a negative code as a 32-bit word, and a wrapper may send it as one.
   for (const ErrorName &Entry : Found->second.Unit->ErrorNames)
     if (static_cast<uint32_t>(Entry.Code) == static_cast<uint32_t>(Code) &&

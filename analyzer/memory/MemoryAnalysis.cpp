@@ -2,6 +2,7 @@
 #include "runtime/include/ct_tags.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
+#include <utility>
 
 using namespace llvm;
 

@@ -1,6 +1,7 @@
 #include "analyzer/memory/MemoryLedger.h"
 #include "llvm/ADT/STLExtras.h"
 #include <tuple>
+#include <utility>
 
 using namespace llvm;
 

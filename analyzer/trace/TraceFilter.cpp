@@ -35,16 +35,16 @@ uint64_t TraceFilter::ticks(const std::optional<TimeBound> &Bound, uint64_t Othe
   return Ticks < 0x1p63 ? std::llround(Ticks) : UINT64_MAX;
 }
 
-Error TraceFilter::checkClock() const {
+StringRef TraceFilter::clockProblem() const {
   const Recording &Events = Reader.recording();
   for (const std::optional<TimeBound> &Bound : {Selection.From, Selection.To}) {
     if (Bound && !Events.Timed)
-      return createStringError("--from and --to need a clock, and the capture has none");
+      return "--from and --to need a clock, and the capture has none";
     if (Bound && Bound->InSeconds && Events.Events && !Events.TicksPerSecond)
-      return createStringError("the capture does not say how fast its clock runs; give --from and "
-                               "--to in ticks, with no unit");
+      return "the capture does not say how fast its clock runs; give --from and "
+             "--to in ticks, with no unit";
   }
-  return Error::success();
+  return "";
 }
 
 bool TraceFilter::isChosen(SiteId Id) const {
@@ -77,7 +77,8 @@ bool TraceFilter::wantsCall(ContextId Task) const {
 }
 
 bool TraceFilter::wants(const Event &E) const {
-  if (E.detail() > Selection.Level || E.At.Time < from() || E.At.Time > to())
+  if (E.detail() > Selection.Level || !clockProblem().empty() || E.At.Time < from() ||
+      E.At.Time > to())
     return false;
   // What is missing may have been anybody's.
   if (E.Kind == Event::Lost || E.Kind == Event::Damage)

@@ -55,8 +55,8 @@ public:
   /// For the event being read.
   bool wants(const Event &E) const;
 
-  /// Fails if the capture's clock gives the chosen times no meaning.
-  llvm::Error checkClock() const;
+  /// Why the capture's clock gives the chosen times no meaning, or nothing.
+  llvm::StringRef clockProblem() const;
 
   Detail detail() const override {
     return Selection.Functions.empty() ? Detail::Tasks : Detail::Rtos;

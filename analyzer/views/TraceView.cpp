@@ -104,7 +104,9 @@ Expected<Trigger> parseTrigger(EventReader &Reader, std::optional<MemoryAnalysis
 Error readAll(EventInputs &In, const TraceFilter &Filter) {
   if (Error Failure = In.read())
     return Failure;
-  return Filter.checkClock();
+  if (StringRef Problem = Filter.clockProblem(); !Problem.empty())
+    return createStringError(Problem);
+  return Error::success();
 }
 
 template <auto MakeWriter>
@@ -186,7 +188,13 @@ Expected<Verdict> run() {
   if (Error Failure = In.open())
     return Failure;
   TraceFilter Filter(In.reader(), std::move(*Chosen));
-  if (Error Failure = writeReport([&](raw_ostream &Out) { return (*Write)(Out, In, Filter); }))
+  Error Failure = writeReport([&](raw_ostream &Out) {
+    Error Outcome = (*Write)(Out, In, Filter);
+    // After an error the file is closed first, and a later flush would be fatal.
+    Out.flush();
+    return Outcome;
+  });
+  if (Failure)
     return Failure;
   In.printWarnings();
   return Verdict::Passed;
