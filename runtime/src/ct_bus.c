@@ -40,6 +40,7 @@ void ct_task_exit(_ct_tag_t id) { ct_event(CT_TAG_TASK_EXIT | CT_TAG_BY_ID, &id,
 
 void ct_allocated(_ct_tag_t tag, _ct_tag_t heap, const volatile void *block, _ct_tag_t size) {
   _ct_tag_t data[3];
+  CT_SEND_ALLOCATION_BACKTRACE(tag);
   data[0] = heap;
   data[1] = (uintptr_t)block;
   data[2] = size;

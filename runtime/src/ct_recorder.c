@@ -172,9 +172,11 @@ void ct_task_exit(_ct_tag_t id) {
 }
 
 void ct_allocated(_ct_tag_t tag, _ct_tag_t heap, const volatile void *block, _ct_tag_t size) {
-  ct_lock_t lock = ct_port_lock();
+  ct_lock_t lock;
   uint8_t *at;
   uint32_t ticks;
+  CT_SEND_ALLOCATION_BACKTRACE(tag);
+  lock = ct_port_lock();
   if (begin(CT_MEMORY_BYTES, &at, &ticks)) {
     at = ct_put_block(at, &ct_recorder.coder, ticks, tag, heap, (uintptr_t)block);
     commit(tag < CT_TAG_FREE ? ct_put_number(at, size) : at);

@@ -28,6 +28,14 @@ typedef const struct ct_unit *ct_unit_place;
 #define CT_UNIT_AT(place) (place)
 #endif
 
+#ifdef CT_BACKTRACES
+#include "../include/ct_backtrace.h"
+#define CT_SEND_ALLOCATION_BACKTRACE(tag)                                                          \
+  ((tag) < CT_TAG_FREE ? ct_send_backtrace(__builtin_return_address(0), 1) : (void)0)
+#else
+#define CT_SEND_ALLOCATION_BACKTRACE(tag) ((void)0)
+#endif
+
 extern struct ct_history ct_history;
 
 /* Set by the first event, so that a program without events links none of their code. */

@@ -1,0 +1,34 @@
+/* The little that the examples and tests need of a board. Each board is board.c, one C file and one
+   linker script in this folder, and is a machine that QEMU emulates. */
+#ifndef BOARD_H
+#define BOARD_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+void board_put(char byte);
+void board_print(const char *text);
+void board_print_number(unsigned long number);
+
+/* A ct_sink that writes to the UART. */
+void board_sink(void *context, const void *bytes, size_t size);
+
+/* Ends the emulation. Only the Cortex-M and RISC-V boards can pass `status` on. */
+void board_exit(int status);
+
+/* Sets RAM up, calls ct_start if the runtime is linked in, and runs main. */
+void board_start(void);
+
+/* mps2-an385: its clock, and a counter that runs at that rate. */
+#define BOARD_HZ 25000000
+#define BOARD_COUNTER (*(volatile uint32_t *)0x40028018)
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
