@@ -1,0 +1,225 @@
+#include "formats/capture/EventDecoder.h"
+#include "formats/capture/Frame.h"
+#include "runtime/include/ct_tags.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <queue>
+#include <utility>
+
+using namespace llvm;
+
+namespace ct {
+namespace {
+
+/// Reads numbers from a block. Past its end they are zero, and the block is broken.
+struct RecordBytes {
+  const uint8_t *At = nullptr, *End = nullptr;
+  bool Broken = false;
+
+  uint8_t byte() {
+    if (LLVM_LIKELY(At != End))
+      return *At++;
+    Broken = true;
+    return 0;
+  }
+  uint64_t number() {
+    uint64_t Value = 0;
+    for (unsigned Shift = 0; Shift < 64; Shift += 7) {
+      uint8_t Byte = byte();
+      Value |= uint64_t(Byte & 0x7f) << Shift;
+      if (Byte < 0x80)
+        return Value;
+    }
+    Broken = true;
+    return 0;
+  }
+  uint32_t rotatedTag() { return std::rotr(uint32_t(number()), CT_TAG_ROTATION); }
+};
+
+struct LastNumbers {
+  uint64_t Site = 0, Task = 0, Heap = 0, Pointer = 0, Order = 0;
+};
+
+struct StreamCursor {
+  uint32_t Id = 0;
+  const EventStream *Stream = nullptr;
+  size_t NextBlock = 0;
+  uint32_t ExpectedNumber = 0;
+  RecordBytes Bytes;
+  LastNumbers Last;
+  uint64_t Time = 0;
+};
+
+class Decoder {
+public:
+  Decoder(const RunEvents &Events, MemoryBuffer &File, CaptureSink &Sink)
+      : Events(Events), FileName(File.getBufferIdentifier()), Pages(File), Sink(Sink) {
+    for (const KeptName &Kept : Events.Names)
+      Names.emplace(Kept.FromBlock, &Kept);
+  }
+
+  void run();
+
+private:
+  bool runToOrder(StreamCursor &Cursor);
+  bool openBlock(StreamCursor &Cursor);
+  bool decodeRecord(StreamCursor &Cursor);
+  void deliverNames(uint32_t UpToBlock);
+
+  void select(const StreamCursor &Cursor) {
+    if (Selected != &Cursor && (Cursor.Id || Cursor.Stream->Thread))
+      Sink.thread(Cursor.Stream->Thread.value_or(Cursor.Id), Cursor.Stream->ThreadName);
+    Selected = &Cursor;
+  }
+  void lose(const StreamCursor &Cursor, uint64_t Count) {
+    select(Cursor);
+    Sink.lostEvents(Count);
+  }
+  void send(const StreamCursor &Cursor, uint32_t Tag, ArrayRef<uint64_t> Data = {}) {
+    if (LLVM_UNLIKELY(Cursor.Bytes.Broken))
+      return;
+    select(Cursor);
+    for (uint64_t Value : Data)
+      Sink.dataTag(Value);
+    Sink.controlTag(Tag, Cursor.Time, ++Position);
+  }
+
+  const RunEvents &Events;
+  StringRef FileName;
+  PageReleaser Pages;
+  CaptureSink &Sink;
+  std::multimap<uint32_t, const KeptName *> Names;
+  const StreamCursor *Selected = nullptr;
+  SmallVector<uint64_t> Data;
+  uint64_t Position = 0;
+  bool WarnedOfRecords = false;
+};
+
+void Decoder::deliverNames(uint32_t UpToBlock) {
+  for (; !Names.empty() && Names.begin()->first <= UpToBlock; Names.erase(Names.begin()))
+    Sink.taskName(Names.begin()->second->Task, Names.begin()->second->Name);
+}
+
+/// Returns whether the record was an ORDER.
+bool Decoder::decodeRecord(StreamCursor &Cursor) {
+  RecordBytes &In = Cursor.Bytes;
+  LastNumbers &Last = Cursor.Last;
+  uint64_t Head = In.number();
+  Cursor.Time += Head >> CT_OP_BITS;
+  auto Site = [&] { return (Last.Site ^= In.number()) & CT_TAG_SITE_MASK; };
+  switch (Head % (1 << CT_OP_BITS)) {
+  case CT_OP_FUNCTION_ENTER:
+    send(Cursor, CT_TAG_FUNCTION_ENTER | Site());
+    return false;
+  case CT_OP_FUNCTION_EXIT:
+    send(Cursor, CT_TAG_FUNCTION_EXIT | Site());
+    return false;
+  case CT_OP_PROBE:
+    send(Cursor, CT_TAG_PROBE | Site());
+    return false;
+  case CT_OP_TASK_ENTER:
+    send(Cursor, CT_TAG_TASK_ENTER | CT_TAG_BY_ID, Last.Task ^= In.number());
+    return false;
+  case CT_OP_TASK_EXIT:
+    send(Cursor, CT_TAG_TASK_EXIT | CT_TAG_BY_ID, Last.Task);
+    return false;
+  case CT_OP_MEMORY: {
+    uint32_t Tag = (CT_TAG_ALLOCATE & 0xf0000000) | In.byte() << CT_TAG_TYPE_SHIFT;
+    Tag |= In.number() & CT_TAG_SITE_MASK;
+    Last.Heap ^= In.number();
+    Last.Pointer ^= In.number();
+    if (Tag < CT_TAG_FREE)
+      send(Cursor, Tag, {Last.Heap, Last.Pointer, In.number()});
+    else
+      send(Cursor, Tag, {Last.Heap, Last.Pointer});
+    return false;
+  }
+  case CT_OP_TAG:
+    send(Cursor, In.rotatedTag());
+    return false;
+  }
+
+  uint64_t Kind = In.number();
+  if (Kind == CT_OTHER_ORDER) {
+    Last.Order ^= In.number();
+    return !In.Broken;
+  }
+  if (Kind == CT_OTHER_SYNC) {
+    uint32_t High = In.number(), Low = In.number();
+    Cursor.Time = joinHalves(Low, High);
+    Last = {};
+    if (uint64_t Lost = In.number())
+      lose(Cursor, Lost);
+    return false;
+  }
+  uint32_t Tag = In.rotatedTag();
+  Data.clear();
+  while (Data.size() < Kind - CT_OTHER_EVENT && !In.Broken)
+    Data.push_back(In.number());
+  send(Cursor, Tag, Data);
+  return false;
+}
+
+bool Decoder::openBlock(StreamCursor &Cursor) {
+  if (Cursor.NextBlock == Cursor.Stream->Blocks.size())
+    return false;
+  const EventBlock &Block = Cursor.Stream->Blocks[Cursor.NextBlock++];
+  if (Block.Number != Cursor.ExpectedNumber)
+    lose(Cursor, 0);
+  Cursor.ExpectedNumber = Block.Number + 1;
+  if (Cursor.Id == 0)
+    deliverNames(Block.Number);
+  Pages.read(Block.Size + FrameOverhead);
+  Cursor.Bytes = {Block.Records, Block.Records + Block.Size};
+  return true;
+}
+
+/// Delivers events up to the next ORDER, and returns whether there was one.
+bool Decoder::runToOrder(StreamCursor &Cursor) {
+  do {
+    while (Cursor.Bytes.At != Cursor.Bytes.End && !Cursor.Bytes.Broken)
+      if (decodeRecord(Cursor))
+        return true;
+    if (Cursor.Bytes.Broken) {
+      if (!std::exchange(WarnedOfRecords, true))
+        Sink.warning(formatv("{0}: the records after event {1} make no sense; the rest of such a "
+                             "block is left out",
+                             FileName, Position)
+                         .str());
+      lose(Cursor, 0);
+    }
+  } while (openBlock(Cursor));
+  return false;
+}
+
+void Decoder::run() {
+  std::deque<StreamCursor> Cursors;
+  using Turn = std::pair<uint64_t, size_t>;
+  std::priority_queue<Turn, std::vector<Turn>, std::greater<>> Waiting;
+  auto Advance = [&](size_t Index) {
+    if (runToOrder(Cursors[Index]))
+      Waiting.emplace(Cursors[Index].Last.Order, Index);
+  };
+  for (const auto &[Id, Stream] : Events.Streams) {
+    Cursors.push_back({Id, &Stream});
+    Advance(Cursors.size() - 1);
+  }
+  for (uint64_t Expected = 0; !Waiting.empty();) {
+    auto [Order, Index] = Waiting.top();
+    Waiting.pop();
+    if (Order != Expected && Events.MayLackBlocks)
+      lose(Cursors[Index], 0);
+    Expected = Order + 1;
+    Advance(Index);
+  }
+  deliverNames(UINT32_MAX);
+}
+
+} // namespace
+
+void decodeEvents(const RunEvents &Events, MemoryBuffer &File, CaptureSink &Sink) {
+  Decoder(Events, File, Sink).run();
+}
+
+} // namespace ct

@@ -1,0 +1,60 @@
+// Turns the records of a run back into tags.
+#ifndef CT_FORMATS_CAPTURE_EVENTDECODER_H
+#define CT_FORMATS_CAPTURE_EVENTDECODER_H
+
+#include "formats/capture/CaptureSink.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <deque>
+#include <map>
+#include <optional>
+#include <vector>
+
+namespace ct {
+
+struct EventBlock {
+  const uint8_t *Records = nullptr;
+  uint32_t Size = 0;
+  uint32_t Number = 0;
+};
+
+struct EventStream {
+  std::deque<EventBlock> Blocks; ///< By rising number.
+  std::optional<uint64_t> Thread;
+  llvm::StringRef ThreadName;
+};
+
+struct KeptName {
+  uint64_t Task = 0;
+  uint32_t FromBlock = 0;
+  llvm::StringRef Name;
+};
+
+/// Where a run's events lie in the file; they are not copied.
+struct RunEvents {
+  std::map<uint32_t, EventStream> Streams;
+  std::vector<KeptName> Names;
+  bool MayLackBlocks = false; ///< At the end of a stream, where no later number would show it.
+};
+
+void decodeEvents(const RunEvents &Events, llvm::MemoryBuffer &File, CaptureSink &Sink);
+
+/// Keeps a mapped file from becoming resident as it is read.
+class PageReleaser {
+public:
+  explicit PageReleaser(llvm::MemoryBuffer &File) : File(File) {}
+  void read(size_t Bytes) {
+    constexpr size_t MostResident = 16 << 20;
+    if ((Resident += Bytes) < MostResident)
+      return;
+    File.dontNeedIfMmap();
+    Resident = 0;
+  }
+
+private:
+  llvm::MemoryBuffer &File;
+  size_t Resident = 0;
+};
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,196 @@
+#include "formats/capture/Run.h"
+#include "llvm/ADT/StringExtras.h"
+#include <set>
+#include <tuple>
+
+using namespace llvm;
+
+namespace ct {
+namespace {
+
+uint64_t stampOf(const ct_unit_frame &Unit) { return joinHalves(Unit.stamp_low, Unit.stamp_high); }
+
+bool isSameDump(const ct_unit_frame &A, const ct_unit_frame &B) {
+  auto Fields = [](const ct_unit_frame &Unit) {
+    return std::tuple(stampOf(Unit), Unit.size, Unit.instance, Unit.dump, Unit.resets);
+  };
+  return Fields(A) == Fields(B);
+}
+
+class Delivery {
+public:
+  Delivery(Run &Gathered, CounterLedger &Ledger, MemoryBuffer &File, CaptureSink &Sink)
+      : Gathered(Gathered), Ledger(Ledger), File(File), Sink(Sink) {}
+  void run();
+
+private:
+  bool take(const Frame &Next);
+  bool takeUnit(const ct_unit_frame &Unit, StringRef Counters);
+  void flushCounters();
+  void takeLiveEvents(StringRef Bytes);
+  void deliverLive();
+  StringRef mappedBytes(const Frame &From, uint32_t DistanceLow, uint32_t DistanceHigh) const;
+  void warn(const Twine &Text) { Sink.warning((File.getBufferIdentifier() + ": " + Text).str()); }
+
+  Run &Gathered;
+  CounterLedger &Ledger;
+  MemoryBuffer &File;
+  CaptureSink &Sink;
+  std::set<std::pair<uint64_t, uint32_t>> Announced;
+  uint32_t NamedDump = 0;
+  StringRef Test;
+  ct_unit_frame Open = {};
+  std::vector<CounterPiece> Pieces; ///< Of Open.
+  std::map<std::pair<uint64_t, uint32_t>, std::pair<ct_unit_frame, StringRef>> LiveUnits;
+  std::vector<StringRef> LiveEvents;
+};
+
+void Delivery::flushCounters() {
+  if (Pieces.empty())
+    return;
+  CounterLedger::Gain Gain = Ledger.add(Open, Pieces, Gathered.Format);
+  if (Gain.WentDown)
+    warn("in dump " + Twine(Open.dump) + " the counters of unit " + utohexstr(stampOf(Open), true) +
+         " went down without a reset, so some of its hits are left out; was a restart missed?");
+  Sink.counters(stampOf(Open), Open.dump == NamedDump ? Test : "", Gain.Bytes);
+  Pieces.clear();
+}
+
+bool Delivery::takeUnit(const ct_unit_frame &Unit, StringRef Counters) {
+  if (Unit.size > CT_MAX_UNIT_BYTES || Unit.offset % 8 || Unit.offset > Unit.size ||
+      Counters.size() > Unit.size - Unit.offset)
+    return false;
+  if (!Pieces.empty() &&
+      (!isSameDump(Open, Unit) || Unit.offset < Pieces.back().Offset + Pieces.back().Bytes.size()))
+    flushCounters();
+  if (Announced.emplace(stampOf(Unit), Unit.first_tag).second)
+    Sink.unit(stampOf(Unit), Unit.first_tag);
+  Open = Unit;
+  if (!Counters.empty())
+    Pieces.push_back({Unit.offset, Counters});
+  return true;
+}
+
+/// From where a live frame points to the end of the file; empty if that is outside it.
+StringRef Delivery::mappedBytes(const Frame &From, uint32_t DistanceLow,
+                                uint32_t DistanceHigh) const {
+  uint64_t Start = uintptr_t(From.start()) - uintptr_t(File.getBufferStart());
+  if (Start >= File.getBufferSize())
+    return "";
+  return File.getBuffer().substr(Start + joinHalves(DistanceLow, DistanceHigh));
+}
+
+/// Returns whether the frame made sense. Kinds that a later version may add are passed over.
+bool Delivery::take(const Frame &Next) {
+  StringRef Rest = Next.Payload;
+  WireFormat Format = Next.Format;
+  if (Next.Kind != CT_FRAME_UNIT)
+    flushCounters();
+  switch (Next.Kind) {
+  case CT_FRAME_BEGIN: {
+    auto Begin = Format.take<ct_begin_frame>(Rest);
+    NamedDump = Begin ? Begin->dump : 0;
+    Test = Begin ? Rest : "";
+    return Begin.has_value();
+  }
+  case CT_FRAME_UNIT: {
+    auto Unit = Format.take<ct_unit_frame>(Rest);
+    return Unit && takeUnit(*Unit, Rest);
+  }
+  case CT_FRAME_TASK_NAME: {
+    auto Task = Format.take<ct_task_name_frame>(Rest);
+    if (Task)
+      Gathered.Events.Names.push_back({joinHalves(Task->id_low, Task->id_high), Task->block, Rest});
+    return Task.has_value();
+  }
+  case CT_FRAME_THREAD: {
+    auto Thread = Format.take<ct_thread_frame>(Rest);
+    if (Thread) {
+      EventStream &Stream = Gathered.Events.Streams[Thread->stream];
+      Stream.Thread = joinHalves(Thread->id_low, Thread->id_high);
+      Stream.ThreadName = Rest;
+    }
+    return Thread.has_value();
+  }
+  case CT_FRAME_MODULE: {
+    auto Module = Format.take<ct_module_frame>(Rest);
+    if (Module)
+      Sink.module(Rest, joinHalves(Module->bias_low, Module->bias_high));
+    return Module.has_value();
+  }
+  case CT_FRAME_LIVE_UNIT: {
+    auto Live = Format.take<ct_live_unit_frame>(Rest);
+    if (!Live || !takeUnit(Live->unit, ""))
+      return false;
+    LiveUnits[{stampOf(Live->unit), Live->unit.instance}] = {
+        Live->unit, mappedBytes(Next, Live->distance_low, Live->distance_high)};
+    return true;
+  }
+  case CT_FRAME_LIVE_EVENTS: {
+    auto Live = Format.take<ct_live_events_frame>(Rest);
+    if (Live)
+      LiveEvents.push_back(mappedBytes(Next, Live->distance_low, Live->distance_high));
+    return Live.has_value();
+  }
+  case CT_FRAME_WARNING:
+    Sink.warning(Rest);
+    return true;
+  default:
+    return true;
+  }
+}
+
+void Delivery::takeLiveEvents(StringRef Bytes) {
+  auto Live = Gathered.Format.take<ct_live_events>(Bytes);
+  if (!Live || !Live->length || Live->length > Bytes.size())
+    return;
+  std::deque<EventBlock> &Blocks = Gathered.Events.Streams[Live->frame.stream].Blocks;
+  if (Blocks.empty() || Blocks.back().Number < Live->frame.block)
+    Blocks.push_back({Bytes.bytes_begin(), Live->length, Live->frame.block});
+}
+
+void Delivery::deliverLive() {
+  Test = "";
+  for (const auto &[Key, Live] : LiveUnits)
+    if (const auto &[Unit, Bytes] = Live; Bytes.size() >= Unit.size && !Ledger.isOutdated(Unit))
+      takeUnit(Unit, Bytes.take_front(Unit.size));
+  flushCounters();
+  for (StringRef Bytes : LiveEvents)
+    takeLiveEvents(Bytes);
+}
+
+void Delivery::run() {
+  RunInfo Info;
+  Info.WordBytes = Gathered.Format.wordBytes();
+  Info.BigEndian = Gathered.Format.isBigEndian();
+  Info.HasStamps = !(Gathered.Flags & CT_RUN_NO_STAMPS);
+  Info.HasTimes = Gathered.Flags & CT_RUN_TIMED;
+  Info.TicksPerSecond = double(Gathered.TicksPerSecond);
+  Info.SeesWholeHeap = Gathered.Flags & CT_RUN_WHOLE_HEAP;
+  Sink.beginRun(Info);
+  for (const std::string &Warning : Gathered.Warnings)
+    Sink.warning(Warning);
+
+  size_t Senseless = 0;
+  PageReleaser Pages(File);
+  for (const Frame &Next : Gathered.Frames) {
+    Senseless += !take(Next);
+    Pages.read(Next.size());
+  }
+  flushCounters();
+  if (Senseless)
+    warn("frames whose fields make no sense are left out: " + Twine(Senseless));
+  if (!Gathered.Finished)
+    deliverLive();
+  if (Sink.wantsTags())
+    decodeEvents(Gathered.Events, File, Sink);
+  Sink.endRun();
+}
+
+} // namespace
+
+void deliverRun(Run &Gathered, CounterLedger &Ledger, MemoryBuffer &File, CaptureSink &Sink) {
+  Delivery(Gathered, Ledger, File, Sink).run();
+}
+
+} // namespace ct

@@ -1,0 +1,26 @@
+// The frames of one run, gathered so that they can be delivered in the order a sink expects.
+#ifndef CT_FORMATS_CAPTURE_RUN_H
+#define CT_FORMATS_CAPTURE_RUN_H
+
+#include "formats/capture/CounterLedger.h"
+#include "formats/capture/EventDecoder.h"
+#include <string>
+
+namespace ct {
+
+struct Run {
+  WireFormat Format;
+  uint32_t Flags = 0; ///< CT_RUN_...
+  uint64_t TicksPerSecond = 0;
+  bool Finished = false; ///< Its last dump is whole, so what is live is not needed.
+  std::vector<std::string> Warnings;
+  std::vector<Frame> Frames; ///< All but those of events.
+  RunEvents Events;
+};
+
+/// `Ledger` holds what has been delivered of counters that this run goes on with.
+void deliverRun(Run &Gathered, CounterLedger &Ledger, llvm::MemoryBuffer &File, CaptureSink &Sink);
+
+} // namespace ct
+
+#endif
