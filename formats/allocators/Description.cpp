@@ -1,11 +1,11 @@
 #include "formats/allocators/Description.h"
 
 #include "formats/Files.h"
+#include "formats/Yaml.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
-#include <yaml-cpp/yaml.h>
 
 using namespace llvm;
 
@@ -29,43 +29,24 @@ const RoleKeys Roles[] = {
 };
 const StringRef CommonKeys[] = {"pool", "fails", "error", "type", "if", "optional", "also"};
 
-/// Reports a fault as yaml-cpp reports its own, so that one handler serves both.
-[[noreturn]] void fail(const YAML::Node &Where, const Twine &Cause) {
-  throw YAML::Exception(Where.Mark(), Cause.str());
-}
-
-void checkKeys(const YAML::Node &Map, ArrayRef<StringRef> Known) {
-  StringSet<> Seen;
-  for (const auto &Entry : Map) {
-    std::string Key = Entry.first.Scalar();
-    if (!is_contained(Known, Key))
-      fail(Entry.first, "'" + Key + "' has no meaning here; the keys are " + join(Known, ", "));
-    if (!Seen.insert(Key).second)
-      fail(Entry.first, "'" + Key + "' is given twice; keep one");
+void checkEntries(const YAML::Node &Map, ArrayRef<StringRef> Known) {
+  checkKeys(Map, Known);
+  for (const auto &Entry : Map)
     if (Entry.second.IsNull())
-      fail(Entry.first, "'" + Key + "' has no value; give one or remove the key");
-  }
-}
-
-std::vector<YAML::Node> oneOrMany(const YAML::Node &Node) {
-  if (!Node)
-    return {};
-  if (Node.IsSequence())
-    return Node.as<std::vector<YAML::Node>>();
-  return {Node};
+      failAt(Entry.first,
+             "'" + Entry.first.Scalar() + "' has no value; give one or remove the key");
 }
 
 class Reader {
 public:
   explicit Reader(StringRef Yaml) : Yaml(Yaml) {}
 
-  AllocatorDescription read() {
-    YAML::Node Root = YAML::Load(Yaml.str());
+  AllocatorDescription read(const YAML::Node &Root) {
     if (!Root.IsMap() || !Root["functions"])
-      fail(Root, "an allocator file needs the key 'functions'; see docs/porting.md");
-    checkKeys(Root, {"version", "include", "functions", "out-of-memory", "errors"});
+      failAt(Root, "an allocator file needs the key 'functions'; see docs/porting.md");
+    checkEntries(Root, {"version", "include", "functions", "out-of-memory", "errors"});
     if (Root["version"] && text(Root["version"]) != "1")
-      fail(Root["version"], "this release reads version 1 only");
+      failAt(Root["version"], "this release reads version 1 only");
     for (const YAML::Node &Header : oneOrMany(Root["include"]))
       readInclude(Header);
     for (const YAML::Node &Code : oneOrMany(Root["out-of-memory"]))
@@ -83,11 +64,11 @@ private:
     // YAML takes a leading ! or & for itself, which would turn "! ok" into "ok".
     StringRef Spelled = Yaml.substr(Node.Mark().pos);
     if (Spelled.starts_with("!") || Spelled.starts_with("&"))
-      fail(Node, "a value that starts with '" + Spelled.take_front() + "' needs quotes in YAML");
+      failAt(Node, "a value that starts with '" + Spelled.take_front() + "' needs quotes in YAML");
     SmallVector<StringRef> Words;
     SplitString(Node.Scalar(), Words);
     if (Words.empty())
-      fail(Node, "expected one value, as text");
+      failAt(Node, "expected one value, as text");
     return join(Words, " ");
   }
 
@@ -95,23 +76,23 @@ private:
     std::string Header = text(Node);
     bool Angled = Header.front() == '<' && Header.back() == '>';
     if (!Angled && StringRef(Header).find_first_of("\"<>") != StringRef::npos)
-      fail(Node, "expected a header's name, such as pool.h or <sys/pool.h>");
+      failAt(Node, "expected a header's name, such as pool.h or <sys/pool.h>");
     Result.Includes.push_back(Angled ? Header : '"' + Header + '"');
   }
 
   void readErrors(const YAML::Node &Errors) {
     if (!Errors.IsMap())
-      fail(Errors, "'errors' holds lines of the form 'number: name'");
+      failAt(Errors, "'errors' holds lines of the form 'number: name'");
     StringSet<> Seen;
     for (const auto &Entry : Errors) {
       std::string Number = text(Entry.first), Name = text(Entry.second);
       int64_t Value = 0;
       if (StringRef(Number).getAsInteger(0, Value))
-        fail(Entry.first, "'" + Number + "' is not a number; write 'number: name'");
+        failAt(Entry.first, "'" + Number + "' is not a number; write 'number: name'");
       if (!Seen.insert(itostr(Value)).second)
-        fail(Entry.first, "error " + Number + " is named twice; keep one");
+        failAt(Entry.first, "error " + Number + " is named twice; keep one");
       if (StringRef(Name).contains('"'))
-        fail(Entry.second, "an error's name cannot hold a double quote");
+        failAt(Entry.second, "an error's name cannot hold a double quote");
       Result.Errors.emplace_back(itostr(Value), isIdentifier(Name) ? Name : '"' + Name + '"');
     }
   }
@@ -120,27 +101,28 @@ private:
     for (const RoleKeys &Role : Roles)
       if (Node.IsMap() && Node[Role.Key.str()])
         return Role;
-    fail(Node, "a function starts with allocate, reallocate, free or destroy, and its prototype");
+    failAt(Node, "a function starts with allocate, reallocate, free or destroy, and its prototype");
   }
 
   void readFunction(const YAML::Node &Node) {
     const RoleKeys &Role = roleOf(Node);
-    checkKeys(Node, to_vector(concat<const StringRef>(ArrayRef(Role.Key), Role.Keys, CommonKeys)));
+    checkEntries(Node,
+                 to_vector(concat<const StringRef>(ArrayRef(Role.Key), Role.Keys, CommonKeys)));
 
     AllocatorFunction Function{Role.Role};
     const YAML::Node Declared = Node[Role.Key.str()];
     Expected<Prototype> Signature = parsePrototype(text(Declared));
     if (!Signature)
-      fail(Declared, toString(Signature.takeError()));
+      failAt(Declared, toString(Signature.takeError()));
     Function.Signature = std::move(*Signature);
     readExpressions(Node, Function);
 
     Function.Type = Function.allocates() ? 10 : 11;
     if (Node["type"] && (StringRef(text(Node["type"])).getAsInteger(10, Function.Type) ||
                          Function.Type < 1 || Function.Type > 15))
-      fail(Node["type"], "the function type is out of range; RTOS calls use 10 to 15");
+      failAt(Node["type"], "the function type is out of range; RTOS calls use 10 to 15");
     if (Node["optional"] && !YAML::convert<bool>::decode(Node["optional"], Function.Optional))
-      fail(Node["optional"], "'optional' is true or false");
+      failAt(Node["optional"], "'optional' is true or false");
     add(Declared, Function);
     readOtherNames(Node["also"], Function);
   }
@@ -150,7 +132,7 @@ private:
       if (Node[Key])
         Value = text(Node[Key]);
       else if (Needed)
-        fail(Node, Function.Signature.Name + " needs '" + Key + "': " + Meaning);
+        failAt(Node, Function.Signature.Name + " needs '" + Key + "': " + Meaning);
     };
     const std::vector<std::string> &Names = Function.Signature.ParameterNames;
     bool FreesSoleArgument = Function.Role == AllocatorRole::Free && Names.size() == 1;
@@ -162,7 +144,7 @@ private:
          "the parameter through which the block is given");
     if (!Out.empty()) {
       if (!is_contained(Names, Out))
-        fail(Node["out"], "'" + Out + "' is not a parameter; there are " + join(Names, ", "));
+        failAt(Node["out"], "'" + Out + "' is not a parameter; there are " + join(Names, ", "));
       Function.NewBlock = "*" + Out;
     }
     Read("size", Function.Size, Function.allocates(), "the size of the block, in bytes");
@@ -185,7 +167,7 @@ private:
     auto AddAs = [&](const YAML::Node &Name) {
       Function.Signature.Name = text(Name);
       if (!isIdentifier(Function.Signature.Name))
-        fail(Name, "expected the name of a function");
+        failAt(Name, "expected the name of a function");
       add(Name, Function);
     };
     if (!Also || !Also.IsMap()) {
@@ -205,14 +187,15 @@ private:
     if (!IsNew) {
       const AllocatorFunction &First = Result.Functions[Known->second];
       if (First.Signature.Name != Name)
-        fail(Where, Name + " and " + First.Signature.Name + " would both be wrapped by " +
-                        Function.Wrapper + "; map only the one that calls the other");
+        failAt(Where, Name + " and " + First.Signature.Name + " would both be wrapped by " +
+                          Function.Wrapper + "; map only the one that calls the other");
       if (First.Condition.empty() || Function.Condition.empty() || First.Role != Function.Role ||
           First.Type != Function.Type)
-        fail(Where, Name + " is described twice; keep one, or give each the same type and an 'if'");
+        failAt(Where,
+               Name + " is described twice; keep one, or give each the same type and an 'if'");
     }
     if (Result.Functions.size() == FunctionLimit)
-      fail(Where, "more than " + Twine(FunctionLimit) + " functions; split the file");
+      failAt(Where, "more than " + Twine(FunctionLimit) + " functions; split the file");
     Result.Functions.push_back(std::move(Function));
   }
 
@@ -228,12 +211,11 @@ Expected<AllocatorDescription> readAllocatorDescription(StringRef Yaml, StringRe
   Yaml.consume_front("\xef\xbb\xbf");
   if (Yaml.size() > FileSizeLimit)
     return errorIn(Path, "an allocator file may hold 1 MiB; split it");
-  try {
-    return Reader(Yaml).read();
-  } catch (const YAML::Exception &Fault) {
-    return errorAt(Path, std::max(Fault.mark.line, 0) + 1, std::max(Fault.mark.column, 0) + 1,
-                   Fault.msg);
-  }
+  AllocatorDescription Description;
+  if (Error Failure = readYaml(
+          Yaml, Path, [&](const YAML::Node &Root) { Description = Reader(Yaml).read(Root); }))
+    return Failure;
+  return Description;
 }
 
 } // namespace ct

@@ -66,7 +66,8 @@ TEST(AllocatorSpec, NegationThatYamlWouldSwallowIsAnError) {
 TEST(AllocatorSpec, ErrorsGiveThePlaceAndTheCause) {
   const std::pair<const char *, const char *> Cases[] = {
       {"allocate: void *get(int n)", "2:3: error: get needs 'size'"},
-      {"allocate: void *get(int n)\n  sise: n", "3:3: error: 'sise' has no meaning here"},
+      {"allocate: void *get(int n)\n  sise: n",
+       "3:3: error: unknown key 'sise'; did you mean 'size'"},
       {"allocate: void *get(int n)\n  size:", "3:3: error: 'size' has no value"},
       {"allocate: void *get(int n)\n  size: n\n  size: 4", "4:3: error: 'size' is given twice"},
       {"allocate: int get(void **p)\n  size: 4\n  out: q", "4:8: error: 'q' is not a parameter"},
@@ -82,7 +83,7 @@ TEST(AllocatorSpec, ErrorsGiveThePlaceAndTheCause) {
   };
   for (const auto &[Lines, Message] : Cases)
     EXPECT_THAT(mapOfFunction(Lines), StartsWith(std::string("pools.yaml:") + Message));
-  EXPECT_THAT(mapOf(""), StartsWith("pools.yaml:1:1: error: an allocator file needs"));
+  EXPECT_THAT(mapOf(""), StartsWith("pools.yaml: error: an allocator file needs"));
 }
 
 } // namespace

@@ -4,15 +4,10 @@ from typing import Any
 
 import pytest
 
-from workspace import INPUTS, ROOT, RUNTIME, Argument, Workspace
+from workspace import INPUTS, ROOT, RUNTIME, Argument, Workspace, line_of
 
 DESCRIPTIONS = sorted((ROOT / "wrapmaps").glob("*/allocators.yaml"))
 DRIVER_FLAGS = ("-DTAG_DEST=CT_DEVICE_DRV", f"-I{RUNTIME / 'include'}")
-
-
-def line_of(source: Path, comment: str) -> int:
-    lines = source.read_text().splitlines()
-    return next(number for number, line in enumerate(lines, 1) if f"/* {comment} */" in line)
 
 
 def findings(report: Any) -> tuple[list[tuple[int, int]], list[tuple[int, str]]]:

@@ -13,6 +13,12 @@ RUNTIME = ROOT / "runtime"
 Argument = Union[str, Path]
 
 
+def line_of(source: Path, comment: str) -> int:
+    """The number of the first line that holds `/* comment */`."""
+    lines = source.read_text().splitlines()
+    return next(number for number, line in enumerate(lines, 1) if f"/* {comment} */" in line)
+
+
 class Workspace:
     def __init__(self, folder: Path) -> None:
         self.folder = folder

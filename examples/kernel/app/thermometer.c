@@ -1,6 +1,7 @@
 /* Three tasks: one samples a sensor, one smooths the samples, and one tests memory in between.
    The filter has a bug for the reports to find. */
 #include "board.h"
+#include "ct.h"
 #include "kernel.h"
 
 enum { SAMPLES = 24, WINDOW = 4, COLDEST = -400, HOTTEST = 1250 };
@@ -83,5 +84,6 @@ int main(void) {
   task_create("filter", 2, filter_task, NULL);
   task_create("memory_test", 1, memory_test_task, NULL);
   kernel_run();
+  ct_dump(board_sink, NULL);
   return smoothed == 217 ? 0 : 1;
 }
