@@ -63,16 +63,6 @@ void CallStacks::pop(ContextId Task, Stack &Calls, uint64_t OwnTime, bool Return
     A->callEnded(Call);
 }
 
-void CallStacks::exit(ContextId Task, SiteId Function, uint64_t OwnTime) {
-  Stack &Calls = stackOf(Task);
-  if (Calls.Frames.empty() || Calls.Frames.back().Function != Function) {
-    if (!isOpen(Task, Function))
-      return;
-    resume(Task, Function, OwnTime);
-  }
-  pop(Task, Calls, OwnTime, /*Returned=*/true);
-}
-
 void CallStacks::resume(ContextId Task, SiteId Function, uint64_t OwnTime) {
   Stack &Calls = stackOf(Task);
   while (!Calls.Frames.empty() && Calls.Frames.back().Function != Function)
@@ -80,10 +70,6 @@ void CallStacks::resume(ContextId Task, SiteId Function, uint64_t OwnTime) {
 }
 
 void CallStacks::abandon(ContextId Task, uint64_t OwnTime) { resume(Task, ForeignSite, OwnTime); }
-
-size_t CallStacks::depth(ContextId Task) const {
-  return Task < Stacks.size() ? Stacks[Task].Frames.size() : 0;
-}
 
 CallPathId CallStacks::current(ContextId Task) const {
   return depth(Task) ? Stacks[Task].Frames.back().Path : NoPath;

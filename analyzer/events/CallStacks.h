@@ -28,9 +28,10 @@ public:
 
   /// False if the stack was full, and has been abandoned.
   bool enter(ContextId Task, SiteId Function, uint64_t OwnTime);
-  /// Also ends the calls that the function made and longjmp left. An exit with no entry, as a
-  /// probe that is switched on in mid-call gives, changes nothing.
-  void exit(ContextId Task, SiteId Function, uint64_t OwnTime);
+  /// The innermost call returns.
+  void exit(ContextId Task, uint64_t OwnTime) {
+    pop(Task, Stacks[Task], OwnTime, /*Returned=*/true);
+  }
   /// Ends the calls above the function's innermost one.
   void resume(ContextId Task, SiteId Function, uint64_t OwnTime);
   /// Ends all the calls of the context.
@@ -39,7 +40,12 @@ public:
   const std::vector<Path> &paths() const { return Paths; }
   /// That of the context's innermost call, or NoPath.
   CallPathId current(ContextId Task) const;
-  size_t depth(ContextId Task) const;
+  size_t depth(ContextId Task) const {
+    return Task < Stacks.size() ? Stacks[Task].Frames.size() : 0;
+  }
+  bool isInnermost(ContextId Task, SiteId Function) const {
+    return depth(Task) && Stacks[Task].Frames.back().Function == Function;
+  }
   bool isOpen(ContextId Task, SiteId Function) const;
   /// Innermost first, each function at the line where it is defined; at most 64 of them.
   CallChain chain(CallPathId Innermost, const Recording &Events) const;

@@ -63,6 +63,8 @@ void EventReader::setTime(uint64_t Time) {
     if (!Events.Events) {
       Origin = Time;
       Events.TicksPerSecond = Run.TicksPerSecond;
+      for (RunSpan &Empty : Events.Runs)
+        Empty.Begin = Empty.End = Origin;
     }
     Span.Begin = Span.End = Origin;
     bool Comparable = !Run.TicksPerSecond == !Events.TicksPerSecond;
@@ -145,12 +147,6 @@ void EventReader::send(const Event &E) {
       A->event(E);
 }
 
-void EventReader::sendAtSite(Event::Class Kind, SiteId Site) {
-  Event E = newEvent(Kind);
-  E.Site = Site;
-  send(E);
-}
-
 void EventReader::lostEvents(uint64_t Count) {
   Events.LostEvents = SaturatingAdd(Events.LostEvents, std::max<uint64_t>(Count, 1));
   Warnings.add("lost-events", Now,
@@ -195,6 +191,22 @@ void EventReader::controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) {
   send(newEvent(Event::Damage));
 }
 
+/// Makes a call of `Function` the innermost of `Task`, which it may change. Fails for an exit with
+/// no entry, as a probe that is switched on in mid-call gives.
+bool EventReader::unwindTo(SiteId Function, ContextId &Task) {
+  if (Calls.isOpen(Task, Function)) {
+    Calls.resume(Task, Function, Running.ownTime(Task));
+    return true;
+  }
+  // A function that calls a hook is entered in one context and returns in the next.
+  for (ContextId Earlier : Running.ranBefore())
+    if (Calls.isInnermost(Earlier, Function)) {
+      Task = Earlier;
+      return true;
+    }
+  return false;
+}
+
 bool EventReader::readFunction(uint32_t Tag) {
   uint32_t Class = Tag & CT_TAG_CLASS_MASK, Number = Tag & ~CT_TAG_CLASS_MASK;
   if (Number == CT_FOREIGN_SITE || Number > CT_TAG_SITE_MASK)
@@ -212,25 +224,25 @@ bool EventReader::readFunction(uint32_t Tag) {
                    Twine(CallStacks::MostFrames) + " calls are open, and are taken to be over",
                    "check that function exits reach the capture");
     if (Listed)
-      sendAtSite(Event::FunctionEnter, Site);
+      send({Event::FunctionEnter, Now, Task, Site});
     break;
-  case CT_TAG_FUNCTION_EXIT:
-    if (Listed) {
-      if (Calls.isOpen(Task, Site))
-        Calls.resume(Task, Site, Running.ownTime(Task));
-      sendAtSite(Event::FunctionExit, Site);
-    }
-    Calls.exit(Task, Site, Running.ownTime(Task));
+  case CT_TAG_FUNCTION_EXIT: {
+    bool IsOpen = Calls.isInnermost(Task, Site) || unwindTo(Site, Task);
+    if (Listed)
+      send({Event::FunctionExit, Now, Task, Site});
+    if (IsOpen)
+      Calls.exit(Task, Running.ownTime(Task));
     break;
+  }
   case CT_TAG_FUNCTION_RESUME: {
     size_t Depth = Calls.depth(Task);
     Calls.resume(Task, Site, Running.ownTime(Task));
     if (Listed && Calls.depth(Task) != Depth)
-      sendAtSite(Event::FunctionResume, Site);
+      send({Event::FunctionResume, Now, Task, Site});
     break;
   }
   default:
-    sendAtSite(Event::Probe, Site);
+    send({Event::Probe, Now, Task, Site});
   }
   return true;
 }
@@ -285,6 +297,7 @@ bool EventReader::readTask(uint32_t Tag) {
 
   if (E.Kind == Event::InterruptEnter) {
     E.Task = Running.enterInterrupt(Id, Name, Now);
+    Calls.abandon(E.Task, Running.ownTime(E.Task));
   } else if (E.Kind == Event::InterruptExit) {
     E.Task = Running.exitInterrupt(Id, Name, Now);
     dropLeftOvers(E.Task);

@@ -51,10 +51,10 @@ private:
   bool popData(uint32_t Tag, size_t Count);
   void dropLeftOvers(ContextId Task);
   void abandonCalls();
+  bool unwindTo(SiteId Function, ContextId &Task);
 
   Event newEvent(Event::Class Kind) const { return {Kind, Now, Running.running()}; }
   void send(const Event &E);
-  void sendAtSite(Event::Class Kind, SiteId Site);
 
   /// Each returns false if the tag is none that it knows.
   bool readFunction(uint32_t Tag);

@@ -27,7 +27,10 @@ void Processors::endSlice(ContextId Id, bool Whole) {
 }
 
 void Processors::settle(Processor &On) {
-  On.Charged = On.Running = On.Interrupts.empty() ? On.Task : On.Interrupts.back();
+  ContextId Next = On.Interrupts.empty() ? On.Task : On.Interrupts.back();
+  if (Next != On.Running)
+    On.RanBefore = {On.Running, On.RanBefore.front()};
+  On.Charged = On.Running = Next;
 }
 
 void Processors::start(uint64_t Time) {

@@ -6,6 +6,7 @@
 #include "analyzer/events/ContextTable.h"
 #include "analyzer/events/Event.h"
 #include "analyzer/events/WarningLog.h"
+#include <array>
 #include <unordered_map>
 
 namespace ct {
@@ -22,6 +23,8 @@ public:
 
   /// The innermost interrupt, or else the task.
   ContextId running() const { return Now->Running; }
+  /// The two that ran before it, the later first.
+  llvm::ArrayRef<ContextId> ranBefore() const { return Now->RanBefore; }
   bool onThread() const { return Now != &Target; }
   /// The time of this processor's last event, or 0.
   uint64_t time() const { return Now->Time; }
@@ -50,6 +53,7 @@ private:
     ContextId Task = NoTask;
     std::vector<ContextId> Interrupts;
     ContextId Running = NoTask;
+    std::array<ContextId, 2> RanBefore{};
     ContextId Charged = NoTask; ///< Who had the time since the last event.
     uint64_t Time = 0;
     bool Started = false;

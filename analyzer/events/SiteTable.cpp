@@ -50,7 +50,7 @@ void SiteTable::beginRun() {
 void SiteTable::addUnit(uint64_t Stamp, uint32_t FirstTag) {
   if (const UnitRecord *Unit = Units.findUnit(Stamp)) {
     Ranges.add(*Unit, FirstTag);
-    Resolved.remove(Unit);
+    Resolved.erase(Unit);
   }
 }
 
@@ -95,7 +95,7 @@ void SiteTable::addSites(const UnitRecord &Unit, uint32_t FirstTag) {
 
 SiteId SiteTable::resolve(uint32_t Number, const Moment &At) {
   TagRanges::Site Found = Ranges.find(Number);
-  if (Found.Unit && Resolved.insert(Found.Unit))
+  if (Found.Unit && Resolved.insert(Found.Unit).second)
     addSites(*Found.Unit, Number - Found.Tag);
   if (slot(Number) != ForeignSite)
     return slot(Number);

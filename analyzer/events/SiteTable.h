@@ -5,7 +5,8 @@
 #include "analyzer/events/WarningLog.h"
 #include "analyzer/input/Project.h"
 #include "analyzer/input/TagRanges.h"
-#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace ct {
 
@@ -42,7 +43,7 @@ private:
   WarningLog &Warnings;
   TagRanges Ranges;
   std::vector<SiteId> ByNumber;
-  llvm::SetVector<const UnitRecord *> Resolved; ///< Whose sites are in ByNumber.
+  llvm::DenseSet<const UnitRecord *> Resolved; ///< Whose sites are in ByNumber.
   llvm::StringMap<SiteId> ByIdentity;
   llvm::DenseMap<SiteId, Allocator> Allocators;
   bool MissedDatabase = false;

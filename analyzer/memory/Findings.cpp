@@ -6,6 +6,9 @@ using namespace llvm;
 
 namespace ct {
 
+/// A recursive parser can leak along more paths than anyone reads.
+constexpr size_t MostChainsOfALeak = 100;
+
 StringRef kindName(MemoryError::Class Kind) {
   static constexpr StringLiteral Names[] = {"double-free", "invalid-free", "mismatched-free",
                                             "out-of-memory", "failed-free"};
@@ -88,26 +91,40 @@ void Findings::addError(MemoryError Error, BacktraceId Backtrace) {
   Errors.push_back(std::move(Error));
 }
 
-void Findings::summarise(MemoryResult &Result) const {
-  for (const auto &[Key, G] : Leaks) {
-    const auto &[Where, Task, Heap, Backtrace, Path] = Key;
-    if (Result.Leaks.empty() || Result.Leaks.back().Site != Where)
-      Result.Leaks.push_back({Where});
-    Leak &L = Result.Leaks.back();
+Leak Findings::makeLeak(MutableArrayRef<const Groups::value_type *> OfSite) const {
+  llvm::sort(OfSite, [](const auto *Left, const auto *Right) {
+    return std::tie(Right->second.Origin.Bytes, Left->second.FirstSerial) <
+           std::tie(Left->second.Origin.Bytes, Right->second.FirstSerial);
+  });
+  Leak L{std::get<0>(OfSite.front()->first)};
+  std::map<std::pair<ContextId, uint64_t>, size_t> Chainless;
+  for (const auto *Entry : OfSite) {
+    const auto &[Where, Task, Heap, Backtrace, Path] = Entry->first;
+    const Group &G = Entry->second;
     L.Bytes += G.Origin.Bytes;
     L.Blocks += G.Origin.Blocks;
     L.UncertainBlocks += G.UncertainBlocks;
-    L.Origins.push_back({Task, Heap, chainTo(Where, Backtrace, Path), G.Origin.Bytes,
-                         G.Origin.Blocks, G.Origin.At, G.Origin.Pointer});
+    size_t Count = L.Origins.size();
+    bool HasRoom = Count < MostChainsOfALeak;
+    size_t Index = HasRoom ? Count : Chainless.try_emplace({Task, Heap}, Count).first->second;
+    if (Index == Count)
+      L.Origins.push_back({Task, Heap, HasRoom ? chainTo(Where, Backtrace, Path) : CallChain(), 0,
+                           0, G.Origin.At, G.Origin.Pointer});
+    L.Origins[Index].Bytes += G.Origin.Bytes;
+    L.Origins[Index].Blocks += G.Origin.Blocks;
   }
+  return L;
+}
+
+void Findings::summarise(MemoryResult &Result) const {
+  std::map<SiteId, std::vector<const Groups::value_type *>> BySite;
+  for (const auto &Entry : Leaks)
+    BySite[std::get<0>(Entry.first)].push_back(&Entry);
+  for (auto &Entry : BySite)
+    Result.Leaks.push_back(makeLeak(Entry.second));
   llvm::sort(Result.Leaks, [](const Leak &Left, const Leak &Right) {
     return std::tie(Right.Bytes, Left.Site) < std::tie(Left.Bytes, Right.Site);
   });
-  for (Leak &L : Result.Leaks)
-    llvm::sort(L.Origins, [](const LeakOrigin &Left, const LeakOrigin &Right) {
-      return std::tie(Right.Bytes, Left.At.Run, Left.At.Position) <
-             std::tie(Left.Bytes, Right.At.Run, Right.At.Position);
-    });
   Result.Errors = Errors;
   for (MemoryError &E : Result.Errors)
     E.Message = explain(E, Reader.recording());

@@ -29,8 +29,12 @@ private:
     uint64_t FirstSerial = 0;
     uint64_t UncertainBlocks = 0;
   };
+  /// By site, task, heap, backtrace and call path.
+  using Groups = std::map<std::tuple<SiteId, ContextId, uint64_t, BacktraceId, CallPathId>, Group>;
+  Leak makeLeak(llvm::MutableArrayRef<const Groups::value_type *> OfSite) const;
+
   const EventReader &Reader;
-  std::map<std::tuple<SiteId, ContextId, uint64_t, BacktraceId, CallPathId>, Group> Leaks;
+  Groups Leaks;
   std::vector<MemoryError> Errors;
   uint64_t ErrorCount = 0;
   std::map<std::tuple<MemoryError::Class, SiteId, SiteId, SiteId, int64_t, bool>, size_t>

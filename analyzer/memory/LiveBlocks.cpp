@@ -34,6 +34,7 @@ void LiveBlocks::clearRange(size_t FromLevel, const Block &Range, Visitor Ended)
   while (Next != Level.end() && (Next->first <= Range.Start || Range.holds(Next->first))) {
     clearRange(FromLevel + 1, Next->second, Ended);
     Ended(Next->second);
+    InHeaps.erase({Next->second.Heap, Next->second.Level, Next->first});
     Next = Level.erase(Next);
   }
 }
@@ -43,20 +44,32 @@ void LiveBlocks::insert(const Block &New, Visitor Displaced) {
     Levels.resize(New.Level + 1);
   clearRange(New.Level, New, Displaced);
   Levels[New.Level].emplace(New.Start, New);
+  if (New.family() == RtosFamily)
+    InHeaps.emplace(New.Heap, New.Level, New.Start);
 }
 
 Block LiveBlocks::remove(const Block &Old, Visitor Carved) {
   Block Removed = Old;
   clearRange(Removed.Level + 1, Removed, Carved);
   Levels[Removed.Level].erase(Removed.Start);
+  InHeaps.erase({Removed.Heap, Removed.Level, Removed.Start});
   return Removed;
 }
 
-void LiveBlocks::removeIf(function_ref<bool(const Block &)> Chosen, Visitor Ended) {
-  for (auto &Level : reverse(Levels))
-    for (auto Next = Level.begin(); Next != Level.end();)
-      if (const Block &Candidate = (Next++)->second; Chosen(Candidate))
-        Ended(remove(Candidate, Ended));
+void LiveBlocks::removeHeap(uint64_t Heap, Visitor Ended) {
+  while (true) {
+    auto Next = InHeaps.lower_bound({Heap, 0, 0});
+    if (Next == InHeaps.end() || std::get<0>(*Next) != Heap)
+      return;
+    Ended(remove(Levels[std::get<1>(*Next)].at(std::get<2>(*Next)), Ended));
+  }
+}
+
+void LiveBlocks::removeAll(Visitor Ended) {
+  for (const auto &Level : Levels)
+    for (const auto &Entry : Level)
+      Ended(Entry.second);
+  *this = {};
 }
 
 } // namespace ct

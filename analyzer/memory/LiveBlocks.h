@@ -8,6 +8,8 @@
 #include "llvm/ADT/SmallVector.h"
 #include <deque>
 #include <map>
+#include <set>
+#include <tuple>
 
 namespace ct {
 
@@ -50,15 +52,17 @@ public:
   void insert(const Block &New, Visitor Displaced);
   /// The blocks that were carved from it end too, and go to `Carved`.
   Block remove(const Block &Old, Visitor Carved);
-  /// Takes out every block that `Chosen` picks, with those carved from it, and gives them to
-  /// `Ended`.
-  void removeIf(llvm::function_ref<bool(const Block &)> Chosen, Visitor Ended);
+  /// Takes out the blocks of an RTOS's heap, with those carved from them.
+  void removeHeap(uint64_t Heap, Visitor Ended);
+  void removeAll(Visitor Ended);
 
 private:
   void clearRange(size_t FromLevel, const Block &Range, Visitor Ended);
 
   /// By Start. The blocks of one level do not overlap.
   std::deque<std::map<uint64_t, Block>> Levels;
+  /// The Heap, Level and Start of each block from an RTOS.
+  std::set<std::tuple<uint64_t, uint8_t, uint64_t>> InHeaps;
 };
 
 } // namespace ct

@@ -60,8 +60,7 @@ void MemoryAnalysis::event(const Event &E) {
   } else if (E.Kind == Event::AllocatorError) {
     fail(E, Task);
   } else if (E.Kind == Event::HeapEnd) {
-    Live.removeIf([&](const Block &B) { return B.Heap == E.Heap && B.family() == RtosFamily; },
-                  [&](const Block &B) { Ledger.freed(B, E.Task, E.At); });
+    Live.removeHeap(E.Heap, [&](const Block &B) { Ledger.freed(B, E.Task, E.At); });
   } else {
     // A realloc is counted by the event that follows its free.
     if (E.Type != CT_TYPE_REALLOC)
@@ -302,12 +301,11 @@ void MemoryAnalysis::fail(const Event &E, TaskState &Task) {
 }
 
 void MemoryAnalysis::endRun() {
-  Live.removeIf([](const Block &) { return true; },
-                [&](const Block &B) {
-                  Ledger.stillLive(B);
-                  if (!B.isForeign())
-                    Found.addLeak(B, /*Certain=*/B.Gaps == Gaps);
-                });
+  Live.removeAll([&](const Block &B) {
+    Ledger.stillLive(B);
+    if (!B.isForeign())
+      Found.addLeak(B, /*Certain=*/B.Gaps == Gaps);
+  });
   Freed = {};
   Tasks.clear();
   Gaps = 0;

@@ -67,7 +67,7 @@ struct Leak {
   SiteId Site = ForeignSite;
   uint64_t Bytes = 0, Blocks = 0;
   uint64_t UncertainBlocks = 0;    ///< Those whose free may be among lost events.
-  std::vector<LeakOrigin> Origins; ///< Largest first.
+  std::vector<LeakOrigin> Origins; ///< Largest first; past 100, joined and without chains.
 };
 
 /// Errors of one kind with the same sites. The details are those of the first.

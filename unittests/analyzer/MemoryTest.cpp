@@ -292,6 +292,17 @@ TEST_F(Memory, LeakIsSplitByCallChain) {
   EXPECT_THAT(Frames, ElementsAre("0x8001", "0x9001", "leaf at app.c:5", "main at app.c:1"));
 }
 
+TEST_F(Memory, LeakAlongManyPathsKeepsItsTotals) {
+  begin();
+  for (uint64_t Depth = 1; Depth <= 300; ++Depth) {
+    next(CT_TAG_FUNCTION_ENTER | Leaf);
+    allocate(Malloc, Depth * 0x1000, 2);
+  }
+  EXPECT_THAT(findings(), ElementsAre("leak 600 in 300 at malloc"));
+  ASSERT_EQ(Result.Leaks[0].Origins.size(), 101u);
+  EXPECT_EQ(Result.Leaks[0].Origins.back().Blocks, 200u);
+}
+
 TEST_F(Memory, RunsMergeBySiteWhateverTheirTagNumbers) {
   begin();
   allocate(Malloc, 0x100, 10);

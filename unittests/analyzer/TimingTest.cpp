@@ -199,6 +199,21 @@ TEST_F(Timing, LongjmpAndLoneExitsKeepTheStackRight) {
   EXPECT_EQ(Profile.finish().UnfinishedCalls, 3u);
 }
 
+TEST_F(Timing, FunctionThatCallsAHookReturnsInAnotherContext) {
+  task(0, Enter, 1, 'a');
+  next(Call | Main);
+  for (int Round = 0; Round < 3; ++Round)
+    for (auto [Function, Hook] : {std::pair(Outer, CT_TAG_ISR_ENTER), {Inner, CT_TAG_ISR_EXIT}}) {
+      next(Call | Function);
+      next(Hook);
+      next(Return | Function);
+    }
+  next(Return | Main);
+  Reader.endRun();
+  EXPECT_THAT(pairs(), ElementsAre("main>outer"));
+  EXPECT_EQ(Profile.finish().UnfinishedCalls, 0u);
+}
+
 TEST_F(Timing, FiguresStayExactPastTheLimitOfTheTree) {
   uint64_t Depth = CallStacks::MostPaths + 1000;
   for (uint64_t Level = 0; Level < Depth; ++Level)
