@@ -4,6 +4,7 @@ ENTRY(Reset_Handler)
 SECTIONS {
   .text : { KEEP(*(.vectors)) *(.text .text.*) *(.rodata .rodata.* .srodata* .sdata2* .got*) } > FLASH
   .ct_units : { INCLUDE ct_units.ld } > FLASH
+  ct_switches : { INCLUDE ct_switches.ld } > FLASH
   .ARM.extab : { *(.ARM.extab*) } > FLASH
   .ARM.exidx : { __exidx_start = .; *(.ARM.exidx*) __exidx_end = .; } > FLASH
   .init_array : ALIGN(4) {

@@ -42,7 +42,10 @@ static const struct ct_exidx_entry *ct_find_entry(uintptr_t pc) {
 static int ct_find_opcodes(struct ct_unwinder *state, uintptr_t pc) {
   const struct ct_exidx_entry *entry = ct_find_entry(pc);
   const uint32_t *word;
-  if (!entry || entry->unwind == CT_CANNOT_UNWIND)
+  state->next = state->length = 0;
+  if (!entry) /* below all code: a call through a null pointer, which has pushed nothing */
+    return 1;
+  if (entry->unwind == CT_CANNOT_UNWIND)
     return 0;
   word = entry->unwind >> 31 ? &entry->unwind : (const uint32_t *)ct_prel31(&entry->unwind);
   state->next = 1;

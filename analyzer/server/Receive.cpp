@@ -1,0 +1,126 @@
+#include "analyzer/server/Receive.h"
+#include "analyzer/server/StreamMonitor.h"
+#include "analyzer/text/Table.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include <csignal>
+#include <vector>
+
+using namespace llvm;
+using namespace std::chrono_literals;
+
+namespace ct {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+volatile std::sig_atomic_t Interrupted = 0;
+
+double secondsSince(Clock::time_point Start) {
+  return std::chrono::duration<double>(Clock::now() - Start).count();
+}
+
+std::string describe(const StreamCounts &Counts, double BytesPerSecond) {
+  return formatv("{0} at {1:f1} kB/s, {2}; lost: {3} on the target, {4} on the way",
+                 plural(Counts.Bytes, "byte"), BytesPerSecond / 1000,
+                 plural(Counts.Frames, "frame"), plural(Counts.LostEvents, "event"),
+                 plural(Counts.LostFrames, "frame"));
+}
+
+/// Shows the present rate once a second on a terminal, and every ten in a log while data comes.
+class Progress {
+public:
+  explicit Progress(raw_ostream &Out) : Out(Out) {}
+
+  void update(StreamMonitor &Monitor) {
+    double Elapsed = secondsSince(Shown);
+    if (Elapsed < (Out.is_displayed() ? 1 : 10))
+      return;
+    const StreamCounts &Counts = Monitor.counts();
+    if (Out.is_displayed() || Counts.Bytes != ShownBytes)
+      show(describe(Counts, double(Counts.Bytes - ShownBytes) / Elapsed), !Out.is_displayed());
+    Shown = Clock::now();
+    ShownBytes = Counts.Bytes;
+  }
+
+  void show(const Twine &Line, bool Stays) {
+    Out << (Out.is_displayed() ? "\r\x1b[K" : "") << "ct-server: " << Line << (Stays ? "\n" : "");
+  }
+
+private:
+  raw_ostream &Out;
+  Clock::time_point Shown = Clock::now();
+  uint64_t ShownBytes = 0;
+};
+
+Error cannotWrite(StringRef Path, std::error_code Cause) {
+  return createStringError("cannot write " + Path + ": " + Cause.message());
+}
+
+/// So that a wrong name shows now, and not when the target has begun to send.
+Error checkWritable(StringRef Path) {
+  StringRef Folder = sys::path::has_parent_path(Path) ? sys::path::parent_path(Path) : ".";
+  std::error_code Cause =
+      sys::fs::is_directory(Path)
+          ? std::make_error_code(std::errc::is_a_directory)
+          : sys::fs::access(sys::fs::exists(Path) ? Path : Folder, sys::fs::AccessMode::Write);
+  return Cause ? cannotWrite(Path, Cause) : Error::success();
+}
+
+Error append(std::optional<raw_fd_ostream> &Capture, StringRef Path, StringRef Bytes) {
+  std::error_code Cause;
+  if (!Capture)
+    Capture.emplace(Path, Cause);
+  if (Cause)
+    return cannotWrite(Path, Cause);
+  (*Capture << Bytes).flush();
+  Cause = Capture->error();
+  Capture->clear_error();
+  return Cause ? cannotWrite(Path, Cause) : Error::success();
+}
+
+} // namespace
+
+Error receive(ByteSource &Source, StringRef Path, double IdleSeconds, raw_ostream &Status) {
+  if (Error Failure = checkWritable(Path))
+    return Failure;
+  for (int Signal : {SIGINT, SIGTERM, SIGHUP})
+    std::signal(Signal, [](int) { Interrupted = 1; });
+  Progress Lines(Status);
+  Lines.show("waiting on " + Source.name(), true);
+
+  std::optional<raw_fd_ostream> Capture;
+  StreamMonitor Monitor;
+  std::vector<char> Buffer(1 << 16);
+  Clock::time_point First, Last = Clock::now();
+  while (!Interrupted && (IdleSeconds == 0 || secondsSince(Last) < IdleSeconds)) {
+    Expected<std::optional<size_t>> Length = Source.read(Buffer, 100ms);
+    if (!Length)
+      return Length.takeError();
+    if (!*Length)
+      break;
+    if (StringRef Bytes(Buffer.data(), **Length); !Bytes.empty()) {
+      Last = Clock::now();
+      if (!Capture)
+        First = Last;
+      if (Error Failure = append(Capture, Path, Bytes))
+        return Failure;
+      Monitor.take(Bytes);
+    }
+    Lines.update(Monitor);
+  }
+  if (!Capture)
+    return createStringError("nothing came from " + Source.name() + ", so " + Path +
+                             " was not written");
+
+  const StreamCounts &Counts = Monitor.counts();
+  Lines.show(describe(Counts, double(Counts.Bytes) / secondsSince(First)), true);
+  if (Counts.Frames == 0)
+    Lines.show("warning: no frame was recognised; check the baud rate and the target's sink", true);
+  else if (!Counts.EndsWhole)
+    Lines.show("warning: the stream stopped before the end of a dump", true);
+  return Error::success();
+}
+
+} // namespace ct

@@ -1,0 +1,18 @@
+// Copies a live stream to a capture, and says how it is going.
+#ifndef CT_ANALYZER_SERVER_RECEIVE_H
+#define CT_ANALYZER_SERVER_RECEIVE_H
+
+#include "analyzer/server/ByteSource.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace ct {
+
+/// Runs until the stream ends, SIGINT, SIGTERM or SIGHUP arrives, or nothing has come for
+/// `IdleSeconds` (0 for no limit). Bytes are written as they come; a file already at `Path` is
+/// replaced only when the first one has. Fails if none did.
+llvm::Error receive(ByteSource &Source, llvm::StringRef Path, double IdleSeconds,
+                    llvm::raw_ostream &Status);
+
+} // namespace ct
+
+#endif
