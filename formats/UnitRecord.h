@@ -63,6 +63,9 @@ struct Condition {
   TallyId TrueShown = 0, FalseShown = 0; ///< The same, and not masked.
 };
 
+/// A decision with more paths than this has none recorded.
+constexpr unsigned UniqueCausePathLimit = 1024;
+
 /// One way through a decision.
 struct DecisionPath {
   std::string Values; ///< For each condition 'T', 'F', or '-' if it was not evaluated.

@@ -57,8 +57,6 @@ struct UnitRequest {
   std::function<std::vector<bool>(uint64_t PlanStamp)> AlreadyCovered;
 };
 
-constexpr unsigned UniqueCausePathLimit = 1024;
-
 struct InstrumentedUnit {
   UnitRecord Record; ///< Stamped. FirstTag and ErrorNames are left to the caller.
   std::string Descriptor;

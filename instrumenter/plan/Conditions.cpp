@@ -1,0 +1,111 @@
+#include "instrumenter/plan/Conditions.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace ct {
+
+ConditionPlanner::ConditionPlanner(const Logic &Tree, const Branches &Flow, bool UniqueCause)
+    : Tree(Tree), Flow(Flow) {
+  uint64_t Paths = Flow.pathsFrom(Flow.first());
+  // Replaying takes four probes a condition, so up to there a probe for each path is cheaper.
+  bool FewPaths = UniqueCause || Paths <= 4 * Tree.Conditions.size();
+  Way = Paths > UniqueCausePathLimit ? Method::ReplayValues
+        : !Flow.hasJoins()           ? Method::ProbeExits
+        : FewPaths                   ? Method::NumberPaths
+                                     : Method::ReplayValues;
+}
+
+change::StateVariable ConditionPlanner::plan(Decision &D, UnitPlan &Plan, Surroundings In) const {
+  D.ConditionsMeasured = true;
+  change::StateVariable State;
+  if (needsState())
+    State.Id = Plan.Variables++;
+  if (Way == Method::ReplayValues) {
+    State.ArraySize = Tree.Nodes.size();
+    replayValues(State.Id, D, Plan, In);
+    return State;
+  }
+  std::vector<Path> Paths = listPaths(Tree, Flow);
+  sumOverPaths(Paths,
+               Way == Method::ProbeExits ? probeExits(Paths, D, Plan, In)
+                                         : numberPaths(State.Id, Plan, In),
+               D, Plan.Counts);
+  return State;
+}
+
+std::vector<CountId> ConditionPlanner::probeExits(const std::vector<Path> &Paths, const Decision &D,
+                                                  UnitPlan &Plan, Surroundings In) const {
+  size_t TruePaths = llvm::count_if(Paths, [](const Path &P) { return P.Result; });
+  std::vector<CountId> Taken;
+  for (const Path &P : Paths) {
+    // The only way to an outcome shares the probe of the code that the outcome leads to.
+    if ((P.Result ? TruePaths : Paths.size() - TruePaths) == 1) {
+      Taken.push_back(D.Outcomes[!P.Result].Taken);
+      continue;
+    }
+    change::Branch Exit;
+    Taken.push_back(Plan.Counts.add(In.Function));
+    (P.Values[P.LastCondition] == 'T' ? Exit.OnTrue : Exit.OnFalse) = Taken.back();
+    Plan.Edits.push_back({spanOf(P.LastCondition), Exit, In});
+  }
+  return Taken;
+}
+
+std::vector<CountId> ConditionPlanner::numberPaths(unsigned State, UnitPlan &Plan,
+                                                   Surroundings In) const {
+  uint32_t Paths = Flow.pathsFrom(Flow.first());
+  CountId First = Plan.Counts.addGroup(In.Function, Paths);
+  Plan.Edits.push_back({Tree.Nodes.back().Where, change::NumberPaths{State, First}, In});
+  for (uint32_t C = 0; C < Tree.Conditions.size(); ++C) {
+    auto Step = unsigned(Flow.pathsFrom(Flow.next(C, false)));
+    Plan.Edits.push_back({spanOf(C), change::AddToPathIfTrue{State, First, Step}, In});
+  }
+  std::vector<CountId> Taken;
+  for (uint32_t P = 0; P < Paths; ++P)
+    Taken.push_back(First + P);
+  return Taken;
+}
+
+void ConditionPlanner::replayValues(unsigned State, Decision &D, UnitPlan &Plan,
+                                    Surroundings In) const {
+  change::ReplayValues Replay{State, Tree, {}};
+  for (Condition &C : D.Conditions) {
+    for (TallyId *Count : {&C.True, &C.False, &C.TrueShown, &C.FalseShown})
+      *Count = Plan.Counts.require(Plan.Counts.add(In.Function));
+    Replay.Conditions.push_back({C.True, C.False, C.TrueShown, C.FalseShown});
+  }
+  Plan.Edits.push_back({Tree.Nodes.back().Where, std::move(Replay), In});
+
+  // Only the operands of a chain such as `a && b && c` are kept, so nesting stays as it was.
+  for (const Logic::Node &N : Tree.Nodes)
+    if (N.Kind == Logic::Node::And || N.Kind == Logic::Node::Or)
+      for (uint32_t Operand : {N.Left, N.Right})
+        if (Tree.Nodes[Operand].Kind != N.Kind)
+          Plan.Edits.push_back({Tree.Nodes[Operand].Where, change::KeepValue{State, Operand}, In});
+}
+
+void ConditionPlanner::sumOverPaths(const std::vector<Path> &Paths,
+                                    const std::vector<CountId> &Taken, Decision &D,
+                                    CountGraph &Counts) const {
+  using ByValue = std::array<std::vector<CountId>, 2>;
+  ByValue Outcomes;
+  std::vector<ByValue> Evaluated(D.Conditions.size()), Shown(D.Conditions.size());
+  for (auto [P, Count] : llvm::zip_equal(Paths, Taken)) {
+    D.Paths.push_back({P.Values, P.Result, Count});
+    Outcomes[P.Result].push_back(Count);
+    for (size_t C = 0; C < P.Values.size(); ++C)
+      if (P.Values[C] != '-')
+        Evaluated[C][P.Values[C] == 'T'].push_back(Count);
+    for (uint32_t C : unmaskedConditions(Tree, P))
+      Shown[C][P.Values[C] == 'T'].push_back(Count);
+  }
+  for (bool Result : {true, false})
+    D.Outcomes[!Result].Taken = Counts.addSum(Outcomes[Result]);
+  for (auto [C, Values, Unmasked] : llvm::zip_equal(D.Conditions, Evaluated, Shown)) {
+    C.True = Counts.addSum(Values[true]);
+    C.False = Counts.addSum(Values[false]);
+    C.TrueShown = Counts.addSum(Unmasked[true]);
+    C.FalseShown = Counts.addSum(Unmasked[false]);
+  }
+}
+
+} // namespace ct

@@ -1,0 +1,43 @@
+// Plans the probes of one decision's conditions, for condition coverage and MC/DC.
+#ifndef CT_INSTRUMENTER_PLAN_CONDITIONS_H
+#define CT_INSTRUMENTER_PLAN_CONDITIONS_H
+
+#include "instrumenter/plan/UnitPlan.h"
+
+namespace ct {
+
+/// Plans for the cheapest of three ways. None records anything before the outcome is certain,
+/// and none keeps state outside the function's own frame.
+class ConditionPlanner {
+public:
+  ConditionPlanner(const Logic &Tree, const Branches &Flow, bool UniqueCause);
+
+  /// Whether the decision needs a state variable.
+  bool needsState() const { return Way != Method::ProbeExits; }
+
+  /// Fills the counts of `D`, whose outcomes come with the counts of where they lead.
+  /// Returns the variable that the edits use, if they need one.
+  change::StateVariable plan(Decision &D, UnitPlan &Plan, Surroundings In) const;
+
+private:
+  enum class Method {
+    ProbeExits,  ///< The last condition and its value name the path, as in `a && b && c`.
+    NumberPaths, ///< Few paths: a local adds up the path's number, which picks the probe.
+    ReplayValues ///< Any number of paths: the values are kept, and gone over at the end.
+  };
+  std::vector<CountId> probeExits(const std::vector<Path> &Paths, const Decision &D, UnitPlan &Plan,
+                                  Surroundings In) const;
+  std::vector<CountId> numberPaths(unsigned State, UnitPlan &Plan, Surroundings In) const;
+  void replayValues(unsigned State, Decision &D, UnitPlan &Plan, Surroundings In) const;
+  void sumOverPaths(const std::vector<Path> &Paths, const std::vector<CountId> &Taken, Decision &D,
+                    CountGraph &Counts) const;
+  Span spanOf(uint32_t Condition) const { return Tree.Nodes[Tree.Conditions[Condition]].Where; }
+
+  const Logic &Tree;
+  const Branches &Flow;
+  Method Way;
+};
+
+} // namespace ct
+
+#endif

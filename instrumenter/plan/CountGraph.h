@@ -1,0 +1,61 @@
+// Chooses which counts get a probe. Every other count is a sum of probes, never a difference.
+#ifndef CT_INSTRUMENTER_PLAN_COUNTGRAPH_H
+#define CT_INSTRUMENTER_PLAN_COUNTGRAPH_H
+
+#include "formats/UnitRecord.h"
+#include "instrumenter/plan/Edit.h"
+
+namespace ct {
+
+/// Probes that lie side by side in memory and are kept or left out together.
+struct ProbeGroup {
+  CountId First;
+  uint32_t Size;
+  uint32_t Function;
+};
+
+class CountGraph {
+public:
+  /// Something that may have to be counted, such as the passes through a straight run.
+  CountId add(uint32_t Function);
+  /// `Size` counts whose probe is picked by an index at run time.
+  CountId addGroup(uint32_t Function, uint32_t Size);
+  /// A count that is the sum of `Terms`, all of which are then measured.
+  CountId addSum(std::vector<CountId> Terms);
+
+  /// Says where the probe goes if the count needs one, in place of what was said before.
+  void placeProbe(CountId Count, Edit Probe);
+  /// Offers `Terms` as a sum for `Count`. It is taken if they are known without another probe.
+  void offerSum(CountId Count, std::vector<CountId> Terms);
+  bool isPlaced(CountId Count) const { return Counts[Count].Probe.has_value(); }
+  /// A site needs this count.
+  CountId require(CountId Count);
+
+  /// Fills Unit.Tallies, turns the counts in its sites into tallies, and adds the probes' edits.
+  /// The tallies of probes are left Omitted, for the layout to give them storage.
+  void resolve(UnitRecord &Unit, std::vector<Edit> &Edits);
+
+  /// After resolve: the probes, and the tally of each.
+  const std::vector<ProbeGroup> &probes() const { return Probes; }
+  std::optional<TallyId> probeTally(CountId Count) const;
+
+private:
+  struct Count {
+    uint32_t Function = 0;
+    uint32_t GroupSize = 1; ///< 0 in all of a group but its first.
+    bool Required = false;
+    std::optional<Edit> Probe;
+    std::optional<std::vector<CountId>> Sum;
+    std::optional<bool> Derivable;
+    std::optional<TallyId> Tally;
+  };
+  bool derivable(CountId Id);
+  TallyId tallyOf(CountId Id, std::vector<Tally> &Tallies);
+
+  std::vector<Count> Counts;
+  std::vector<ProbeGroup> Probes;
+};
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,213 @@
+// The changes that a unit's text needs, as plain values. probes/ knows how each is spelled.
+#ifndef CT_INSTRUMENTER_PLAN_EDIT_H
+#define CT_INSTRUMENTER_PLAN_EDIT_H
+
+#include "instrumenter/plan/Logic.h"
+#include <optional>
+#include <string>
+#include <variant>
+
+namespace ct {
+
+/// Index into a CountGraph. A change that names a count with no probe leaves that probe out.
+using CountId = uint32_t;
+constexpr CountId NoCount = UINT32_MAX;
+
+/// A function's type in pieces. Each type is split where a declared name would go.
+struct Signature {
+  struct Type {
+    std::string Before, After;
+  };
+  Type Result;
+  std::vector<Type> Parameters;
+  bool ReturnsVoid = false;
+  bool NoThrow = false;
+};
+
+/// The tag of a memory site.
+struct MemoryTag {
+  uint32_t Site = 0;
+  uint8_t FunctionType = 0;
+  bool Frees = false;
+};
+
+namespace change {
+
+/// Declares an allocator's wrapper.
+struct DeclareWrapper {
+  std::string Name;
+  Signature Type;
+  bool CLinkage = true, Static = false;
+};
+/// Defines what stands in for an allocator whose address is taken, and a function that makes a
+/// call through a pointer but hands the call's own site to the wrapper if it meets that stand-in.
+struct DefineStandIn {
+  std::string Wrapper;
+  Signature Type;
+  MemoryTag Tag;
+};
+
+/// A local that holds a decision's progress; an array if it has a size.
+struct StateVariable {
+  unsigned Id = 0;
+  unsigned ArraySize = 0;
+};
+/// What lies between the braces of a function's body or of a handler of its try block.
+struct Body {
+  std::vector<StateVariable> States;
+  CountId Entry = NoCount;
+  bool SendsCalls = false;
+  bool OtherTarget = false; ///< Has a target attribute, so nothing can be forced inline.
+  /// Without a cleanup attribute, a returned value waits in a local of this type.
+  std::optional<Signature::Type> Result;
+};
+
+struct Braces {};
+/// Gives the body of a switch the default that it lacks.
+struct AddDefault {
+  CountId Probe;
+};
+/// Puts an else after the arm of an if.
+struct AddElse {
+  CountId Probe;
+};
+/// After a loop; if `Broke` is given, only when no NoteBreak of that number was passed.
+struct ProbeAfterLoop {
+  CountId Probe;
+  std::optional<unsigned> Broke;
+};
+struct ProbeBefore {
+  enum Place : uint8_t {
+    InBlock,
+    AmongDeclarations, ///< C89 allows no statement there.
+    Alone              ///< As the whole body of an if, a loop or a switch.
+  };
+  CountId Probe;
+  Place Where;
+};
+/// Case labels: the probe sees jumps to them, but not what falls through them.
+struct ProbeJumpsOnly {
+  CountId Probe;
+};
+struct NoteBreak {
+  CountId Probe;
+  unsigned Broke;
+};
+/// A return statement with no value, or the value of one, where no cleanup sends the exit.
+struct SendExit {
+  enum Form : uint8_t { Statement, Value, VoidValue };
+  Form What;
+};
+struct ProbeBeforeExpression {
+  CountId Probe;
+};
+
+/// Gives a decision a state variable where no function's body can hold it.
+struct InLambda {
+  StateVariable State;
+  bool Captures = false, NoThrow = false;
+};
+/// Probes the two values of something that is only tested for truth.
+struct Branch {
+  CountId OnTrue = NoCount, OnFalse = NoCount;
+};
+/// The first operand of `a ?: b`, whose value is used too.
+struct BranchKeepingValue {
+  CountId OnTrue, OnFalse;
+};
+/// A decision whose conditions add up the number of its path; the probes follow `FirstPath`.
+struct NumberPaths {
+  unsigned State;
+  CountId FirstPath;
+};
+struct AddToPathIfTrue {
+  unsigned State;
+  CountId FirstPath;
+  unsigned Step;
+};
+/// A decision whose operands' values are kept, and gone over again once it has an outcome.
+struct ReplayValues {
+  struct Probes {
+    CountId True, False, TrueShown, FalseShown;
+  };
+  unsigned State;
+  Logic Tree;
+  std::vector<Probes> Conditions;
+};
+struct KeepValue {
+  unsigned State;
+  uint32_t Node;
+};
+
+/// Probes once the expression has its value.
+struct ProbeAfterExpression {
+  CountId Probe;
+  bool IsVoid;
+};
+/// A call of setjmp.
+struct SendResume {};
+struct Cast {
+  Signature::Type To;
+};
+/// Repeats the expression as it was: joined by `||` or `&&`, or for constant evaluation.
+struct AlsoAsWritten {
+  enum Join : uint8_t { Or, And, WhenConstant };
+  Join How;
+};
+
+/// The operand of a delete expression.
+struct AnnounceDelete {
+  MemoryTag Tag;
+  bool Polymorphic;
+};
+/// At the start of a program's own operator delete.
+struct AnnounceForeignDelete {
+  std::string Pointer;
+  uint8_t FunctionType;
+};
+/// The callee of a call through a pointer; a Replace turns the parenthesis after it into a comma.
+struct CallThroughStandIn {
+  std::string Wrapper;
+};
+/// Inserts a last argument.
+struct PassTag {
+  enum Form : uint8_t { Word, OnlyWord, Struct, OnlyPlacement };
+  MemoryTag Tag;
+  Form As;
+};
+struct UseStandIn {
+  std::string Wrapper;
+};
+struct Replace {
+  std::string Text;
+};
+
+} // namespace change
+
+/// Of two changes to the same span, the one listed first here goes around the other.
+using Change = std::variant<
+    change::DeclareWrapper, change::DefineStandIn, change::Body, change::Braces, change::AddDefault,
+    change::AddElse, change::ProbeAfterLoop, change::ProbeBefore, change::ProbeJumpsOnly,
+    change::NoteBreak, change::SendExit, change::ProbeBeforeExpression, change::InLambda,
+    change::Branch, change::BranchKeepingValue, change::NumberPaths, change::AddToPathIfTrue,
+    change::ReplayValues, change::KeepValue, change::ProbeAfterExpression, change::SendResume,
+    change::Cast, change::AlsoAsWritten, change::AnnounceDelete, change::AnnounceForeignDelete,
+    change::CallThroughStandIn, change::PassTag, change::UseStandIn, change::Replace>;
+
+/// What is true of the code around an edit.
+struct Surroundings {
+  uint32_t Function = 0;      ///< Index into UnitRecord::Functions.
+  bool MayBeConstant = false; ///< The compiler may evaluate it, and then no probe may run.
+  bool OutsideBody = false;   ///< As a member initialiser is; no statement can stand there.
+};
+
+/// The spans of two edits are nested or apart.
+struct Edit {
+  Span Where;
+  Change What;
+  Surroundings In;
+};
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,30 @@
+// What finding the sites hands to the stage that writes probes.
+#ifndef CT_INSTRUMENTER_PLAN_UNITPLAN_H
+#define CT_INSTRUMENTER_PLAN_UNITPLAN_H
+
+#include "instrumenter/Instrument.h"
+#include "instrumenter/plan/CountGraph.h"
+
+namespace ct {
+
+/// What Clang found out about the target and the language.
+struct TargetFacts {
+  unsigned PointerBytes = 0, IntBytes = 0, LongBytes = 0;
+  unsigned CxxStandard = 0; ///< 3, 11, 14, 17 or 20; 0 for C.
+};
+
+struct UnitPlan {
+  UnitRecord Record; ///< Its sites hold CountIds until Counts is resolved.
+  CountGraph Counts;
+  std::vector<Edit> Edits;
+  std::vector<CallEvents> Calls; ///< For each of Record.Functions.
+  TargetFacts Target;
+  bool TracksNew = false; ///< Some edit needs the C++ wrappers.
+  std::vector<std::string> Warnings;
+  std::vector<std::string> WrappersUsed;
+  unsigned Variables = 0; ///< How many locals the edits declare; each has its number.
+};
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,84 @@
+// Entry and exit events. A cleanup sends the exit, after the result is computed and on every way
+// out. With a compiler that has none, each return sends it.
+#include "instrumenter/probes/EditText.h"
+#include "instrumenter/probes/Switchable.h"
+#include "llvm/ADT/STLExtras.h"
+
+namespace ct {
+
+static constexpr const char *Inlined =
+    "static __inline__ __attribute__((__always_inline__,__unused__)) ";
+
+static std::string siteOf(const Spelling &S) {
+  return S.R.site(*S.R.Plan.Record.Functions[S.E.In.Function].Tag);
+}
+
+static std::string cleanupFunction(const Rendering &R, const char *Storage, const std::string &Name,
+                                   const std::string &Action) {
+  bool Constexpr = R.Plan.Target.CxxStandard >= 14;
+  return Storage + std::string(Constexpr ? "constexpr " : "") + "void " + Name +
+         "(unsigned long*ct_site)" + R.noThrow() + "{(void)ct_site;" +
+         atRunTime(Action, {0, Constexpr}) + ";}";
+}
+
+std::string callDefinitions(const Rendering &R) {
+  std::string Switchable;
+  bool Plain = false;
+  for (auto [F, Calls] : llvm::zip_equal(R.Plan.Record.Functions, R.Plan.Calls)) {
+    Plain |= F.Tag && Calls == CallEvents::On;
+    if (!F.Tag || Calls != CallEvents::Switchable)
+      continue;
+    std::string Id = std::to_string(*F.Tag);
+    for (bool IsEntry : {true, false})
+      Switchable += Inlined + ((IsEntry ? "void ct_in" : "void ct_out") + Id) + "(void)" +
+                    R.noThrow() +
+                    switchableProbe(R.Request.Compiler, IsEntry, R.FirstTag + *F.Tag, F.Name);
+    Switchable += cleanupFunction(R, Inlined, "ct_leave" + Id, "ct_out" + Id + "()");
+  }
+  std::string Text =
+      Switchable.empty() ? "" : switchableDeclarations(R.Request.Compiler) + Switchable;
+  if (!Plain)
+    return Text;
+  for (const char *Event : {"enter", "exit", "resume"})
+    Text += runtimeFunction(R, "ct_function_" + std::string(Event) + "(unsigned long)");
+  if (!R.isGnu())
+    return Text;
+  return Text + cleanupFunction(R, Inlined, "ct_leave", "ct_function_exit(*ct_site)") +
+         cleanupFunction(R, "static __attribute__((__unused__)) ", "ct_leave_by_call",
+                         "ct_function_exit(*ct_site)") +
+         "static __attribute__((__unused__)) int ct_resume(int ct_result,unsigned long ct_site)" +
+         R.noThrow() + "{if(ct_result)ct_function_resume(ct_site);return ct_result;}";
+}
+
+Wrapping callFrame(const change::Body &Body, const Spelling &S) {
+  std::string Site = siteOf(S), Enter = "ct_function_enter(" + Site + ")";
+  if (!S.R.isGnu())
+    return {(Body.Result ? Body.Result->Before + " ct_result" + Body.Result->After + ";" : "") +
+                "char ct_frame=(" + Enter + ",0);",
+            "ct_function_exit(" + Site + ");"};
+
+  std::string Leave = Body.OtherTarget ? "ct_leave_by_call" : "ct_leave";
+  if (S.R.Plan.Calls[S.E.In.Function] == CallEvents::Switchable) {
+    std::string Id = std::to_string(*S.R.Plan.Record.Functions[S.E.In.Function].Tag);
+    Enter = "ct_in" + Id + "()";
+    Leave = "ct_leave" + Id;
+  }
+  return {"unsigned long ct_frame __attribute__((__cleanup__(" + Leave + "),__unused__))=(" +
+              atRunTime(Enter, S.E.In) + "," + Site + ");",
+          ""};
+}
+
+Wrapping spell(const change::SendExit &Send, const Spelling &S) {
+  std::string Exit = "ct_function_exit(" + siteOf(S) + ")";
+  if (Send.What == change::SendExit::Statement)
+    return {"{" + Exit + ";", "}"};
+  if (Send.What == change::SendExit::VoidValue)
+    return {"((", ")," + Exit + ")"};
+  return {"(ct_result=(", ")," + Exit + ",ct_result)"};
+}
+
+Wrapping spell(const change::SendResume &, const Spelling &S) {
+  return {"ct_resume(", "," + siteOf(S) + ")"};
+}
+
+} // namespace ct

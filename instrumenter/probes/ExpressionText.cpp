@@ -1,0 +1,180 @@
+// Tests are wrapped in `?:` alone, which C++ cannot overload, and which converts to bool once.
+#include "instrumenter/probes/EditText.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using llvm::formatv;
+
+namespace ct {
+namespace {
+
+using Node = Logic::Node;
+
+std::string variable(unsigned Id) { return "ct_v" + std::to_string(Id); }
+
+/// `Action`, if there is one, and then a truth value.
+std::string thenTruth(const std::string &Action, bool Value, const Rendering &R) {
+  return Action.empty() ? R.truth(Value) : "(" + Action + "," + R.truth(Value) + ")";
+}
+
+Wrapping branch(const std::string &OnTrue, const std::string &OnFalse, const Rendering &R,
+                const std::string &First = "") {
+  if (OnTrue.empty() && OnFalse.empty())
+    return {};
+  return {"(" + First + "(",
+          ")?" + thenTruth(OnTrue, true, R) + ":" + thenTruth(OnFalse, false, R) + ")"};
+}
+
+/// Writes the probes of a decision whose operands' values were kept. It reads only the values
+/// that this evaluation wrote, so the array is never cleared.
+class Replay {
+public:
+  Replay(const change::ReplayValues &Plan, const Spelling &S) : Plan(Plan), S(S) {}
+
+  std::string probesFor(bool Outcome) {
+    Text.clear();
+    evaluated(Plan.Tree.root(), S.R.truth(Outcome));
+    Text += ",";
+    unmasked(Plan.Tree.root(), Outcome);
+    return Text;
+  }
+
+private:
+  /// The operands of a chain of one operator.
+  void collect(uint32_t Index, Node::Operator Chain, std::vector<uint32_t> &Operands) const {
+    const Node &N = Plan.Tree.Nodes[Index];
+    if (N.Kind != Chain)
+      return Operands.push_back(Index);
+    collect(N.Left, Chain, Operands);
+    collect(N.Right, Chain, Operands);
+  }
+  std::vector<uint32_t> operandsOf(uint32_t Index) const {
+    std::vector<uint32_t> Operands;
+    collect(Index, Plan.Tree.Nodes[Index].Kind, Operands);
+    return Operands;
+  }
+  std::string kept(uint32_t Index) const {
+    return formatv("{0}[{1}]", variable(Plan.State), Index);
+  }
+  std::string probe(CountId Count) const {
+    std::string Probe = S.probe(Count);
+    return Probe.empty() ? "(void)0" : Probe;
+  }
+
+  void evaluated(uint32_t Index, const std::string &Value) {
+    const Node &N = Plan.Tree.Nodes[Index];
+    if (N.Kind == Node::Not)
+      return evaluated(N.Left, "!" + Value);
+    if (N.Kind == Node::Condition) {
+      const auto &Probes = Plan.Conditions[N.Left];
+      Text += "(" + Value + "?" + probe(Probes.True) + ":" + probe(Probes.False) + ")";
+    } else if (N.Kind == Node::And || N.Kind == Node::Or) {
+      Text += "(void)(";
+      for (uint32_t Operand : operandsOf(Index)) {
+        Text += "(";
+        evaluated(Operand, kept(Operand));
+        Text += "," + kept(Operand) + (N.Kind == Node::And ? ")&&" : ")||");
+      }
+      Text += "0)";
+    } else {
+      Text += "(void)0";
+    }
+  }
+
+  /// A chain that ran to its end owes its value to all operands; else to the one that cut it short.
+  void unmasked(uint32_t Index, bool Value) {
+    const Node &N = Plan.Tree.Nodes[Index];
+    if (N.Kind == Node::Not)
+      return unmasked(N.Left, !Value);
+    if (N.Kind == Node::Condition) {
+      const auto &Probes = Plan.Conditions[N.Left];
+      Text += probe(Value ? Probes.TrueShown : Probes.FalseShown);
+      return;
+    }
+    Text += "(";
+    bool RanToEnd = Value == (N.Kind == Node::And);
+    if (N.Kind == Node::And || N.Kind == Node::Or)
+      for (uint32_t Operand : operandsOf(Index)) {
+        Text += RanToEnd ? "" : (Value ? "" : "!") + kept(Operand) + "?";
+        unmasked(Operand, Value);
+        Text += RanToEnd ? "," : ":";
+      }
+    Text += "(void)0)";
+  }
+
+  const change::ReplayValues &Plan;
+  const Spelling &S;
+  std::string Text;
+};
+
+/// Holds the value in a statement expression while `Action` runs. The comma makes it a plain value.
+Wrapping holdValue(const std::string &Held, const std::string &Action, const Rendering &R) {
+  const char *Deduced = R.isCxx() ? "auto " : "__auto_type ";
+  return {"__extension__({" + (Deduced + Held) + "=((void)0,(", "));" + Action + Held + ";})"};
+}
+
+} // namespace
+
+std::string declareState(const change::StateVariable &State, const Rendering &R) {
+  // A constexpr function's locals must be initialised.
+  if (State.ArraySize)
+    return formatv("unsigned char {0}[{1}]{2};", variable(State.Id), State.ArraySize,
+                   R.isCxx() ? "={}" : "");
+  return "unsigned " + variable(State.Id) + (R.isCxx() ? "=0;" : ";");
+}
+
+Wrapping spell(const change::ProbeBeforeExpression &Before, const Spelling &S) {
+  std::string Probe = S.probe(Before.Probe);
+  return Probe.empty() ? Wrapping() : Wrapping{"(" + Probe + ",", ")"};
+}
+
+Wrapping spell(const change::ProbeAfterExpression &After, const Spelling &S) {
+  std::string Probe = S.probe(After.Probe);
+  if (Probe.empty())
+    return {};
+  if (After.IsVoid)
+    return {"(", "," + Probe + ")"};
+  return holdValue("ct_h" + std::to_string(After.Probe), Probe + ";", S.R);
+}
+
+Wrapping spell(const change::InLambda &Lambda, const Spelling &S) {
+  return {formatv("([{0}](){1}->bool", Lambda.Captures ? "&" : "", Lambda.NoThrow ? "noexcept" : "")
+                  .str() +
+              "{" + declareState(Lambda.State, S.R) + "return ",
+          ";}())"};
+}
+
+Wrapping spell(const change::Branch &Branch, const Spelling &S) {
+  return branch(S.probe(Branch.OnTrue), S.probe(Branch.OnFalse), S.R);
+}
+
+Wrapping spell(const change::BranchKeepingValue &Branch, const Spelling &S) {
+  std::string OnTrue = S.probe(Branch.OnTrue), OnFalse = S.probe(Branch.OnFalse);
+  if (OnTrue.empty() && OnFalse.empty())
+    return {};
+  std::string Held = "ct_h" + std::to_string(Branch.OnTrue);
+  return holdValue(Held, "if(" + Held + "){" + OnTrue + ";}else{" + OnFalse + ";}", S.R);
+}
+
+Wrapping spell(const change::NumberPaths &Number, const Spelling &S) {
+  std::string Probe = S.probe(Number.FirstPath, variable(Number.State));
+  return branch(Probe, Probe, S.R, "(void)(" + variable(Number.State) + "=0),");
+}
+
+Wrapping spell(const change::AddToPathIfTrue &Add, const Spelling &S) {
+  if (S.probe(Add.FirstPath).empty())
+    return {};
+  return branch(formatv("(void)({0}+={1})", variable(Add.State), Add.Step), "", S.R);
+}
+
+Wrapping spell(const change::ReplayValues &Values, const Spelling &S) {
+  Replay Writer(Values, S);
+  std::string OnTrue = Writer.probesFor(true);
+  return branch(OnTrue, Writer.probesFor(false), S.R);
+}
+
+Wrapping spell(const change::KeepValue &Keep, const Spelling &S) {
+  std::string Set = formatv("(void)({0}[{1}]=", variable(Keep.State), Keep.Node);
+  return branch(Set + "1)", Set + "0)", S.R);
+}
+
+} // namespace ct

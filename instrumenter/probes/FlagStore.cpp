@@ -1,0 +1,31 @@
+#include "instrumenter/probes/FlagStore.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace ct {
+
+std::string flagInstruction(const CompilerFacts &Compiler, llvm::StringRef Bytes, unsigned Index,
+                            unsigned First) {
+  if (Compiler.Family != CompilerFamily::Gcc && Compiler.Family != CompilerFamily::Clang)
+    return "";
+  auto StoreBase = [&](const char *Format, const char *Register, unsigned Reach) {
+    unsigned Base = (First - 1) | 1;
+    Base += (Index - Base) / Reach * Reach;
+    return llvm::formatv("__asm__ __volatile__(\"{0}\"::\"{1}\"({2}+{3}));",
+                         llvm::formatv(Format, Index - Base).str(), Register, Bytes, Base)
+        .str();
+  };
+  llvm::Triple Target(Compiler.Triple);
+  if (Target.isARM() || Target.isThumb())
+    return StoreBase("strb %0,[%0,#{0}]", "l", 32);
+  if (Target.isRISCV())
+    return StoreBase("sb %0,{0}(%0)", "r", 2048);
+  // As an input, the flag makes GCC forget nothing. Clang takes any asm to touch all memory.
+  if (Target.isX86() && Compiler.Family == CompilerFamily::Gcc)
+    return ("__asm__ __volatile__(\"mov{b $1,%0| %0,1}\"::\"m\"(" + Bytes + "[" +
+            llvm::Twine(Index) + "]));")
+        .str();
+  return "";
+}
+
+} // namespace ct

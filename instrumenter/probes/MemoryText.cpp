@@ -1,0 +1,176 @@
+#include "instrumenter/probes/EditText.h"
+#include "runtime/include/ct_tags.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using llvm::formatv;
+
+namespace ct {
+
+static std::string tagValue(bool Frees, uint8_t Type, uint32_t Site) {
+  return formatv("{0:x}UL", (Frees ? CT_TAG_FREE : CT_TAG_ALLOCATE) |
+                                uint32_t(Type) << CT_TAG_TYPE_SHIFT | Site);
+}
+
+static std::string tagValue(MemoryTag Tag, const Rendering &R) {
+  return tagValue(Tag.Frees, Tag.FunctionType, R.FirstTag + Tag.Site);
+}
+
+static std::string declare(const Signature::Type &Type, const std::string &Name) {
+  return Type.Before + " " + Name + Type.After;
+}
+
+static std::vector<std::string> argumentNames(const Signature &Type) {
+  std::vector<std::string> Names;
+  for (size_t I = 0; I < Type.Parameters.size(); ++I)
+    Names.push_back("ct_a" + std::to_string(I));
+  return Names;
+}
+
+static std::vector<std::string> parameters(const Signature &Type) {
+  std::vector<std::string> Declared = argumentNames(Type);
+  for (size_t I = 0; I < Declared.size(); ++I)
+    Declared[I] = declare(Type.Parameters[I], Declared[I]);
+  return Declared;
+}
+
+static std::string declareFunction(const Signature &Type, const std::string &Name,
+                                   const std::vector<std::string> &Parameters,
+                                   const char *NoThrow) {
+  return declare(Type.Result, Name + "(" +
+                                  (Parameters.empty() ? "void" : llvm::join(Parameters, ",")) +
+                                  ")" + (Type.NoThrow ? NoThrow : ""));
+}
+
+Wrapping spell(const change::DeclareWrapper &Wrapper, const Spelling &S) {
+  const char *Linkage = Wrapper.Static                    ? "static "
+                        : Wrapper.CLinkage && S.R.isCxx() ? "extern \"C\" "
+                                                          : "extern ";
+  return {Linkage +
+              declareFunction(Wrapper.Type, Wrapper.Name, parameters(Wrapper.Type), S.R.noThrow()) +
+              ";",
+          ""};
+}
+
+Wrapping spell(const change::DefineStandIn &StandIn, const Spelling &S) {
+  const Signature &Type = StandIn.Type;
+  auto Return = [&](const std::string &Callee, const std::string &Tag) {
+    std::vector<std::string> Arguments = argumentNames(Type);
+    if (!Tag.empty())
+      Arguments.push_back(Tag);
+    return (Type.ReturnsVoid ? "" : "return (" + declare(Type.Result, "") + ")") + Callee + "(" +
+           llvm::join(Arguments, ",") + ");";
+  };
+  // Weak, so that the program has one and pointers to it compare equal.
+  std::string Via = "ct_via_" + StandIn.Wrapper, Text = "static ";
+  if (S.R.isGnu())
+    Text = std::string(S.R.isCxx() ? "extern \"C\" " : "") + "__attribute__((__weak__)) ";
+  Text += declareFunction(Type, Via, parameters(Type), S.R.noThrow()) + "{" +
+          Return(StandIn.Wrapper, tagValue(StandIn.Tag, S.R)) + "}";
+
+  std::vector<std::string> Parameters = parameters(Type);
+  Parameters.insert(Parameters.begin(), declareFunction(Type, "(*ct_f)", Parameters, ""));
+  Parameters.push_back("unsigned long ct_tag");
+  Text += std::string(S.R.isGnu() ? "static __inline__ __attribute__((__unused__)) " : "static ") +
+          declareFunction(Type, "ct_call_" + StandIn.Wrapper, Parameters, "") + "{if(ct_f==" + Via +
+          ")" + Return(StandIn.Wrapper, "ct_tag") + "else " + Return("ct_f", "") + "}";
+  return {Text, ""};
+}
+
+Wrapping spell(const change::UseStandIn &Use, const Spelling &) {
+  return {"ct_via_" + Use.Wrapper, "", true};
+}
+
+Wrapping spell(const change::CallThroughStandIn &Call, const Spelling &) {
+  return {"ct_call_" + Call.Wrapper + "(", ""};
+}
+
+Wrapping spell(const change::PassTag &Pass, const Spelling &S) {
+  std::string Tag = tagValue(Pass.Tag, S.R);
+  switch (Pass.As) {
+  case change::PassTag::Word:
+    return {"," + Tag, ""};
+  case change::PassTag::OnlyWord:
+    return {Tag, ""};
+  case change::PassTag::Struct:
+    return {",::ct_site_of(" + Tag + ")", ""};
+  case change::PassTag::OnlyPlacement:
+    break;
+  }
+  return {"(::ct_site_of(" + Tag + "))", ""};
+}
+
+Wrapping spell(const change::Cast &Cast, const Spelling &) {
+  return {"((" + declare(Cast.To, "") + ")", ")"};
+}
+
+/// The span's tokens without the line markers and line breaks between them.
+static std::string onOneLine(const Spelling &S) {
+  std::string Text;
+  llvm::StringRef Written =
+      llvm::StringRef(S.R.Request.Preprocessed).slice(S.E.Where.Begin, S.E.Where.End);
+  for (llvm::StringRef Line : llvm::split(Written, '\n'))
+    if (!Line.ltrim().starts_with("#"))
+      Text += Line.rtrim('\r').str() + " ";
+  return Text;
+}
+
+Wrapping spell(const change::AlsoAsWritten &Also, const Spelling &S) {
+  if (Also.How == change::AlsoAsWritten::WhenConstant)
+    return {"(__builtin_is_constant_evaluated()?(" + onOneLine(S) + "):(", "))"};
+  return {"(", (Also.How == change::AlsoAsWritten::Or ? "||" : "&&") + onOneLine(S) + ")"};
+}
+
+Wrapping spell(const change::AnnounceDelete &Delete, const Spelling &S) {
+  return {Delete.Polymorphic ? " ::ct_deleting_whole((" : " ::ct_deleting((",
+          ")," + tagValue(Delete.Tag, S.R) + ")"};
+}
+
+Wrapping spell(const change::AnnounceForeignDelete &Delete, const Spelling &) {
+  return {"::ct_release(" + Delete.Pointer + "," +
+              tagValue(true, Delete.FunctionType, CT_FOREIGN_SITE) + ");",
+          ""};
+}
+
+/// Declares what ct_mem.cxx defines.
+static std::string taggedOperators(const Rendering &R) {
+  bool Aligned = R.Plan.Target.CxxStandard >= 11;
+  std::string Size = "__typeof__(sizeof 0)";
+  std::string Text = "namespace std{struct nothrow_t;" +
+                     (Aligned ? "enum class align_val_t:" + Size + ";" : "") + "}";
+  for (const char *Array : {"", "[]"})
+    for (llvm::StringRef Alignment : {"", "std::align_val_t,"}) {
+      if (!Alignment.empty() && !Aligned)
+        continue;
+      Text += formatv("void*operator new{0}({1},{2}ct_site);"
+                      "void*operator new{0}({1},{2}const std::nothrow_t&,ct_site){3};"
+                      "void operator delete{0}(void*,{2}ct_site){3};"
+                      "void operator delete{0}(void*,{1},{2}ct_site){3};"
+                      "void operator delete{0}(void*,{2}const std::nothrow_t&,ct_site){3};",
+                      Array, Size, Alignment, R.noThrow());
+    }
+  return Text;
+}
+
+std::string newAndDeleteDefinitions(const Rendering &R) {
+  if (!R.Plan.TracksNew)
+    return "";
+  bool Constexpr = R.Plan.Target.CxxStandard >= 20;
+  std::string NoThrow = R.noThrow();
+  auto Deleting = [&](const std::string &Name, const std::string &Block) {
+    return "template<class T>static " + std::string(Constexpr ? "constexpr" : "inline") + " T*" +
+           Name + "(T*p,unsigned long t)" + NoThrow + "{" +
+           atRunTime("ct_release(" + Block + ",t)", {0, Constexpr}) + ";return p;}";
+  };
+  // Deleting through a base class frees the whole object, which may start at another address.
+  return "struct ct_site{unsigned long tag;};static inline ct_site ct_site_of(unsigned long t)" +
+         NoThrow + "{ct_site s={t};return s;}" + taggedOperators(R) +
+         runtimeFunction(R, "ct_release(const volatile void*,unsigned long)") +
+         "template<bool>struct ct_whole{template<class T>static const volatile void*of(T*p)"
+         "{return p;}};template<>struct ct_whole<true>{template<class T>static const volatile void*"
+         "of(T*p){return dynamic_cast<const volatile void*>(p);}};" +
+         Deleting("ct_deleting", "p") +
+         Deleting("ct_deleting_whole", "ct_whole<__has_virtual_destructor(T)>::of(p)");
+}
+
+} // namespace ct

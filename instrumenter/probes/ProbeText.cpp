@@ -1,0 +1,147 @@
+#include "instrumenter/probes/ProbeText.h"
+#include "formats/Files.h"
+#include "instrumenter/probes/FlagStore.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using llvm::formatv;
+using llvm::StringRef;
+
+namespace ct {
+
+static std::string word32(const Rendering &R) {
+  return R.Plan.Target.IntBytes >= 4 ? "unsigned" : "unsigned long";
+}
+
+static std::string countType(const Rendering &R) {
+  if (R.Layout.CountWidth == 4)
+    return word32(R);
+  return R.Plan.Target.LongBytes == 8 ? "unsigned long" : "unsigned long long";
+}
+
+static std::string addOne(const Rendering &R, const std::string &Counter, bool Atomic) {
+  if (R.Layout.CountWidth == 4)
+    return Atomic ? "ct_probe_count(&" + Counter + ")"
+                  : formatv("(void)({0}={0}+(~{0}!=0))", Counter).str();
+  if (!Atomic)
+    return formatv("(void)({0}={0}+1)", Counter);
+  return R.isGnu() ? "(void)__atomic_fetch_add(&" + Counter + ",1,0)"
+                   : "ct_probe_count64(&" + Counter + ")";
+}
+
+std::string atRunTime(const std::string &Action, Surroundings In) {
+  return In.MayBeConstant ? "(__builtin_is_constant_evaluated()?(void)0:" + Action + ")" : Action;
+}
+
+std::string probeText(const Rendering &R, CountId Count, Surroundings In, StringRef Index) {
+  std::optional<TallyId> Id = R.Plan.Counts.probeTally(Count);
+  if (!Id)
+    return "";
+  const Tally &Probe = R.Plan.Record.Tallies[*Id];
+  auto Plus = [&](uint32_t Base) {
+    return std::to_string(Base) + (Index.empty() ? "" : "+") + Index.str();
+  };
+  unsigned FirstByte = R.Layout.firstByte();
+  switch (Probe.Kind) {
+  case Tally::Byte: {
+    std::string Instruction = flagInstruction(R.Request.Compiler, "ct_c.b", Probe.Slot - FirstByte,
+                                              R.Layout.FirstFlag[In.Function] - FirstByte);
+    if (!Instruction.empty() && Index.empty() && !In.MayBeConstant && !In.OutsideBody)
+      return "__extension__({" + Instruction + "})";
+    return atRunTime("(void)(ct_c.b[" + Plus(Probe.Slot - FirstByte) + "]=1)", In);
+  }
+  case Tally::Bit:
+    return atRunTime("ct_set_bit(" + Plus(Probe.Slot - 8 * FirstByte) + ")", In);
+  case Tally::Count32:
+  case Tally::Count64:
+    return atRunTime(addOne(R, "ct_c.n[" + Plus(Probe.Slot / R.Layout.CountWidth) + "]",
+                            R.Plan.Record.Functions[In.Function].Probe == ProbeKind::Atomic),
+                     In);
+  case Tally::Tag:
+    return atRunTime("ct_probe_hit(" + Plus(R.FirstTag + Probe.Slot) + ")", In);
+  case Tally::Sum:
+  case Tally::Omitted:
+    break;
+  }
+  return "";
+}
+
+std::string runtimeFunction(const Rendering &R, StringRef NameAndParameters) {
+  return formatv("extern {0}void {1}{2};", R.isCxx() ? "\"C\" " : "", NameAndParameters,
+                 R.noThrow());
+}
+
+static std::string sectionAttribute(StringRef Name) {
+  std::string Attribute = "__section__(\"";
+  llvm::raw_string_ostream(Attribute).write_escaped(Name);
+  return Attribute + "\")";
+}
+
+std::string counterDefinitions(const Rendering &R) {
+  auto Uses = [&](ProbeKind Kind) {
+    return llvm::any_of(R.Plan.Record.Functions,
+                        [&](const Function &F) { return F.Probe == Kind; });
+  };
+  std::string Text = Uses(ProbeKind::Tag) ? runtimeFunction(R, "ct_probe_hit(unsigned long)") : "";
+  if (!R.Plan.Record.CounterBytes)
+    return Text;
+
+  Text += "struct ct_counters_" + hexName(R.Plan.Record.Stamp) + "{";
+  if (R.Layout.Counts)
+    Text += formatv("volatile {0} n[{1}];", countType(R), R.Layout.Counts);
+  if (R.Layout.Bytes)
+    Text += formatv("volatile unsigned char b[{0}];", R.Layout.Bytes);
+  Text += "};static struct ct_counters_" + hexName(R.Plan.Record.Stamp) + " ct_c";
+  std::string Section = R.Request.CounterSection;
+  if (Section.empty() && R.Request.Compiler.Hosted)
+    Section = "ct_counters";
+  if (R.Request.Compiler.Family != CompilerFamily::Unknown)
+    Text +=
+        formatv(" __attribute__((__aligned__({0}){1}))", R.Layout.Counts ? R.Layout.CountWidth : 2,
+                Section.empty() ? "" : "," + sectionAttribute(Section));
+  Text += ";";
+
+  if (Uses(ProbeKind::Atomic))
+    Text += runtimeFunction(R, formatv("ct_probe_count{0}(volatile {1}*)",
+                                       R.Layout.CountWidth == 8 ? "64" : "", countType(R))
+                                   .str());
+  // One copy in the unit leaves each probe a number and a call. Most calls find the bit set.
+  if (Uses(ProbeKind::Bit) && R.Layout.Bytes)
+    Text += runtimeFunction(R, "ct_probe_bit(volatile unsigned char*,unsigned)") + "static " +
+            (R.isGnu() ? "__attribute__((__noinline__,__unused__)) " : "") +
+            "void ct_set_bit(unsigned i)" + R.noThrow() +
+            "{if(!(ct_c.b[i>>3]>>(i&7)&1))ct_probe_bit(ct_c.b,i);}";
+  return Text;
+}
+
+std::string descriptorName(const UnitRecord &Unit) { return "ct_unit_" + hexName(Unit.Stamp); }
+
+std::string descriptorDefinition(const Rendering &R) {
+  const UnitRecord &Unit = R.Plan.Record;
+  const CompilerFacts &Compiler = R.Request.Compiler;
+  bool InTable = R.Request.UnitTable || Compiler.Family == CompilerFamily::Unknown;
+  if (!InTable && !Unit.CounterBytes && !Unit.TagCount)
+    return "";
+
+  // The layout of struct ct_unit in ct_unit.h, which the unit may also include.
+  std::string Text =
+      "struct ct_descriptor{volatile void*counters;" + word32(R) + " size,first_tag,low,high;};";
+  if (InTable) {
+    Text += R.isCxx() ? "extern \"C\" " : "";
+    Text += "const struct ct_descriptor " + descriptorName(Unit);
+  } else {
+    // Without the alignment, a compiler may raise it and leave gaps between descriptors.
+    bool Retains = Compiler.Family == CompilerFamily::Clang || (R.isGnu() && Compiler.Hosted);
+    Text += formatv("static const struct ct_descriptor ct_d __attribute__((__used__,{0}{1},"
+                    "__aligned__({2})))",
+                    Retains ? "__retain__," : "", sectionAttribute("ct_units"),
+                    R.Plan.Target.PointerBytes < 4 ? 1 : R.Plan.Target.PointerBytes);
+  }
+  return Text + "={" +
+         formatv("{0},{1}UL,{2}UL,{3:x}UL,{4:x}UL", Unit.CounterBytes ? "&ct_c" : "0",
+                 Unit.CounterBytes, R.FirstTag, uint32_t(Unit.Stamp), uint32_t(Unit.Stamp >> 32))
+             .str() +
+         "};";
+}
+
+} // namespace ct

@@ -1,0 +1,58 @@
+// The C text of single probes and events, each an expression of type void.
+#ifndef CT_INSTRUMENTER_PROBES_PROBETEXT_H
+#define CT_INSTRUMENTER_PROBES_PROBETEXT_H
+
+#include "instrumenter/probes/Layout.h"
+
+namespace ct {
+
+/// All that the text of a unit's probes depends on.
+struct Rendering {
+  bool isGnu() const {
+    return Request.Compiler.Family == CompilerFamily::Gcc ||
+           Request.Compiler.Family == CompilerFamily::Clang;
+  }
+  bool isCxx() const { return Plan.Target.CxxStandard != 0; }
+  /// The truth values of the type that `&&` has.
+  const char *truth(bool Value) const {
+    return isCxx() ? (Value ? "true" : "false") : (Value ? "1" : "0");
+  }
+  const char *noThrow() const {
+    return Plan.Target.CxxStandard >= 11 ? " noexcept" : isCxx() ? " throw()" : "";
+  }
+  /// A site's number in the program, as a C constant.
+  std::string site(uint32_t Local) const { return std::to_string(FirstTag + Local) + "UL"; }
+
+  const UnitRequest &Request;
+  const UnitPlan &Plan;
+  const CounterLayout &Layout;
+  uint32_t FirstTag;
+};
+
+/// What goes before and after an edit's span.
+struct Wrapping {
+  std::string Before, After;
+  bool Replaces = false;
+};
+
+/// The probe of `Count`, or nothing if it has none in this build. `Index`, if given, is an
+/// expression that picks a later probe of the same group.
+std::string probeText(const Rendering &R, CountId Count, Surroundings In,
+                      llvm::StringRef Index = "");
+
+/// Keeps `Action` from running in constant evaluation, where that can happen.
+std::string atRunTime(const std::string &Action, Surroundings In);
+
+/// Defines the counters and whatever the unit's probes call.
+std::string counterDefinitions(const Rendering &R);
+
+/// Defines the descriptor that leads the runtime to the counters.
+std::string descriptorDefinition(const Rendering &R);
+std::string descriptorName(const UnitRecord &Unit);
+
+/// Declares a function of the runtime that returns nothing.
+std::string runtimeFunction(const Rendering &R, llvm::StringRef NameAndParameters);
+
+} // namespace ct
+
+#endif

@@ -1,0 +1,70 @@
+#include "instrumenter/probes/EditText.h"
+
+namespace ct {
+
+/// Nothing at all if the probe is not in this build.
+static Wrapping ifProbed(const std::string &Probe, Wrapping Text) {
+  return Probe.empty() ? Wrapping() : std::move(Text);
+}
+
+Wrapping spell(const change::Body &Body, const Spelling &S) {
+  Wrapping Text = Body.SendsCalls ? callFrame(Body, S) : Wrapping();
+  for (const change::StateVariable &State : Body.States)
+    Text.Before += declareState(State, S.R);
+  if (std::string Probe = S.probe(Body.Entry); !Probe.empty())
+    Text.Before += Probe + ";";
+  // The inner block keeps declarations, local labels and pragmas first in theirs.
+  return Text.Before.empty() ? Text : Wrapping{Text.Before + "{", "}" + Text.After};
+}
+
+Wrapping spell(const change::Braces &, const Spelling &) { return {"{", "}"}; }
+
+Wrapping spell(const change::AddDefault &Add, const Spelling &S) {
+  std::string Probe = S.probe(Add.Probe);
+  return ifProbed(Probe, {"{default:" + Probe + ";break;", "}"});
+}
+
+Wrapping spell(const change::AddElse &Add, const Spelling &S) {
+  std::string Probe = S.probe(Add.Probe);
+  return ifProbed(Probe, {"{", "}else " + Probe + ";"});
+}
+
+Wrapping spell(const change::ProbeAfterLoop &After, const Spelling &S) {
+  std::string Probe = S.probe(After.Probe);
+  if (!After.Broke)
+    return ifProbed(Probe, {"{", Probe + ";}"});
+  std::string Broke = "ct_v" + std::to_string(*After.Broke);
+  return ifProbed(Probe, {"{bool " + Broke + "=false;", "if(!" + Broke + ")" + Probe + ";}"});
+}
+
+Wrapping spell(const change::NoteBreak &Note, const Spelling &S) {
+  return ifProbed(S.probe(Note.Probe), {"{ct_v" + std::to_string(Note.Broke) + "=true;", "}"});
+}
+
+Wrapping spell(const change::ProbeBefore &Before, const Spelling &S) {
+  std::string Probe = S.probe(Before.Probe);
+  switch (Before.Where) {
+  case change::ProbeBefore::InBlock:
+    return ifProbed(Probe, {Probe + ";", ""});
+  case change::ProbeBefore::AmongDeclarations:
+    return ifProbed(Probe, {"char ct_p" + std::to_string(Before.Probe) +
+                                (S.R.isGnu() ? " __attribute__((__unused__))" : "") + "=(" + Probe +
+                                ",0);",
+                            ""});
+  case change::ProbeBefore::Alone:
+    break;
+  }
+  // Braces would nest as deep as a chain of else-ifs is long, and compilers limit that.
+  return ifProbed(Probe, {"if(" + Probe + ",0){}else ", ""});
+}
+
+Wrapping spell(const change::ProbeJumpsOnly &Jumps, const Spelling &S) {
+  std::string Probe = S.probe(Jumps.Probe);
+  return ifProbed(Probe, {"if(0){", Probe + ";}"});
+}
+
+Wrapping spell(const change::Replace &Replace, const Spelling &) {
+  return {Replace.Text, "", true};
+}
+
+} // namespace ct

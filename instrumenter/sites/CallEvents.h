@@ -1,0 +1,14 @@
+// Plans a function's entry and exit events, for --calls.
+#ifndef CT_INSTRUMENTER_SITES_CALLEVENTS_H
+#define CT_INSTRUMENTER_SITES_CALLEVENTS_H
+
+#include "instrumenter/sites/SiteContext.h"
+
+namespace ct {
+
+/// Gives the function its tag and tells `Frame` to send the events, or lists why it cannot.
+void planCallEvents(const clang::FunctionDecl &F, change::Body &Frame, Scope &In);
+
+} // namespace ct
+
+#endif

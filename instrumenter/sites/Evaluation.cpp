@@ -1,0 +1,171 @@
+#include "instrumenter/sites/Evaluation.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/ExprConcepts.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/Basic/Builtins.h"
+
+using namespace clang;
+
+namespace ct {
+
+using Parts = SmallVector<const Stmt *, 4>;
+
+static Parts runTimeOperands(const GCCAsmStmt &Asm) {
+  Parts Operands(Asm.begin_outputs(), Asm.end_outputs());
+  for (unsigned I = 0; I < Asm.getNumInputs(); ++I)
+    if (Asm.getInputConstraint(I).find_first_not_of("insEFIJKLMNOP") != StringRef::npos)
+      Operands.push_back(Asm.getInputExpr(I));
+  return Operands;
+}
+
+static bool evaluatesNoOperand(const Stmt &S, const ASTContext &Context) {
+  if (const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&S))
+    return Size->getKind() != UETT_SizeOf || !Size->getTypeOfArgument()->isVariableArrayType();
+  if (const auto *Typeid = dyn_cast<CXXTypeidExpr>(&S))
+    return !Typeid->isPotentiallyEvaluated();
+  if (const auto *Call = dyn_cast<CallExpr>(&S))
+    return Call->isUnevaluatedBuiltinCall(Context) ||
+           Call->getBuiltinCallee() == Builtin::BI__builtin_assume;
+  return isa<ConstantExpr, CXXNoexceptExpr, RequiresExpr, BlockExpr>(S);
+}
+
+/// The parts of a node whose children are not simply what was written and is evaluated.
+static std::optional<Parts> specialParts(const Stmt &S) {
+  if (const auto *Generic = dyn_cast<GenericSelectionExpr>(&S))
+    return Generic->isResultDependent() ? Parts() : Parts{Generic->getResultExpr()};
+  if (const auto *Choice = dyn_cast<ChooseExpr>(&S))
+    return Choice->isConditionDependent() ? Parts() : Parts{Choice->getChosenSubExpr()};
+  if (const auto *Elvis = dyn_cast<BinaryConditionalOperator>(&S))
+    return Parts{Elvis->getCommon(), Elvis->getFalseExpr()};
+  if (const auto *List = dyn_cast<InitListExpr>(&S); List && List->getSyntacticForm())
+    return Parts{List->getSyntacticForm()};
+  if (const auto *List = dyn_cast<CXXParenListInitExpr>(&S))
+    return Parts(List->getUserSpecifiedInitExprs().begin(),
+                 List->getUserSpecifiedInitExprs().end());
+  if (const auto *Designated = dyn_cast<DesignatedInitExpr>(&S))
+    return Parts{Designated->getInit()};
+  if (const auto *Pseudo = dyn_cast<PseudoObjectExpr>(&S))
+    return Parts{Pseudo->getSyntacticForm()};
+  if (const auto *Copy = dyn_cast<ArrayInitLoopExpr>(&S))
+    return Parts{Copy->getCommonExpr()->getSourceExpr()};
+  if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(&S))
+    return Parts{Rewritten->getLHS(), Rewritten->getRHS()};
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(&S))
+    return Parts(Lambda->capture_init_begin(), Lambda->capture_init_end());
+  if (const auto *Suspend = dyn_cast<CoroutineSuspendExpr>(&S))
+    return Parts{Suspend->getOperand()};
+  if (const auto *Await = dyn_cast<DependentCoawaitExpr>(&S))
+    return Parts{Await->getOperand()};
+  if (const auto *Return = dyn_cast<CoreturnStmt>(&S))
+    return Parts{Return->getOperand()};
+  if (const auto *Coroutine = dyn_cast<CoroutineBodyStmt>(&S))
+    return Parts{Coroutine->getBody()};
+  if (const auto *Range = dyn_cast<CXXForRangeStmt>(&S))
+    return Parts{Range->getInit(), Range->getRangeInit(), Range->getBody()};
+  if (const auto *Case = dyn_cast<CaseStmt>(&S))
+    return Parts{Case->getSubStmt()};
+  if (const auto *Asm = dyn_cast<GCCAsmStmt>(&S))
+    return runTimeOperands(*Asm);
+  return std::nullopt;
+}
+
+void forEachEvaluatedPart(const Stmt &S, const ASTContext &Context,
+                          llvm::function_ref<void(const Stmt &)> Visit) {
+  if (evaluatesNoOperand(S, Context))
+    return;
+  std::optional<Parts> Special = specialParts(S);
+  for (const Stmt *Part : Special ? *Special : Parts(S.child_begin(), S.child_end()))
+    if (Part)
+      Visit(*Part);
+}
+
+bool anyPart(const Stmt &S, llvm::function_ref<bool(const Stmt &)> Test) {
+  return Test(S) ||
+         llvm::any_of(S.children(), [&](const Stmt *Part) { return Part && anyPart(*Part, Test); });
+}
+
+std::optional<bool> constantTruth(const Expr &E, const ASTContext &Context) {
+  Expr::EvalResult Result;
+  bool Truth = false;
+  if (E.isValueDependent() || E.isTypeDependent() || !E.EvaluateAsRValue(Result, Context) ||
+      Result.HasSideEffects || !E.EvaluateAsBooleanCondition(Truth, Context))
+    return std::nullopt;
+  return Truth;
+}
+
+bool isInitialisedAtCompileTime(const VarDecl &Variable) {
+  const Expr *Init = Variable.getInit();
+  if (!Init)
+    return false;
+  if (!Variable.getASTContext().getLangOpts().CPlusPlus)
+    return Variable.hasGlobalStorage() || Variable.isConstexpr();
+  if (Variable.isConstexpr() || Variable.hasAttr<ConstInitAttr>())
+    return true;
+  if (Init->isValueDependent() || Variable.getType()->isDependentType())
+    return false;
+  return Variable.hasGlobalStorage()
+             ? Variable.hasConstantInitialization()
+             : Variable.isUsableInConstantExpressions(Variable.getASTContext());
+}
+
+bool declaresCleanup(const Stmt *S, const ASTContext &Context) {
+  const auto *Declaration = dyn_cast_or_null<DeclStmt>(S);
+  return Declaration && llvm::any_of(Declaration->decls(), [&](const Decl *D) {
+           const auto *Variable = dyn_cast<VarDecl>(D);
+           return Variable && Variable->hasLocalStorage() &&
+                  (Variable->hasAttr<CleanupAttr>() || Variable->getType()->isDependentType() ||
+                   Variable->needsDestruction(Context) ||
+                   isa_and_nonnull<ExprWithCleanups>(Variable->getInit()));
+         });
+}
+
+bool neverReturns(const Stmt &S) {
+  const auto *E = dyn_cast<Expr>(&S);
+  if (!E)
+    return false;
+  E = E->IgnoreParenCasts();
+  const auto *Call = dyn_cast<CallExpr>(E);
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  // An override need not keep its base's promise.
+  if (const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee); Method && Method->isVirtual())
+    return false;
+  return isa<CXXThrowExpr>(E) || (Callee && Callee->isNoReturn());
+}
+
+bool Departures::isDeparture(const Stmt &S) const {
+  if (const auto *Call = dyn_cast<CallExpr>(&S)) {
+    unsigned Id = Call->getBuiltinCallee();
+    return !Id || Call->getDirectCallee()->isNoReturn() ||
+           !(Context.BuiltinInfo.isConst(Id) || Context.BuiltinInfo.isPure(Id));
+  }
+  if (const auto *Construct = dyn_cast<CXXConstructExpr>(&S))
+    return !Construct->getConstructor()->isTrivial();
+  // An instruction may trap into the kernel or wait for an interrupt.
+  if (const auto *Asm = dyn_cast<GCCAsmStmt>(&S))
+    return Asm->isAsmGoto() || !Asm->getAsmString()->getString().trim().empty();
+  if (const auto *Declaration = dyn_cast<DeclStmt>(&S))
+    return llvm::any_of(Declaration->decls(), [](const Decl *D) {
+      const auto *Variable = dyn_cast<VarDecl>(D);
+      return Variable && (Variable->getType()->isDependentType() || isa<DecompositionDecl>(D));
+    });
+  if (const auto *E = dyn_cast<Expr>(&S); E && E->isTypeDependent())
+    return true;
+  return isa<StmtExpr, MSAsmStmt, CXXNewExpr, CXXDeleteExpr, CXXThrowExpr, CXXBindTemporaryExpr,
+             CXXDefaultArgExpr, CXXDefaultInitExpr, CXXDynamicCastExpr, CXXTypeidExpr,
+             CXXRewrittenBinaryOperator, CXXParenListInitExpr, CoroutineSuspendExpr>(S) ||
+         (isa<InitListExpr>(S) && Context.getLangOpts().CPlusPlus &&
+          !cast<Expr>(S).getType().isTrivialType(Context));
+}
+
+unsigned Departures::in(const Stmt *S) {
+  if (!S)
+    return 0;
+  if (auto Found = Known.find(S); Found != Known.end())
+    return Found->second;
+  unsigned Count = isDeparture(*S);
+  forEachEvaluatedPart(*S, Context, [&](const Stmt &Part) { Count += in(&Part); });
+  return Known[S] = Count;
+}
+
+} // namespace ct

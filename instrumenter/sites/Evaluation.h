@@ -1,0 +1,46 @@
+// What an expression does at run time.
+#ifndef CT_INSTRUMENTER_SITES_EVALUATION_H
+#define CT_INSTRUMENTER_SITES_EVALUATION_H
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Expr.h"
+
+namespace ct {
+
+/// Visits the parts of `S` that are written in it and can be evaluated at run time. A lambda's
+/// body is no part of the expression that makes the lambda.
+void forEachEvaluatedPart(const clang::Stmt &S, const clang::ASTContext &Context,
+                          llvm::function_ref<void(const clang::Stmt &)> Visit);
+
+/// Whether `Test` holds for `S` or for anything in it, evaluated or not.
+bool anyPart(const clang::Stmt &S, llvm::function_ref<bool(const clang::Stmt &)> Test);
+
+/// The truth of a constant that has no side effects.
+std::optional<bool> constantTruth(const clang::Expr &E, const clang::ASTContext &Context);
+
+/// Whether the variable has its value before the program runs, so that it must stay constant.
+bool isInitialisedAtCompileTime(const clang::VarDecl &Variable);
+
+/// Whether code runs when the scope of something that `S` declares ends.
+bool declaresCleanup(const clang::Stmt *S, const clang::ASTContext &Context);
+
+/// Whether control never comes out at the end of the expression statement `S`.
+bool neverReturns(const clang::Stmt &S);
+
+/// Counts the places where control may leave an expression or stay in it for good. Missing one
+/// could only make a report show less than what ran.
+class Departures {
+public:
+  explicit Departures(const clang::ASTContext &Context) : Context(Context) {}
+  unsigned in(const clang::Stmt *S);
+
+private:
+  bool isDeparture(const clang::Stmt &S) const;
+
+  const clang::ASTContext &Context;
+  llvm::DenseMap<const clang::Stmt *, unsigned> Known;
+};
+
+} // namespace ct
+
+#endif

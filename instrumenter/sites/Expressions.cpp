@@ -1,0 +1,178 @@
+#include "instrumenter/sites/Expressions.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace ct {
+
+/// Whether the value can pass through a statement expression, which ends temporaries' lives.
+static bool canBeHeld(const Expr &E) {
+  return !E.isInstantiationDependent() &&
+         (E.getType()->isScalarType() || E.getType()->canDecayToPointerType()) &&
+         !anyPart(E, [](const Stmt &S) {
+           const auto *Call = dyn_cast<CallExpr>(&S);
+           return isa<MaterializeTemporaryExpr, CXXBindTemporaryExpr, CompoundLiteralExpr,
+                      CoroutineSuspendExpr, CXXDefaultArgExpr>(S) ||
+                  (Call && Call->getType()->isRecordType());
+         });
+}
+
+/// Whether `Call` was written with parentheses and is a call at run time.
+static bool isCallSite(const CallExpr &Call, const SiteContext &Unit) {
+  if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&Call))
+    return Operator->getOperator() == OO_Call;
+  if (isa<UserDefinedLiteral, CXXPseudoDestructorExpr>(Call) ||
+      !Unit.Text.isWritten(Call.getRParenLoc()))
+    return false;
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  if (Callee && Callee->getBuiltinID() && Callee->getIdentifier() &&
+      Callee->getName().starts_with("__"))
+    return false;
+  unsigned AfterCallee = Unit.Text.nextToken(Unit.Text.span(*Call.getCallee()).End);
+  return AfterCallee < Unit.Text.begin(Call.getRParenLoc()) &&
+         Unit.Text.text({AfterCallee, AfterCallee + 1}) == "(" &&
+         !(Callee && Callee->isConstexpr() && !Call.isValueDependent() &&
+           Call.isEvaluatable(Unit.Ast));
+}
+
+void ExpressionWalker::walk(const Stmt *S, CountId Run) {
+  if (!S)
+    return;
+  llvm::SaveAndRestore Outer(DeparturesInStatement, Unit.Leaves.in(S));
+  visit(*S, Run);
+}
+
+void ExpressionWalker::walkOperands(const TestedExpression &Tested, CountId Run) {
+  // Only the first operand is sure to be evaluated.
+  for (const Expr *Operand : Tested.Operands)
+    walk(Operand, std::exchange(Run, NoCount));
+}
+
+/// `Run` is given only while `S` is evaluated exactly once each time its statement begins.
+void ExpressionWalker::visit(const Stmt &S, CountId Run) {
+  if (const auto *Block = dyn_cast<StmtExpr>(&S);
+      Block && Unit.Text.isWritten(Block->getLParenLoc()))
+    return WalkBlock(*Block->getSubStmt());
+  if (const auto *Declaration = dyn_cast<DeclStmt>(&S))
+    return walkDeclaration(*Declaration, Run);
+  if (const auto *E = dyn_cast<Expr>(&S); E && isLogicalOperator(*E, Unit))
+    return walkDecision(*E, *E, Decision::Expression, Run);
+  if (const auto *Elvis = dyn_cast<BinaryConditionalOperator>(&S))
+    return walkElvis(*Elvis);
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(&S)) {
+    walkDecision(*Choice->getCond(), *Choice, Decision::Conditional, Run);
+    visit(*Choice->getTrueExpr(), NoCount);
+    return visit(*Choice->getFalseExpr(), NoCount);
+  }
+  if (const auto *Call = dyn_cast<CallExpr>(&S))
+    if (Unit.Request.CallCoverage && isCallSite(*Call, Unit))
+      recordCall(*Call, Run);
+
+  // An initialiser may be overridden, and a pack may have any length.
+  const auto *Binary = dyn_cast<BinaryOperator>(&S);
+  bool Once = isa<ParenExpr, CastExpr, UnaryOperator, BinaryOperator, CallExpr, MemberExpr,
+                  ArraySubscriptExpr, ExprWithCleanups, ReturnStmt>(S) &&
+              !(Binary && Binary->isLogicalOp());
+  forEachEvaluatedPart(S, Unit.Ast, [&](const Stmt &Part) { visit(Part, Once ? Run : NoCount); });
+}
+
+void ExpressionWalker::walkDeclaration(const DeclStmt &Declaration, CountId Run) {
+  llvm::SmallDenseMap<const Stmt *, const VarDecl *> Initialised;
+  for (const Decl *D : Declaration.decls())
+    if (const auto *Variable = dyn_cast<VarDecl>(D); Variable && Variable->getInit())
+      Initialised[Variable->getInit()] = Variable;
+
+  forEachEvaluatedPart(Declaration, Unit.Ast, [&](const Stmt &Part) {
+    const VarDecl *Variable = Initialised.lookup(&Part);
+    if (Variable && isInitialisedAtCompileTime(*Variable))
+      return;
+    // In some instantiation it may be a constant, which a local's assignment would spoil.
+    bool MayBeConstant = Variable && Variable->getInit()->isValueDependent() &&
+                         (Variable->getType().isConstQualified() || Variable->hasGlobalStorage());
+    llvm::SaveAndRestore Locals(In.Locals, MayBeConstant ? nullptr : In.Locals);
+    visit(Part, Variable && Variable->hasLocalStorage() && !MayBeConstant ? Run : NoCount);
+  });
+}
+
+void ExpressionWalker::walkDecision(const Expr &Tested, const Expr &Holder,
+                                    Decision::Construct Kind, CountId Run) {
+  auto TestsVector = [](const Stmt *S) {
+    const auto *Choice = dyn_cast<ConditionalOperator>(S);
+    return Choice && Choice->getCond()->getType()->isVectorType();
+  };
+  if (TestsVector(&Holder) || llvm::any_of(Unit.Templates.of(Holder), TestsVector) ||
+      !Unit.Text.isWritten(Holder.getExprLoc().isValid() && Kind == Decision::Expression
+                               ? Holder.getExprLoc()
+                               : cast<ConditionalOperator>(Holder).getQuestionLoc()))
+    return visit(Tested, NoCount);
+
+  TestedExpression Parts = takeApart(Tested, Holder, Unit);
+  change::Branch Outcomes{In.newCount(), In.newCount()};
+  In.edit(Parts.Where, Outcomes);
+  std::vector<CountId> Taken =
+      recordDecision(Parts, &Tested, Kind, Outcomes.OnTrue, Outcomes.OnFalse, In);
+  if (Run != NoCount && DeparturesInStatement == 0)
+    Unit.Plan.Counts.offerSum(Run, std::move(Taken));
+  for (const Expr *Operand : Parts.Operands)
+    visit(*Operand, NoCount);
+}
+
+void ExpressionWalker::walkElvis(const BinaryConditionalOperator &Elvis) {
+  const Expr &Value = *Elvis.getCommon();
+  Span Where = Unit.Text.span(Value);
+  if (In.measures(CoverageLevel::Decision) && !constantTruth(Value, Unit.Ast)) {
+    if (Unit.isGnu() && In.Locals && Elvis.isPRValue() && canBeHeld(Value)) {
+      change::BranchKeepingValue Outcomes{In.newCount(), In.newCount()};
+      In.edit(Where, Outcomes);
+      recordDecision(oneCondition(Where), nullptr, Decision::Conditional, Outcomes.OnTrue,
+                     Outcomes.OnFalse, In);
+    } else {
+      Unit.skip(Where.Begin, "decision", "the first operand of this '?:' cannot be copied safely");
+    }
+  }
+  visit(Value, NoCount);
+  visit(*Elvis.getFalseExpr(), NoCount);
+}
+
+bool ExpressionWalker::probeAfter(const Expr &E, CountId Probe) {
+  bool IsVoid = E.getType()->isVoidType();
+  if (!IsVoid && !(Unit.isGnu() && In.Locals && E.isPRValue() && canBeHeld(E) &&
+                   isa<CallExpr>(E.IgnoreParenCasts())))
+    return false;
+  In.edit(Unit.Text.span(E), change::ProbeAfterExpression{Probe, IsVoid});
+  return true;
+}
+
+void ExpressionWalker::recordCall(const CallExpr &Call, CountId Run) {
+  Span Where = Unit.Text.span(Call);
+  if (!In.measures(CoverageLevel::Statement) || In.isLeftOut(Where))
+    return;
+  // An operand that never comes back would leave the call unmade.
+  SmallVector<const Expr *> Risky;
+  forEachEvaluatedPart(Call, Unit.Ast, [&](const Stmt &Operand) {
+    const auto &E = cast<Expr>(Operand);
+    bool JustAName = isa<DeclRefExpr, OverloadExpr>(E.IgnoreParenImpCasts()) && E.isTypeDependent();
+    if (Unit.Leaves.in(&E) && !JustAName)
+      Risky.push_back(&E);
+  });
+
+  CountId Made = Run;
+  if (!Risky.empty() || Run == NoCount || DeparturesInStatement != 1) {
+    Made = In.newCount();
+    bool Alone = Risky.size() == 1 && Risky[0]->IgnoreImpCasts()->isPRValue() &&
+                 Risky[0] != Call.getCallee();
+    if (Risky.empty())
+      In.edit(Where, change::ProbeBeforeExpression{Made});
+    else if (!(Alone && probeAfter(*Risky[0], Made)) && !probeAfter(Call, Made))
+      return Unit.skip(Where.Begin, "call", "no probe fits between its operands and the call");
+  }
+  const Expr *Callee = isa<CXXOperatorCallExpr>(Call) ? Call.getArg(0) : Call.getCallee();
+  Span Name = Unit.Text.span(*Callee);
+  In.record().Calls.push_back({Unit.Map.locate(Where.Begin),
+                               Unit.Map.spelling(Name.Begin, Name.End),
+                               Unit.Plan.Counts.require(Made)});
+}
+
+} // namespace ct

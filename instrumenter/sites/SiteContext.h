@@ -1,0 +1,61 @@
+// What the finders of sites share while they go over one unit.
+#ifndef CT_INSTRUMENTER_SITES_SITECONTEXT_H
+#define CT_INSTRUMENTER_SITES_SITECONTEXT_H
+
+#include "instrumenter/plan/UnitPlan.h"
+#include "instrumenter/sites/Evaluation.h"
+#include "instrumenter/sites/Instances.h"
+#include "instrumenter/sites/UnitText.h"
+
+namespace ct {
+
+struct SiteContext {
+  SiteContext(const ParsedUnit &Unit, const UnitRequest &Request, SourceMap &Map, UnitPlan &Plan)
+      : Ast(Unit.Context), Request(Request), Map(Map), Plan(Plan), Text(Unit), Templates(Unit),
+        Leaves(Unit.Context) {}
+
+  /// Whether generated code may use GNU C's extensions.
+  bool isGnu() const {
+    return Request.Compiler.Family == CompilerFamily::Gcc ||
+           Request.Compiler.Family == CompilerFamily::Clang;
+  }
+  void skip(unsigned Offset, std::string What, std::string Reason) {
+    Plan.Record.Skips.push_back({Map.locate(Offset), std::move(What), std::move(Reason)});
+  }
+  /// A type as it can be written at file scope, unless it has no name there.
+  std::optional<Signature::Type> spell(clang::QualType Type) const;
+
+  clang::ASTContext &Ast;
+  const UnitRequest &Request;
+  SourceMap &Map;
+  UnitPlan &Plan;
+  UnitText Text;
+  Instances Templates;
+  Departures Leaves;
+};
+
+/// A function's body, or an initialiser, whose sites are being found.
+struct Scope {
+  Function &record() const { return Unit.Plan.Record.Functions[In.Function]; }
+  bool measures(CoverageLevel Level) const { return record().Level >= Level; }
+  CountId newCount() const { return Unit.Plan.Counts.add(In.Function); }
+  void edit(Span Where, Change What) const {
+    Unit.Plan.Edits.push_back({Where, std::move(What), In});
+  }
+  void placeProbe(CountId Count, Span Where, Change What) const {
+    Unit.Plan.Counts.placeProbe(Count, {Where, std::move(What), In});
+  }
+  /// Whether a site lies in a macro that is left out by name. The first such site is listed.
+  bool isLeftOut(Span Where);
+
+  SiteContext &Unit;
+  Surroundings In;
+  /// Where a decision can keep its state: in the body's locals, else perhaps in a lambda.
+  std::vector<change::StateVariable> *Locals = nullptr;
+  enum { NoLambda, PlainLambda, CapturingLambda } Lambda = NoLambda;
+  unsigned LeftOutUntil = 0;
+};
+
+} // namespace ct
+
+#endif

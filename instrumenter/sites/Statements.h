@@ -1,0 +1,85 @@
+// Finds a body's statements and cuts them into straight runs.
+//
+// A run is code that is entered only at its start and left only at its end. Its one probe stands
+// before its last statement, so it vouches only for what has begun:
+//     a = 1; b = 2; PROBE f();   c = 3; PROBE return;
+#ifndef CT_INSTRUMENTER_SITES_STATEMENTS_H
+#define CT_INSTRUMENTER_SITES_STATEMENTS_H
+
+#include "instrumenter/sites/Expressions.h"
+#include "clang/AST/StmtCXX.h"
+
+namespace ct {
+
+class StatementWalker {
+public:
+  explicit StatementWalker(Scope &In);
+
+  /// Walks a function's block, whose first run is `Entry` if one is given.
+  void walkBody(const clang::CompoundStmt &Body, CountId Entry);
+
+private:
+  /// A statement with its full extent, and whether it is one of a block's.
+  struct Placed {
+    const clang::Stmt &S;
+    Span Where;
+    bool InBlock;
+  };
+  /// A loop or switch that the walk is inside.
+  struct Enclosing {
+    Decision *Switch = nullptr;
+    std::vector<Span> Breaks;
+    bool Continued = false;
+    bool JumpedInto = false;
+  };
+  /// A loop in the terms that all four kinds share.
+  struct Loop {
+    const clang::Stmt *Init = nullptr;
+    const clang::DeclStmt *Variable = nullptr;
+    const clang::Expr *Test = nullptr, *Range = nullptr, *Step = nullptr;
+    const clang::Stmt *Body = nullptr;
+    clang::SourceLocation BeforeBody;
+  };
+
+  // Statements.cpp
+  Placed place(const clang::Stmt &S, unsigned After, bool InBlock);
+  Placed placeArm(const clang::Stmt &S, clang::SourceLocation After);
+  void walk(const Placed &P);
+  void walkBlock(const clang::CompoundStmt &Block);
+  void walkSimple(const Placed &P);
+  void walkLabel(const Placed &P, const clang::LabelStmt &Label);
+  void walkIf(const Placed &P, const clang::IfStmt &If);
+  void walkTry(const Placed &P, const clang::CXXTryStmt &Try);
+  std::vector<CountId> walkTest(const clang::Stmt &Holder, const clang::Expr &Test,
+                                const clang::DeclStmt *Variable, Decision::Construct Kind,
+                                CountId OnTrue, CountId OnFalse);
+  CountId begin(const Placed &P);
+  CountId newRunAt(const Placed &Start);
+  void enter(CountId Run);
+  void endRun() { Current = NoCount; }
+  void jumpAway();
+  void offerSum(CountId Run, std::vector<CountId> Terms);
+
+  // Loops.cpp
+  void walkLoop(const Placed &P);
+  void walkDo(const Placed &P, const clang::DoStmt &Do);
+  Enclosing walkLoopBody(const Placed &Body, CountId Run);
+  void walkLoopHead(llvm::function_ref<void()> Walk, Enclosing &Own);
+  void leaveLoop(const Placed &P, const clang::Expr *Test, CountId Exit, const Enclosing &Own);
+  bool onlyFlags() const;
+
+  // Switches.cpp
+  void walkSwitch(const Placed &P, const clang::SwitchStmt &Switch);
+  void walkArm(const Placed &P, const clang::SwitchCase &First);
+
+  Scope &In;
+  SiteContext &Unit;
+  ExpressionWalker Expressions;
+  std::vector<Enclosing> Around;
+  CountId Current = NoCount; ///< The run that the next statement joins, if there is one.
+  bool Reachable = true;     ///< False only where control certainly cannot be.
+};
+
+} // namespace ct
+
+#endif
