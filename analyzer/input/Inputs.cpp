@@ -1,9 +1,10 @@
 #include "analyzer/input/Inputs.h"
-#include "analyzer/input/MergedCapture.h"
 #include "analyzer/input/StampCheck.h"
+#include "analyzer/postmortem/PostMortem.h"
 #include "analyzer/text/Escape.h"
 #include "analyzer/views/View.h"
 #include "formats/Files.h"
+#include "formats/capture/CaptureReader.h"
 #include "formats/capture/TagListing.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -17,23 +18,43 @@ cl::opt<std::string> Program("elf", cl::desc("The program, for RAM dumps and bac
                              cl::value_desc("FILE"), cl::sub(cl::SubCommand::getAll()),
                              cl::cat(reportOptions()));
 
-struct CaptureKind {
-  bool (*LooksLike)(StringRef Bytes);
-  Error (*Read)(MemoryBufferRef File, CaptureSink &Sink);
-};
+cl::opt<uint64_t> Base("base", cl::desc("The address of a raw RAM dump's first byte"),
+                       cl::value_desc("ADDRESS"), cl::sub(cl::SubCommand::getAll()),
+                       cl::cat(reportOptions()));
 
-/// The first that fits is taken, so those with a magic word come first.
-const CaptureKind Kinds[] = {
-    {looksLikeMergedCapture, readMergedCapture},
-    {looksLikeTagListing, readTagListing},
-};
+Expected<std::unique_ptr<MemoryBuffer>> mapFile(StringRef Path) {
+  auto File = MemoryBuffer::getFileOrSTDIN(Path, /*IsText=*/false,
+                                           /*RequiresNullTerminator=*/false);
+  if (!File)
+    return errorIn(Path, "cannot read it: " + File.getError().message());
+  return std::move(*File);
+}
 
-Error readAnyKind(MemoryBufferRef File, CaptureSink &Sink) {
-  if (File.getBuffer().empty())
+Error readDump(MemoryBufferRef Dump, CaptureSink &Sink) {
+  if (Program.empty())
+    return errorIn(Dump.getBufferIdentifier(),
+                   "it is an image of memory; name the program that ran with --elf");
+  auto Elf = mapFile(Program);
+  if (!Elf)
+    return Elf.takeError();
+  return readMemoryDump(
+      Dump, **Elf,
+      Base.getNumOccurrences() ? std::optional<uint64_t>(Base.getValue()) : std::nullopt, Sink);
+}
+
+Error readAnyKind(MemoryBuffer &File, CaptureSink &Sink) {
+  StringRef Bytes = File.getBuffer();
+  if (Bytes.empty())
     return errorIn(File.getBufferIdentifier(), "it is empty; did the program write its capture?");
-  for (const CaptureKind &Kind : Kinds)
-    if (Kind.LooksLike(File.getBuffer()))
-      return Kind.Read(File, Sink);
+  // Memory may hold stray frames, so a dump is asked for first.
+  if (Base.getNumOccurrences() || isMemoryDump(Bytes))
+    return readDump(File, Sink);
+  if (holdsCapture(Bytes))
+    return readCapture(File, Sink);
+  if (looksLikeTagListing(Bytes))
+    return readTagListing(File, Sink);
+  if (!Program.empty())
+    return readDump(File, Sink);
   return errorIn(File.getBufferIdentifier(),
                  "it is not a capture, a console log that holds one or a tag listing; for a RAM "
                  "dump, name the program with --elf");
@@ -80,10 +101,9 @@ Expected<Inputs> Inputs::open(DatabaseUse Use, bool OutputMayBeAnInput) {
 
 Error Inputs::read(ArrayRef<CaptureSink *> Sinks) {
   for (const std::string &Path : capturePaths()) {
-    auto File = MemoryBuffer::getFileOrSTDIN(Path, /*IsText=*/false,
-                                             /*RequiresNullTerminator=*/false);
+    auto File = mapFile(Path);
     if (!File)
-      return errorIn(Path, "cannot read it: " + File.getError().message());
+      return File.takeError();
     StampCheck Check(*this, **File, Sinks);
     if (Error Failure = readAnyKind(**File, Check))
       return Failure;

@@ -21,8 +21,8 @@ static const View *const Views[] = {
 } // namespace ct
 
 static cl::extrahelp Examples(R"(
-A CAPTURE is a capture file, a console log that holds one, a RAM dump (with --elf), a tag
-listing, or what 'ct-report merge' wrote.
+A CAPTURE is a capture file, a console log that holds one, a RAM dump (with --elf) or a tag
+listing.
 
 FORMATS:
   coverage   text, functions, source, json, lcov, cobertura, gcov, csv, markdown

@@ -1,6 +1,6 @@
 // ct-report merge
+#include "analyzer/input/CaptureMerger.h"
 #include "analyzer/input/Inputs.h"
-#include "analyzer/input/MergedCapture.h"
 #include "analyzer/views/View.h"
 
 using namespace llvm;
@@ -22,7 +22,7 @@ Expected<Verdict> run() {
   if (Error Failure = In->read({&Merger}))
     return Failure;
   if (Error Failure = writeReport([&](raw_ostream &Out) {
-        Out << Merger.finish();
+        Merger.finish(Out);
         return Error::success();
       }))
     return Failure;

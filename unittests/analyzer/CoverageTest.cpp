@@ -1,8 +1,8 @@
 #include "analyzer/coverage/Analysis.h"
 #include "analyzer/coverage/Gates.h"
-#include "analyzer/input/MergedCapture.h"
+#include "analyzer/input/CaptureMerger.h"
 #include "analyzer/text/Escape.h"
-#include "formats/Files.h"
+#include "formats/capture/CaptureReader.h"
 #include "runtime/include/ct_tags.h"
 #include <gmock/gmock.h>
 
@@ -143,6 +143,10 @@ TEST(Gates, AreExact) {
 }
 
 struct MergeTest : testing::Test {
+  void read(llvm::StringRef File, CaptureSink &Sink) {
+    cantFail(readCapture(*llvm::MemoryBuffer::getMemBuffer(File), Sink));
+  }
+
   void feedRun(CaptureSink &Sink, int Number) {
     feed(Sink, Unit, {0xff, 0xff, 0xff, 0xff, uint8_t(Number)}, Number == 2 ? "second" : "");
     Sink.beginRun({.HasTimes = true});
@@ -157,8 +161,11 @@ struct MergeTest : testing::Test {
     for (int Number : Runs)
       feedRun(Merger, Number);
     for (const std::string &File : Merged)
-      cantFail(readMergedCapture({File, "merged"}, Merger));
-    return Merger.finish();
+      read(File, Merger);
+    std::string Result;
+    llvm::raw_string_ostream Out(Result);
+    Merger.finish(Out);
+    return Result;
   }
 
   UnitRecord Unit = unitOf("a.c", ProbeKind::Count, {Count0, Count1}, {2, 3});
@@ -173,34 +180,8 @@ TEST_F(MergeTest, OrderAndGroupingChangeNoByte) {
 
 TEST_F(MergeTest, CountsOutgrowTheirCounters) {
   CoverageCollector Collector(Sites);
-  cantFail(readMergedCapture({merge({1, 2, 3}), "merged"}, Collector));
+  read(merge({1, 2, 3}), Collector);
   EXPECT_THAT(statementsOf(Sites, Collector), ElementsAre("2:12884901885", "3:6"));
-}
-
-TEST_F(MergeTest, AnyDamageIsRefused) {
-  std::string File = merge({1, 2});
-  CaptureSink Ignored;
-  for (size_t At = 0; At < File.size(); ++At) {
-    std::string Changed = File;
-    Changed[At] ^= 1;
-    EXPECT_TRUE(errorToBool(readMergedCapture({Changed, "changed"}, Ignored)));
-    EXPECT_TRUE(errorToBool(readMergedCapture({File.substr(0, At), "cut"}, Ignored)));
-  }
-}
-
-TEST(Merge, StoredSampleOfVersion1IsRead) {
-  struct Listener : CaptureSink {
-    void counters(uint64_t, llvm::StringRef Test, llvm::ArrayRef<uint8_t> Values) override {
-      Heard.push_back(Test.str() + "=" + std::to_string(Values[4]));
-    }
-    void controlTag(uint32_t, uint64_t Time, uint64_t) override {
-      Heard.push_back("@" + std::to_string(Time));
-    }
-    std::vector<std::string> Heard;
-  } Sink;
-  std::string File = cantFail(readFile(CT_TESTS_DIR "/samples/merged_v1.bin"));
-  ASSERT_FALSE(errorToBool(readMergedCapture({File, "sample"}, Sink)));
-  EXPECT_THAT(Sink.Heard, ElementsAre("=1", "second=2", "@10", "@20"));
 }
 
 TEST(Escape, NamesStayText) {

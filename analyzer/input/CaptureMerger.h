@@ -1,17 +1,15 @@
-// The file that `ct-report merge` writes: many runs, with their counters added up.
-#ifndef CT_ANALYZER_INPUT_MERGEDCAPTURE_H
-#define CT_ANALYZER_INPUT_MERGEDCAPTURE_H
+// Folds many runs into one capture.
+#ifndef CT_ANALYZER_INPUT_CAPTUREMERGER_H
+#define CT_ANALYZER_INPUT_CAPTUREMERGER_H
 
 #include "analyzer/input/Project.h"
 #include "formats/capture/CaptureSink.h"
-#include "llvm/Support/MemoryBufferRef.h"
+#include "llvm/Support/raw_ostream.h"
 #include <map>
+#include <memory>
 #include <set>
 
 namespace ct {
-
-bool looksLikeMergedCapture(llvm::StringRef Bytes);
-llvm::Error readMergedCapture(llvm::MemoryBufferRef File, CaptureSink &Sink);
 
 /// Counters are added up by stamp and test name. A run with events is kept apart and whole, since
 /// the tasks and blocks of one run are nothing to another.
@@ -23,28 +21,31 @@ public:
   void endRun() override;
   void unit(uint64_t Stamp, uint32_t FirstTag) override;
   void counters(uint64_t Stamp, llvm::StringRef Test, llvm::ArrayRef<uint8_t> Bytes) override;
-  void dataTag(uint64_t Value) override;
+  void dataTag(uint64_t Value) override { Writer->dataTag(Value); }
   void controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) override;
-  void thread(uint64_t Id, llvm::StringRef Name) override;
-  void taskName(uint64_t Id, llvm::StringRef Name) override;
-  void module(llvm::StringRef Path, uint64_t LoadBias) override;
+  void thread(uint64_t Id, llvm::StringRef Name) override { Writer->thread(Id, Name); }
+  void taskName(uint64_t Id, llvm::StringRef Name) override { Writer->taskName(Id, Name); }
+  void module(llvm::StringRef Path, uint64_t LoadBias) override { Writer->module(Path, LoadBias); }
   void lostEvents(uint64_t Count) override;
-  void warning(llvm::StringRef Message) override;
+  void warning(llvm::StringRef Message) override { Warnings.insert(Message.str()); }
 
-  /// The same bytes, in whatever order and grouping the runs came. Call it once.
-  std::string finish();
+  /// The same bytes, in whatever order the runs came. Call it once.
+  void finish(llvm::raw_ostream &Out);
 
 private:
+  void writeCounters(CaptureSink &Out);
+
   const Project &Sites;
   std::set<uint64_t> Stamps;
   std::map<std::pair<uint64_t, std::string>, std::vector<uint64_t>> Values;
   std::set<std::string> Warnings;
-  std::multiset<std::string> Runs;
+  std::multiset<std::string> RunsWithEvents;
   // Of the run in hand.
   RunInfo Info;
   std::string Run;
+  llvm::raw_string_ostream RunStream{Run};
+  std::unique_ptr<CaptureSink> Writer;
   bool HasEvents = false;
-  uint64_t LastTime = 0, LastPosition = 0;
 };
 
 } // namespace ct

@@ -1,0 +1,76 @@
+#include "analyzer/input/CaptureMerger.h"
+#include "formats/Tallies.h"
+#include "formats/capture/CaptureWriter.h"
+
+using namespace llvm;
+
+namespace ct {
+
+void CaptureMerger::beginRun(const RunInfo &Next) {
+  Info = Next;
+  HasEvents = false;
+  Run.clear();
+  Writer = createCaptureWriter(RunStream);
+  Writer->beginRun(Info);
+}
+
+void CaptureMerger::endRun() {
+  Writer->endRun();
+  if (HasEvents)
+    RunsWithEvents.insert(std::move(Run));
+}
+
+void CaptureMerger::unit(uint64_t Stamp, uint32_t FirstTag) {
+  // A listing's units are the database's, whenever it is read.
+  if (!Info.HasStamps)
+    return;
+  Stamps.insert(Stamp);
+  Writer->unit(Stamp, FirstTag);
+}
+
+void CaptureMerger::counters(uint64_t Stamp, StringRef Test, ArrayRef<uint8_t> Bytes) {
+  const UnitRecord &Unit = *Sites.findUnit(Stamp);
+  std::vector<uint64_t> &Sum = Values[{Stamp, Test.str()}];
+  Sum.resize(Unit.Tallies.size());
+  addProbeValues(Unit, Bytes, Info.BigEndian, Sum);
+}
+
+void CaptureMerger::controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) {
+  HasEvents = true;
+  Writer->controlTag(Tag, Time, Position);
+}
+
+void CaptureMerger::lostEvents(uint64_t Count) {
+  HasEvents = true;
+  Writer->lostEvents(Count);
+}
+
+void CaptureMerger::writeCounters(CaptureSink &Out) {
+  for (auto &[Key, Sum] : Values) {
+    const UnitRecord &Unit = *Sites.findUnit(Key.first);
+    // Even a dump in which nothing ran is kept, for its name.
+    std::vector<uint8_t> Bytes = takeCounters(Unit, Sum);
+    Bytes.resize(Unit.CounterBytes);
+    do {
+      Out.counters(Key.first, Key.second, Bytes);
+      Bytes = takeCounters(Unit, Sum);
+    } while (!Bytes.empty());
+  }
+}
+
+void CaptureMerger::finish(raw_ostream &Out) {
+  if (!Stamps.empty() || !Warnings.empty() || RunsWithEvents.empty()) {
+    std::unique_ptr<CaptureSink> Sums = createCaptureWriter(Out);
+    Sums->beginRun({.HasStamps = !Stamps.empty()});
+    for (const std::string &Message : Warnings)
+      Sums->warning(Message);
+    for (uint64_t Stamp : Stamps)
+      Sums->unit(Stamp, /*FirstTag=*/0);
+    writeCounters(*Sums);
+    Sums->endRun();
+  }
+  for (const std::string &Bytes : RunsWithEvents)
+    Out << Bytes;
+}
+
+} // namespace ct
