@@ -15,7 +15,7 @@ files() {
 }
 
 check_format() {
-  files '*.c' '*.h' '*.cpp' '*.cxx' | xargs -0 clang-format-19 --dry-run --Werror
+  files '*.c' '*.h' '*.cpp' '*.cxx' '*.js' | xargs -0 clang-format-19 --dry-run --Werror
 }
 
 check_python() {

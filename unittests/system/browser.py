@@ -32,11 +32,12 @@ def program(name: str) -> str:
 
 class Browser:
     def __init__(self) -> None:
-        options = webdriver.ChromeOptions()
+        options: Any = webdriver.ChromeOptions()
         options.binary_location = program("chromium")
         for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
             options.add_argument(flag)
-        self.driver = webdriver.Chrome(service=Service(program("chromedriver")), options=options)
+        service = Service(program("chromedriver"))
+        self.driver: Any = webdriver.Chrome(service=service, options=options)
 
     def settle(self) -> None:
         """Waits for the view, and fails if the page has logged an error or a refused request."""
