@@ -8,7 +8,6 @@ using namespace llvm;
 namespace ct {
 namespace {
 
-constexpr uint64_t MostPaths = 1024;
 constexpr StringLiteral RuledOut = "no test can show it: a constant hides its effect";
 
 std::string needsChange(const Decision &D, size_t Condition, bool Always) {
@@ -136,8 +135,8 @@ std::string judgeIndependence(const MergedDecision &D, const CoverageOptions &Op
     C.Independence = Status::Unmeasured;
   if (!D.ConditionsMeasured)
     return "";
-  if (DecisionLogic(*D.Site).countPaths() > MostPaths)
-    return formatv("it has more paths than the limit of {0}", MostPaths);
+  if (DecisionLogic(*D.Site).countPaths() > UniqueCausePathLimit)
+    return formatv("it has more paths than the limit of {0}", UniqueCausePathLimit);
   return "its paths were not recorded; instrument it with --unique-cause";
 }
 

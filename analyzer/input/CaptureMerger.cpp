@@ -30,7 +30,7 @@ void CaptureMerger::unit(uint64_t Stamp, uint32_t FirstTag) {
 
 void CaptureMerger::counters(uint64_t Stamp, StringRef Test, ArrayRef<uint8_t> Bytes) {
   const UnitRecord &Unit = *Sites.findUnit(Stamp);
-  std::vector<uint64_t> &Sum = Values[{Stamp, Test.str()}];
+  std::vector<uint64_t> &Sum = Values[{Test.str(), Stamp}];
   Sum.resize(Unit.Tallies.size());
   addProbeValues(Unit, Bytes, Info.BigEndian, Sum);
 }
@@ -47,12 +47,13 @@ void CaptureMerger::lostEvents(uint64_t Count) {
 
 void CaptureMerger::writeCounters(CaptureSink &Out) {
   for (auto &[Key, Sum] : Values) {
-    const UnitRecord &Unit = *Sites.findUnit(Key.first);
+    const auto &[Test, Stamp] = Key;
+    const UnitRecord &Unit = *Sites.findUnit(Stamp);
     // Even a dump in which nothing ran is kept, for its name.
     std::vector<uint8_t> Bytes = takeCounters(Unit, Sum);
     Bytes.resize(Unit.CounterBytes);
     do {
-      Out.counters(Key.first, Key.second, Bytes);
+      Out.counters(Stamp, Test, Bytes);
       Bytes = takeCounters(Unit, Sum);
     } while (!Bytes.empty());
   }

@@ -37,7 +37,7 @@ private:
 
   const Project &Sites;
   std::set<uint64_t> Stamps;
-  std::map<std::pair<uint64_t, std::string>, std::vector<uint64_t>> Values;
+  std::map<std::pair<std::string, uint64_t>, std::vector<uint64_t>> Values;
   std::set<std::string> Warnings;
   std::multiset<std::string> RunsWithEvents;
   // Of the run in hand.

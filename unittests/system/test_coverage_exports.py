@@ -1,0 +1,105 @@
+"""Each coverage export, read back by a tool that users read it with."""
+import csv
+import html
+import io
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+from workspace import Workspace
+
+NAME = "=1+1, <é> & 'q'--|.cpp"
+SOURCE = """\
+template <class A, class B> A pick(A a, B b) {
+  if (a && b)
+    return a;
+  return 0;
+}
+int unused(int x) {
+  return x ? 1 : 2;
+}
+int main() {
+  pick(1, 0L);
+  pick(0L, 0);
+  return 0; // ct-exempt: </script> -- "why"
+}
+"""
+COUNTS = {1: 2, 2: 2, 3: 0, 4: 2, 6: 0, 7: 0, 9: 1, 10: 1, 11: 1}
+
+
+@pytest.fixture(scope="module")
+def ran(tmp_path_factory: pytest.TempPathFactory) -> Workspace:
+    work = Workspace(tmp_path_factory.mktemp("exports"))
+    work.write(NAME, SOURCE)
+    work.run("ct-cc", "--probe=count", "g++", f"./{NAME}", "-o", "app")
+    work.run("./app")
+    return work
+
+
+def export(work: Workspace, form: str, name: str = "report") -> str:
+    work.run("ct-report", "coverage", "--format", form, "-o", name, "run.ctc")
+    return (work.folder / name).read_text()
+
+
+def test_lcov_is_read_by_genhtml(ran: Workspace) -> None:
+    assert "BRDA:7,0,0,-" in export(ran, "lcov")
+    assert ran.line_counts(NAME) == COUNTS
+    done = ran.run("genhtml", "--branch-coverage", "-o", "html", "report")
+    assert done.stderr == ""
+    for figure in "6 of 9 lines", "2 of 3 functions", "1 of 4 branches":
+        assert figure in done.stdout
+
+
+def test_cobertura_is_read_by_diff_cover(ran: Workspace) -> None:
+    root = ElementTree.fromstring(export(ran, "cobertura", "report.xml"))
+    assert [item.get("filename") for item in root.iter("class")] == [NAME]
+    lines = {int(line.attrib["number"]): line for line in root.findall(".//class/lines/line")}
+    assert {number: int(line.attrib["hits"]) for number, line in lines.items()} == COUNTS
+    assert lines[2].get("condition-coverage") == "50% (1/2)"
+    assert (root.get("line-rate"), root.get("branch-rate")) == ("0.6666", "0.2500")
+
+    ran.run("git", "init", "-q")
+    ran.run("git", "config", "core.quotePath", "false")
+    ran.run("git", "-c", "user.name=test", "-c", "user.email=test@localhost", "commit", "-q",
+            "--allow-empty", "-m", "Start")
+    ran.run("git", "add", NAME)
+    ran.run("diff-cover", "report.xml", "--compare-branch", "HEAD", "--json-report", "read.json")
+    read = json.loads((ran.folder / "read.json").read_text())
+    assert [sorted(file["violation_lines"]) for file in read["src_stats"].values()] == [[3, 6, 7]]
+
+
+def test_gcov_text_is_read_by_gcovr(ran: Workspace) -> None:
+    export(ran, "gcov", "report.gcov")
+    (file,) = json.loads(ran.run("gcovr", "--use-gcov-files", "--keep", "--json").stdout)["files"]
+    assert file["file"] == NAME
+    lines = {line["line_number"]: line for line in file["lines"] if not line["gcovr/noncode"]}
+    assert {number: line["count"] for number, line in lines.items()} == COUNTS
+    assert [branch["count"] for branch in lines[2]["branches"]] == [0, 2]
+
+
+def test_csv_holds_no_formula(ran: Workspace) -> None:
+    rows = list(csv.DictReader(io.StringIO(export(ran, "csv"))))
+    assert [row["function"] for row in rows] == ["", "pick", "unused", "main", ""]
+    assert rows[0]["file"] == "'" + NAME
+    assert rows[0]["remarks"].endswith('</script> -- "why"')
+    assert [rows[-1][key] for key in ("line_covered", "line_total", "mcdc_total")] == ["6", "9", ""]
+
+
+def test_markdown_is_read_by_githubs_renderer(ran: Workspace) -> None:
+    export(ran, "markdown")
+    page = ran.run("cmark-gfm", "--unsafe", "-e", "table", "report").stdout
+    assert f"<td>{html.escape(NAME, quote=False)}</td>" in page
+    assert "&lt;/script&gt;" in page and "6/9  66.6%" in page
+
+
+def test_changed_source_is_marked_and_not_annotated(work: Workspace) -> None:
+    work.write("app.c", "int main(void) {\n  return 0;\n}\n")
+    work.run("ct-cc", "gcc", "app.c", "-o", "app")
+    work.run("./app")
+    work.write("app.c", "int added;\nint main(void) {\n  return 0;\n}\n")
+    assert work.report("coverage")["files"][0]["source"] == "changed"
+    for form in "text", "functions", "source", "lcov", "cobertura", "gcov", "csv", "markdown":
+        text = export(work, form)
+        assert "changed since it was instrumented" in text
+        assert not any(sign in text for sign in ("int added", "DA:", "<line "))
