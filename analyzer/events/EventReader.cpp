@@ -168,7 +168,12 @@ void EventReader::lostEvents(uint64_t Count) {
 
 void EventReader::warning(StringRef Message) {
   Warnings.add(DamagedCapture, Now, Message);
-  send(newEvent(Event::Damage));
+  Events.Complete = false;
+  // Only a listing's warnings stand where the damage is. Other readers report gaps as lost events.
+  if (!Run.HasStamps)
+    send(newEvent(Event::Damage));
+  else if (!Events.Runs.empty())
+    Events.Runs.back().MayLackEnd = true;
 }
 
 void EventReader::controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) {

@@ -65,6 +65,7 @@ struct StreamWarning {
 struct RunSpan {
   uint64_t Begin = 0, End = 0; ///< The times of its first and last event.
   bool IsListing = false;
+  bool MayLackEnd = false; ///< It was cut short, or is damaged at a place that is not known.
 };
 
 /// The least, greatest and sum of some durations.

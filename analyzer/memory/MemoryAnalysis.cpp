@@ -301,10 +301,11 @@ void MemoryAnalysis::fail(const Event &E, TaskState &Task) {
 }
 
 void MemoryAnalysis::endRun() {
+  bool SawEnd = !Reader.recording().Runs.back().MayLackEnd;
   Live.removeAll([&](const Block &B) {
     Ledger.stillLive(B);
     if (!B.isForeign())
-      Found.addLeak(B, /*Certain=*/B.Gaps == Gaps);
+      Found.addLeak(B, /*Certain=*/SawEnd && B.Gaps == Gaps);
   });
   Freed = {};
   Tasks.clear();

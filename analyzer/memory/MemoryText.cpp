@@ -25,7 +25,7 @@ std::string describe(const Leak &L, const Recording &Events) {
   if (!Where.File.empty() && !Where.Function.empty())
     Text += " in " + Where.Function;
   if (L.UncertainBlocks)
-    Text += " (not certain: lost events may have freed " + utostr(L.UncertainBlocks) + ")";
+    Text += " (not certain: missing events may have freed " + utostr(L.UncertainBlocks) + ")";
   return Text;
 }
 

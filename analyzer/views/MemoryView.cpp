@@ -22,8 +22,9 @@ Verdict checkGates(const MemoryResult &Memory, const Recording &Events) {
   auto Check = [&](const cl::opt<bool> &Gate, size_t Findings, StringRef Noun) {
     std::string Cause = Findings               ? "found " + plural(Findings, Noun)
                         : Memory.Sites.empty() ? "no instrumented allocator was called"
-                        : !Events.Complete     ? "events are missing, and may hide a " + Noun.str()
-                                               : "";
+                        : !Events.Complete
+                            ? "the capture is not whole, and may hide a " + Noun.str()
+                            : "";
     if (!Gate || Cause.empty())
       return;
     errs() << "ct-report: --" << Gate.ArgStr << ": " << Cause << '\n';

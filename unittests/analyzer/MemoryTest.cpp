@@ -259,6 +259,14 @@ TEST_F(Memory, LostEventsLeaveOnlyWhatSpansThemInDoubt) {
                                       "leak 32 in 1 at malloc?", "leak 16 in 1 at new"));
 }
 
+TEST_F(Memory, CaptureThatWasCutShortLeavesLeaksInDoubtButNotErrors) {
+  begin(WholeHeap);
+  Reader.warning("the capture was cut short");
+  allocate(Malloc, 0x100, 32);
+  free(Free, 0x900);
+  EXPECT_THAT(findings(), ElementsAre("invalid-free at free", "leak 32 in 1 at malloc?"));
+}
+
 TEST_F(Memory, TaskSwitchedOutInMidEventKeepsItsData) {
   begin();
   task(0, CT_TAG_TASK_ENTER, 1, 'a');
