@@ -17,6 +17,11 @@ install(DIRECTORY runtime wrapmaps "${PROJECT_BINARY_DIR}/${data}/cmake" DESTINA
 install(DIRECTORY docs DESTINATION share/doc/ct-instrument)
 install(FILES README.md DESTINATION share/doc/ct-instrument OPTIONAL)
 install(FILES LICENSE DESTINATION share/doc/ct-instrument RENAME copyright)
+# ct-report holds these two libraries.
+foreach(library d3 prismjs)
+  install(FILES /usr/share/doc/node-${library}/copyright DESTINATION share/doc/ct-instrument
+          RENAME copyright.${library} OPTIONAL)
+endforeach()
 foreach(tool ct-cc ct-instrument ct-report ct-server)
   install(FILES cmake/package/completion.bash DESTINATION share/bash-completion/completions
           RENAME ${tool})

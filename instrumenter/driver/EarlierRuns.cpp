@@ -1,7 +1,7 @@
 #include "instrumenter/driver/EarlierRuns.h"
 #include "formats/Files.h"
 #include "formats/Tallies.h"
-#include "formats/capture/CaptureSink.h"
+#include "formats/capture/CaptureReader.h"
 #include "runtime/include/ct_tags.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -47,6 +47,8 @@ Error EarlierRuns::read(ArrayRef<std::string> Captures, const DatabaseWriter &Da
     if (!Bytes)
       return errorIn(Path, "cannot read it: " + Bytes.getError().message());
     Collector Sink(*this, Database);
+    if (Error Failure = readCapture(**Bytes, Sink))
+      return Failure;
     if (!Sink.Matches)
       return errorIn(Path, "no unit of this capture is in " + Database.folder() +
                                "; give the database of the build that was run, or a newer capture");
