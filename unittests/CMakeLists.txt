@@ -11,3 +11,21 @@ foreach(component formats instrumenter analyzer)
     add_test(NAME ${component} COMMAND ${component}-tests)
   endif()
 endforeach()
+
+# The bare-metal runtime, built for the host, makes the captures that formats-tests reads.
+function(ct_add_scripted_target name)
+  set(sources counters driver dump frame hooks names recorder text)
+  list(TRANSFORM sources REPLACE ".+" "../runtime/src/ct_\\0.c")
+  add_executable(${name} runtime/scripted_target.c ${sources})
+  target_include_directories(${name} PRIVATE ../runtime/include ../runtime/ports/generic)
+  target_compile_definitions(${name} PRIVATE TAG_DEST=CT_DEVICE_DRV CT_UNIT_TABLE
+                             CT_CLOCK=CT_CLOCK_USER CT_CLOCK_HZ=1000 CT_BUFFER_BYTES=2048 ${ARGN})
+  # As on a target, counters are at the same address in each run.
+  target_link_options(${name} PRIVATE -no-pie)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY .)
+  add_dependencies(formats-tests ${name})
+endfunction()
+ct_add_scripted_target(scripted-target)
+ct_add_scripted_target(scripted-flight-recorder CT_FLIGHT_RECORDER=1 CT_KEPT_NAMES=3)
+ct_add_scripted_target(scripted-narrow-clock CT_CLOCK_BITS=16)
+target_compile_definitions(formats-tests PRIVATE CT_TARGETS_DIR="${CMAKE_CURRENT_BINARY_DIR}")

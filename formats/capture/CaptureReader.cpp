@@ -19,6 +19,7 @@ public:
 
 private:
   bool startsRun(const Frame &Next, bool &KeepsCounters) const;
+  bool opensNextDump(const Frame &Next) const;
   void checkContinuity(const Frame *Next);
   void add(const Frame &Next);
   void finishRun();
@@ -76,6 +77,13 @@ bool RunSplitter::startsRun(const Frame &Next, bool &KeepsCounters) const {
   return false;
 }
 
+/// Any other dump is of a new run, or follows dumps that went to another sink.
+bool RunSplitter::opensNextDump(const Frame &Next) const {
+  StringRef Rest = Next.Payload;
+  auto Begin = Next.Format.take<ct_begin_frame>(Rest);
+  return Begin && Begin->run == Current.Id && Begin->dump - 1 == LastDump;
+}
+
 /// `Next` is null at the end of the file.
 void RunSplitter::checkContinuity(const Frame *Next) {
   for (const std::string &Place : Scanner.damage())
@@ -87,7 +95,7 @@ void RunSplitter::checkContinuity(const Frame *Next) {
   if (Previous && !Previous->Format.isNumbered())
     Follows = !Scanner.passedOverBytes() || Scanner.isInText() ||
               (Previous->Kind == CT_FRAME_END && (!Next || Next->Kind == CT_FRAME_BEGIN));
-  else if (Next && Next->Kind == CT_FRAME_BEGIN)
+  else if (Next && Next->Kind == CT_FRAME_BEGIN && !opensNextDump(*Next))
     Follows = !Current.InDump;
   else if (Next)
     Follows = Previous && Next->Sequence == uint8_t(Previous->Sequence + 1);

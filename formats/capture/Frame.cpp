@@ -38,8 +38,6 @@ std::optional<Frame> frameAt(StringRef Bytes) {
 }
 
 void FrameWriter::writeWords(uint8_t Kind, ArrayRef<uint32_t> Words, StringRef Rest) {
-  if (Kind == CT_FRAME_BEGIN)
-    Sequence = 0;
   SmallString<64> Head;
   raw_svector_ostream HeadOut(Head);
   support::endian::Writer Fields(HeadOut, Format.order());

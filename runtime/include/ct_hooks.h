@@ -16,6 +16,9 @@ void ct_task_enter(_ct_tag_t id);
 void ct_task_exit(_ct_tag_t id);
 void ct_task_delete(_ct_tag_t id);
 
+/* An exit and an enter at the same time, for much less than the two calls cost. */
+void ct_task_switch(_ct_tag_t from, _ct_tag_t to);
+
 /* Any of the four by name, or by ID if `name` is null: `event` is CT_TAG_TASK_ENTER or its kin. */
 void ct_task_event(_ct_tag_t event, _ct_tag_t id, const char *name);
 

@@ -18,7 +18,7 @@ struct ct_frame_header {
   uint8_t sync;
   uint8_t format;
   uint8_t kind;
-  uint8_t sequence; /* 0 in a BEGIN frame, then one more in each */
+  uint8_t sequence; /* one more in each frame of a run */
   uint32_t length;
 };
 

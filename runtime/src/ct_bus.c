@@ -38,6 +38,13 @@ void ct_task_enter(_ct_tag_t id) { ct_event(CT_TAG_TASK_ENTER | CT_TAG_BY_ID, &i
 
 void ct_task_exit(_ct_tag_t id) { ct_event(CT_TAG_TASK_EXIT | CT_TAG_BY_ID, &id, 1); }
 
+void ct_task_switch(_ct_tag_t from, _ct_tag_t to) {
+  ct_lock_t lock = ct_port_lock();
+  ct_task_exit(from);
+  ct_task_enter(to);
+  ct_port_unlock(lock);
+}
+
 void ct_allocated(_ct_tag_t tag, _ct_tag_t heap, const volatile void *block, _ct_tag_t size) {
   _ct_tag_t data[3];
   CT_SEND_ALLOCATION_BACKTRACE(tag);

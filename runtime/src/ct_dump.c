@@ -6,9 +6,7 @@ __attribute__((__section__(CT_NOINIT_SECTION)))
 #endif
 struct ct_history ct_history;
 
-void (*ct_send_events)(struct ct_writer *writer, int in_dump);
-
-static struct ct_writer writer;
+struct ct_output ct_output;
 
 void ct_dump_named(const char *name, ct_sink *sink, void *context) {
   struct ct_begin_frame begin;
@@ -22,27 +20,26 @@ void ct_dump_named(const char *name, ct_sink *sink, void *context) {
   begin.dump = ct_history.dumps++;
   begin.hz_low = (uint32_t)(CT_CLOCK_HZ);
   begin.hz_high = 0;
-  writer.sink = sink;
-  writer.context = context;
-  writer.sequence = 0;
-  ct_write_frame(&writer, CT_FRAME_BEGIN, &begin, sizeof begin, name, length);
+  ct_output.writer.sink = sink;
+  ct_output.writer.context = context;
+  ct_write_frame(&ct_output.writer, CT_FRAME_BEGIN, &begin, sizeof begin, name, length);
   CT_FOR_EACH_UNIT(place) {
-    ct_write_unit(&writer, CT_UNIT_AT(place), begin.dump, ct_history.resets);
+    ct_write_unit(&ct_output.writer, CT_UNIT_AT(place), begin.dump, ct_history.resets);
   }
-  if (ct_send_events)
-    ct_send_events(&writer, 1);
-  ct_write_frame(&writer, CT_FRAME_END, 0, 0, 0, 0);
+  if (ct_output.send_events)
+    ct_output.send_events(&ct_output.writer, 1);
+  ct_write_frame(&ct_output.writer, CT_FRAME_END, 0, 0, 0, 0);
 }
 
 void ct_dump(ct_sink *sink, void *context) { ct_dump_named(0, sink, context); }
 
 void ct_drain(ct_sink *sink, void *context) {
   /* A stream starts with a dump, so that it can be read however it ends. */
-  if (!writer.sink) {
+  if (!ct_output.writer.sink) {
     ct_dump(sink, context);
-  } else if (ct_send_events) {
-    writer.sink = sink;
-    writer.context = context;
-    ct_send_events(&writer, 0);
+  } else if (ct_output.send_events) {
+    ct_output.writer.sink = sink;
+    ct_output.writer.context = context;
+    ct_output.send_events(&ct_output.writer, 0);
   }
 }

@@ -17,6 +17,13 @@
 #define CT_SYNC_BYTES 17
 #define CT_ORDER_BYTES (CT_NUMBER_BYTES + 2)
 
+/* Keeps GCC at -Os from rewriting a loop into a slower one, or from unrolling it. */
+#if defined(__GNUC__)
+#define CT_OPAQUE(number) __asm__("" : "+r"(number))
+#else
+#define CT_OPAQUE(number) ((void)0)
+#endif
+
 /* The last number of each sort. */
 struct ct_coder {
   _ct_tag_t site, task, heap, pointer, order;
@@ -27,6 +34,7 @@ CT_INLINE uint8_t *ct_put_number(uint8_t *at, _ct_tag_t number) {
     do {
       *at++ = (uint8_t)(number | 0x80);
       number >>= 7;
+      CT_OPAQUE(number);
     } while (number > 0x7f);
   *at++ = (uint8_t)number;
   return at;

@@ -20,10 +20,10 @@ struct ct_recorder {
   uint32_t last;   /* the time of the newest record */
   struct ct_coder coder;
   _ct_tag_t running;
-  uint8_t *block; /* the open one, or null */
-  uint32_t wraps; /* of the clock */
-  uint32_t sent;  /* blocks that may be used again */
-  uint32_t sending;
+  uint8_t *block;   /* the open one, or null */
+  uint32_t wraps;   /* of the clock */
+  uint32_t sent;    /* blocks that may be used again */
+  uint32_t sending; /* a flight recorder must not overwrite what is being sent */
 } ct_recorder CT_USED;
 
 static void send_events(struct ct_writer *writer, int in_dump);
@@ -63,18 +63,23 @@ CT_INLINE void commit(uint8_t *at) {
   ct_recorder.cursor = at;
 }
 
+CT_INLINE void count_lost(void) {
+  if (ct_recorder.ring.lost + 1)
+    ct_recorder.ring.lost++;
+}
+
 /* Writes a SYNC with `bytes` of room after it, and returns that room, or null. */
 static CT_NOINLINE uint8_t *make_room(uint32_t now, size_t bytes) {
   uint8_t *at = ct_recorder.cursor;
   advance_clock(now);
-  ct_send_events = send_events;
+  ct_output.send_events = send_events;
   if (!ct_recorder.block ||
       (size_t)(at - ct_recorder.block) + bytes > CT_BLOCK_ROOM - CT_SYNC_BYTES) {
     close_block();
     at = bytes > CT_BLOCK_ROOM - CT_SYNC_BYTES ? 0 : open_block();
     if (!at) {
-      if (bytes && ct_recorder.ring.lost + 1)
-        ct_recorder.ring.lost++;
+      if (bytes)
+        count_lost();
       return 0;
     }
   }
@@ -85,9 +90,9 @@ static CT_NOINLINE uint8_t *make_room(uint32_t now, size_t bytes) {
   return at;
 }
 
+/* While the top bits stay the same, the clock has not wrapped and the ticks fit in a record. */
 CT_INLINE int needs_sync(uint32_t now) {
-  return CT_CLOCK != CT_CLOCK_NONE &&
-         (now < ct_recorder.last || (now - ct_recorder.last) >> (32 - CT_OP_BITS));
+  return CT_CLOCK != CT_CLOCK_NONE && (now ^ ct_recorder.last) >> (32 - CT_OP_BITS);
 }
 
 /* Finds room for a record and the ticks since the one before; false if the event is dropped. */
@@ -130,35 +135,41 @@ void ct_event(_ct_tag_t tag, const _ct_tag_t *data, unsigned count) {
   ct_port_unlock(lock);
 }
 
-static void site_event(unsigned long site, unsigned op) {
+/* A record of one number. */
+static void short_event(_ct_tag_t number, unsigned op, _ct_tag_t *last) {
   ct_lock_t lock = ct_port_lock();
   uint8_t *at;
   uint32_t ticks;
   if (begin(CT_SHORT_BYTES, &at, &ticks))
-    commit(ct_put_site(at, &ct_recorder.coder, ticks, op, site));
+    commit(ct_put_change(ct_put_head(at, ticks, op), last, number));
   ct_port_unlock(lock);
 }
 
-void ct_function_enter(unsigned long site) { site_event(site, CT_OP_FUNCTION_ENTER); }
+void ct_function_enter(unsigned long site) {
+  short_event(site, CT_OP_FUNCTION_ENTER, &ct_recorder.coder.site);
+}
 
-void ct_function_exit(unsigned long site) { site_event(site, CT_OP_FUNCTION_EXIT); }
+void ct_function_exit(unsigned long site) {
+  short_event(site, CT_OP_FUNCTION_EXIT, &ct_recorder.coder.site);
+}
 
-void ct_probe_hit(unsigned long site) { site_event(site, CT_OP_PROBE); }
+void ct_probe_hit(unsigned long site) { short_event(site, CT_OP_PROBE, &ct_recorder.coder.site); }
 
 _ct_tag_t ct_running_task(void) { return ct_recorder.running; }
 
 void ct_task_enter(_ct_tag_t id) {
-  ct_lock_t lock = ct_port_lock();
-  uint8_t *at;
-  uint32_t ticks;
   ct_recorder.running = id;
-  if (begin(CT_SHORT_BYTES, &at, &ticks))
-    commit(ct_put_change(ct_put_head(at, ticks, CT_OP_TASK_ENTER), &ct_recorder.coder.task, id));
-  ct_port_unlock(lock);
+  short_event(id, CT_OP_TASK_ENTER, &ct_recorder.coder.task);
 }
 
 static CT_NOINLINE uint8_t *put_exit_by_id(uint8_t *at, uint32_t ticks, _ct_tag_t id) {
   return ct_put_event(at, ticks, CT_TAG_TASK_EXIT | CT_TAG_BY_ID, &id, 1);
+}
+
+CT_INLINE uint8_t *put_exit(uint8_t *at, uint32_t ticks, _ct_tag_t id) {
+  if (CT_UNLIKELY(id != ct_recorder.coder.task))
+    return put_exit_by_id(at, ticks, id);
+  return ct_put_head(at, ticks, CT_OP_TASK_EXIT);
 }
 
 void ct_task_exit(_ct_tag_t id) {
@@ -166,8 +177,21 @@ void ct_task_exit(_ct_tag_t id) {
   uint8_t *at;
   uint32_t ticks;
   if (begin(CT_EVENT_BYTES(1), &at, &ticks))
-    commit(CT_UNLIKELY(id != ct_recorder.coder.task) ? put_exit_by_id(at, ticks, id)
-                                                     : ct_put_head(at, ticks, CT_OP_TASK_EXIT));
+    commit(put_exit(at, ticks, id));
+  ct_port_unlock(lock);
+}
+
+void ct_task_switch(_ct_tag_t from, _ct_tag_t to) {
+  ct_lock_t lock = ct_port_lock();
+  uint8_t *at;
+  uint32_t ticks;
+  ct_recorder.running = to;
+  if (begin(CT_EVENT_BYTES(1) + CT_NUMBER_BYTES + 1, &at, &ticks)) {
+    at = put_exit(at, ticks, from);
+    commit(ct_put_change(ct_put_head(at, 0, CT_OP_TASK_ENTER), &ct_recorder.coder.task, to));
+  } else {
+    count_lost();
+  }
   ct_port_unlock(lock);
 }
 
@@ -199,7 +223,8 @@ static void send_blocks(struct ct_writer *writer) {
   opened = ct_recorder.ring.opened;
   frame.stream = 0;
   frame.block = ct_recorder.sent;
-  ct_recorder.sending = 1;
+  if (CT_FLIGHT_RECORDER)
+    ct_recorder.sending = 1;
   ct_port_unlock(lock);
   while (frame.block != opened) {
     const uint8_t *block = ct_buffer[frame.block % BLOCKS];
@@ -208,7 +233,8 @@ static void send_blocks(struct ct_writer *writer) {
     ct_recorder.sent = ++frame.block;
     ct_port_unlock(lock);
   }
-  ct_recorder.sending = 0;
+  if (CT_FLIGHT_RECORDER)
+    ct_recorder.sending = 0;
 }
 
 static void send_events(struct ct_writer *writer, int in_dump) {

@@ -38,8 +38,11 @@ typedef const struct ct_unit *ct_unit_place;
 
 extern struct ct_history ct_history;
 
-/* Set by the first event, so that a program without events links none of their code. */
-extern void (*ct_send_events)(struct ct_writer *writer, int in_dump);
+extern struct ct_output {
+  struct ct_writer writer;
+  /* Set by the first event, so that a program without events links none of their code. */
+  void (*send_events)(struct ct_writer *writer, int in_dump);
+} ct_output;
 
 /* The task last entered. */
 _ct_tag_t ct_running_task(void);

@@ -184,6 +184,11 @@ void ct_task_enter(_ct_tag_t id) { ct_task_event(CT_TAG_TASK_ENTER, id, 0); }
 
 void ct_task_exit(_ct_tag_t id) { ct_task_event(CT_TAG_TASK_EXIT, id, 0); }
 
+void ct_task_switch(_ct_tag_t from, _ct_tag_t to) {
+  ct_task_exit(from);
+  ct_task_enter(to);
+}
+
 void ct_allocated(_ct_tag_t tag, _ct_tag_t heap, const volatile void *block, _ct_tag_t size) {
   _ct_tag_t data[3];
   data[0] = heap;
