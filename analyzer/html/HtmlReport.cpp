@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/Compression.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -27,11 +28,12 @@ void writeBlock(raw_ostream &Out, const Twine &Name, const json::Value &Data) {
 
 void writeHtmlReport(raw_ostream &Out, const HtmlContent &Content) {
   const auto [Head, Tail] = Page.split("<!-- data -->");
+  const auto FileName = [](StringRef Path) { return validUtf8(sys::path::filename(Path)); };
   Out << Head;
   writeBlock(Out, "report",
              json::Object{{"title", validUtf8(Content.Title)},
                           {"version", CT_VERSION},
-                          {"captures", jsonList(Content.Captures, validUtf8)},
+                          {"captures", jsonList(Content.Captures, FileName)},
                           {"warnings", jsonList(Content.Warnings, validUtf8)},
                           {"coverage", coverageData(Content.Covered)},
                           {"events", eventData(Content)}});

@@ -3,6 +3,7 @@
 #include "analyzer/html/HtmlReport.h"
 #include "analyzer/views/EventResults.h"
 #include "analyzer/views/EventViews.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -23,6 +24,19 @@ std::string titleFor(const Project &Sites) {
   return sys::path::filename(Sites.hasDatabase() ? Sites.root() : capturePaths().front()).str();
 }
 
+/// Leaks and calls link to their lines also in files that have no coverage probes.
+void addSourcesOfSites(Coverage &Covered, const Recording &Events, const Project &Sites) {
+  StringSet<> Wanted;
+  for (const Site &Named : Events.Sites)
+    Wanted.insert(Named.File);
+  for (const FileCoverage &File : Covered.Files)
+    Wanted.erase(File.Path);
+  for (const UnitRecord *Unit : Sites.units())
+    for (const SourceFile &File : Unit->Files)
+      if (Wanted.erase(File.Path))
+        Covered.Files.push_back({File.Path, Sites.readSource(File)});
+}
+
 Expected<Verdict> run() {
   if (Error Failure = chooseFormat({"html"}).takeError())
     return Failure;
@@ -35,7 +49,8 @@ Expected<Verdict> run() {
   Expected<EventResults> Found = analyseEvents(*In, {&Collector});
   if (!Found)
     return Found.takeError();
-  const Coverage Covered = analyseCoverage(In->project(), Collector.finish(), {UniqueCause});
+  Coverage Covered = analyseCoverage(In->project(), Collector.finish(), {UniqueCause});
+  addSourcesOfSites(Covered, Found->Events, In->project());
   for (const std::string &Warning : Covered.Warnings)
     In->warn(Warning);
   // Inputs has these among its own warnings.

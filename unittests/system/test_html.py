@@ -89,7 +89,7 @@ def page(project: Workspace) -> Path:
 def test_summary_gives_the_figures_and_the_gaps(browser: Browser, page: Path) -> None:
     browser.open(page)
     assert browser.driver.title == "Summary · </title>A & B"
-    assert browser.texts(".tile")[0] == "Functions 60.0% 3 of 5"
+    assert browser.texts(".tile")[0] == "Functions 60.0% 3 of 5 · 1 not measured"
     assert "1 function not instrumented, 1 exemption." in browser.texts(".warning")[0]
     browser.click(".warning a")
     rows = browser.texts("tbody tr")
@@ -187,6 +187,15 @@ def test_a_long_file_is_built_where_it_is_read(browser: Browser, work: Workspace
     assert browser.texts(".target.covered code") == ["int main(void) { return 0; }"]
     assert browser.texts("#line-20001 .token-comment") == ["* if"]
     assert len(browser.find(".line")) < 1000
+
+
+def test_errors_link_to_lines_without_coverage(browser: Browser, work: Workspace) -> None:
+    work.write("a.c", "#include <stdlib.h>\nint main(void) {\n  return !!malloc(-1);\n}\n")
+    work.run("ct-cc", "--coverage=none", "--memory", "gcc", "-w", "a.c")
+    work.run("./a.out")
+    browser.open(html(work, "memory.html", "run.ctc"))
+    browser.click(".finding a", "a.c:3")
+    assert browser.texts("#line-3 .remark a")[0] == "Out of memory"
 
 
 def test_the_same_run_gives_the_same_bytes(project: Workspace) -> None:

@@ -113,11 +113,12 @@ function heapChart(heap, height) {
 /** @param {HeapData} heap */
 function heapCard(heap) {
   const {peakBytes, liveBytes, liveBlocks, allocations} = heap.use;
-  return el('div.card', el('h3', `Heap ${heap.id}`),
-            el('p.faint', `Peak ${bytes(peakBytes)} at `, momentLink(heap.peakAt),
-               ` · ${bytes(liveBytes)} in ${plural(liveBlocks, 'block')} at the end`,
-               ` · ${plural(allocations, 'allocation')}`),
-            heapChart(heap, 170));
+  return el(
+    'div.card', el('h3', `Heap ${heap.id}`),
+    el('p.faint', `Peak ${bytes(peakBytes)} at `, momentLink(heap.peakAt),
+       ` · ${liveBlocks ? `${bytes(liveBytes)} in ${plural(liveBlocks, 'block')}` : 'empty'}`,
+       ' at the end', ` · ${plural(allocations, 'allocation')}`),
+    heapChart(heap, 170));
 }
 
 /** @param {LeakData} leak @param {number} index */
@@ -132,7 +133,7 @@ function leakCard(leak, index) {
        pagedList(leak.origins,
                  origin => [el('p', `${bytes(origin.bytes)} from heap ${origin.heap}, first `,
                                whoAndWhen(origin)),
-                            chainList(origin.chain)],
+                            origin.chain.length > 1 && chainList(origin.chain)],
                  3)),
     {id: `leak-${index}`});
 }
@@ -141,7 +142,7 @@ function leakCard(leak, index) {
 function errorCard(error, index) {
   return set(el('div.card.problem', el('h3', `✕ ${errorTitle(error)}`), el('p', error.message),
                 !error.certain && warning('Not certain: lost events could explain it.'),
-                el('p', actText(error.act)), chainList(error.chain),
+                el('p', actText(error.act)), error.chain.length > 1 && chainList(error.chain),
                 error.firstFreed && el('p', 'First freed at ', actText(error.firstFreed)),
                 error.allocated && el('p', 'Allocated at ', actText(error.allocated))),
              {id: `error-${index}`});

@@ -123,6 +123,12 @@ const deepestChainTable = () => table(events.profile.tasks, [
   }
 ]);
 
+function taskChoices() {
+  const links = events.profile.tasks.slice(0, 12).map(
+    ({task}) => link(address('profile', {task}), events.contexts[task].name));
+  return el('div.legend', 'One task:', links);
+}
+
 /** @param {HTMLElement} view @param {URLSearchParams} where */
 function showProfile(view, where) {
   const {functions, pairs, tasks} = events.profile;
@@ -133,10 +139,10 @@ function showProfile(view, where) {
   const chosen = functions.filter(stats => stats.site === site);
   const narrowedTo = chosen.length ? events.sites[site].name : ofTask && events.contexts[task].name;
   const ownPairs = pairs.filter(pair => pair.caller === site || pair.callee === site);
+  const heading =
+    narrowedTo ? [link(address('profile'), 'Profile'), ` / ${narrowedTo}`] : 'Profile';
   fill(
-    view,
-    narrowedTo ? el('h1', link(address('profile'), 'Profile'), ` / ${narrowedTo}`) :
-                 el('h1', 'Profile'),
+    view, el('div.toolbar', el('h1', heading), tasks.length > 1 && taskChoices()),
     chosen.length > 0 && functionTable(chosen, 0), flameGraph(task, site),
     ownPairs.length > 0 && chosen.length > 0 && section('Callers and callees', pairTable(ownPairs)),
     section(ofTask ? `Functions in ${narrowedTo}` : 'Functions',

@@ -32,7 +32,7 @@ function highlight(lines, grammar, inComment) {
  * @param {number} index
  */
 function startsInComment(text, index) {
-  for (let at = index - 1; at >= Math.max(0, index - LINES_BUILT_AT_ONCE); --at) {
+  for (let at = index - 1; at >= 0; --at) {
     const closes = text[at].lastIndexOf('*/');
     const opens = /(^|\s)\/\*/.test(text[at].slice(closes + 1));
     if (opens || closes >= 0) return opens;
@@ -179,47 +179,51 @@ class Listing {
   }
 }
 
+/** @param {FunctionData} data */
+function functionState({entered, scores}) {
+  if (entered[0] !== 'covered') return entered[0];
+  return scores.some(missing) ? 'partial' : 'covered';
+}
+
 /** @param {FileData} file @param {Listing} listing */
 function outline(file, listing) {
-  const entries = pagedList(file.functions, ({name, line, scores}) => {
-    const state = combinedState(scores.flatMap(score => !score || !score[1] ? [] :
-                                                 score[0] === score[1]      ? ['covered'] :
-                                                 score[0] ? ['covered', 'missed'] :
-                                                            ['missed']));
-    return set(button('button', [sign(state), name], () => listing.goTo(line)), {title: name});
-  }, 300);
-  return set(el('nav.outline', entries), {'aria-label': 'Functions'});
+  /** @param {FunctionData} data */
+  const entry = data =>
+    set(button('button', [sign(functionState(data)), data.name], () => listing.goTo(data.line)),
+        {title: data.name});
+  const legend = Object.entries(STATE_NAMES)
+                   .map(([state, name]) => el('span', sign(/** @type {Status} */ (state)), name));
+  return set(el('nav.outline', pagedList(file.functions, entry, 300), el('div.legend', legend)),
+             {'aria-label': 'Functions'});
 }
+
+const STALE_EXPLANATIONS = {
+  changed: 'This file has changed since it was instrumented, so its lines are not shown. ' +
+    'Instrument, build and run it again.',
+  missing: 'This file could not be read.',
+};
 
 /** @param {HTMLElement} view @param {URLSearchParams} where */
 async function showSource(view, where) {
   const index = Number(where.get('file')), file = coverage.files[index];
   if (!file) return showFiles(view);
-  const heading = [
-    el('h1', link(address('files'), 'Files'), ` / ${file.path}`),
-    el('div.scores',
-       measuredMetrics().map(metric => el('div', el('span.faint', coverage.metrics[metric].title),
-                                          scoreCell(file.scores[metric]))))
-  ];
+  const toolbar =
+    el('div.toolbar.sticky', el('h1', link(address('files'), 'Files'), ` / ${file.path}`));
+  /** @param {number} metric */
+  const score = metric =>
+    el('div', el('span.faint', coverage.metrics[metric].title), scoreCell(file.scores[metric]));
+  fill(view, toolbar, el('div.scores', measuredMetrics().map(score)));
   if (file.state !== 'current') {
-    return fill(
-      view, heading,
-      warning(file.state === 'changed' ?
-                'This file has changed since it was instrumented, so its lines are not shown. ' +
-                  'Instrument, build and run it again. ' :
-                'This file could not be read. ',
-              'The figures are those of the version that ran.'));
+    append(
+      view,
+      warning(STALE_EXPLANATIONS[file.state], ' The figures are those of the version that ran.'));
+    return;
   }
   const listing = new Listing(index, await unpack(`source-${index}`));
-  const legend = Object.entries(STATE_NAMES)
-                   .map(([state, name]) => el('span', sign(/** @type {Status} */ (state)), name));
-  fill(view, heading,
-       el('div.toolbar.sticky',
-          set(button('button', ['Next to test ', el('kbd', 'n')], () => listing.step(1)),
-              {'data-key': 'n'}),
-          set(button('button', ['Previous ', el('kbd', 'p')], () => listing.step(-1)),
-              {'data-key': 'p'}),
-          el('div.legend', legend)),
-       el('div.source', listing.element, outline(file, listing)));
+  /** @param {string} label @param {string} key @param {1 | -1} direction */
+  const stepButton = (label, key, direction) => set(
+    button('button', [label, el('kbd', key)], () => listing.step(direction)), {'data-key': key});
+  append(toolbar, stepButton('Next to test ', 'n', 1), stepButton('Previous ', 'p', -1));
+  append(view, el('div.source', listing.element, outline(file, listing)));
   if (where.has('line')) listing.goTo(Number(where.get('line')));
 }

@@ -30,10 +30,13 @@ function findingsPanel() {
       .map((leak, at) => [link(address('memory', {leak: at}), leakTitle(leak)),
                           [placeLink(leak.site), ' ', whoLeaked(leak)]]),
   ];
-  const busiest = [...heaps].sort((a, b) => b.use.peakBytes - a.use.peakBytes)[0];
+  const shown = heaps.find(heap => leaks.length > 0 && heap.id === leaks[0].origins[0].heap) ||
+    [...heaps].sort((a, b) => b.use.peakBytes - a.use.peakBytes)[0];
   return section(
     `Memory: ${plural(leaks.length, 'leak')}, ${plural(errors.length, 'error')}`,
-    el('div.card', busiest && heapChart(busiest, 130),
+    el('div.card',
+       heaps.length > 1 && el('p.faint', `Heap ${shown.id}, one of ${number(heaps.length)}`),
+       shown && heapChart(shown, 120),
        lines.map(([title, place]) => el('p.finding', el('b', title), el('span', place)))));
 }
 
@@ -66,11 +69,11 @@ function leastCoveredPanel() {
                   .filter(entry => entry.count)
                   .sort((a, b) => b.count - a.count)
                   .slice(0, SUMMARY_ROWS);
-  return worst.length > 0 &&
-    section('Most lines not run',
-            ranking(
-              worst.map(({name, file, line, count}) => [link(address('source', {file, line}), name),
-                                                        count / worst[0].count, number(count)])));
+  const list =
+    ranking(worst.map(({name, file, line, count}) => [link(address('source', {file, line}), name),
+                                                      count / worst[0].count, number(count)]));
+  list.classList.add('of-missed');
+  return worst.length > 0 && section('Most lines not run', list);
 }
 
 function timelinePanel() {
