@@ -129,7 +129,7 @@ void EventReader::dropLeftOvers(ContextId Task) {
     return;
   Warnings.add("leftover-data", Own.Since,
                "no control tag takes " + plural(Own.Data.size(), "data tag") + " from " +
-                   Contexts[Task].label() + "; the first is " + hex(Own.Data.front()),
+                   Contexts[Task].title() + "; the first is " + hex(Own.Data.front()),
                "check how many data tags each hook and wrapper sends, unless the capture began or "
                "ended inside an event");
   Own.Data.clear();
@@ -362,7 +362,7 @@ void EventReader::readBacktrace(uint32_t Tag, bool IsFault) {
   }
   const CallChain &Frames = Events.Backtraces[E.Backtrace];
   Warnings.add("fault", Now,
-               Contexts[E.Task].label() + " faulted" +
+               Contexts[E.Task].title() + " faulted" +
                    (Frames.empty() ? "" : " in " + describe(Frames.front())),
                "ct-report trace --trigger fault shows its backtrace and the last events");
   send(E);

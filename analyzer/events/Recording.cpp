@@ -17,6 +17,12 @@ std::string Context::label() const {
   return (Kind == Thread ? "thread " : "interrupt ") + utostr(Id);
 }
 
+std::string Context::title() const {
+  if (Name.empty() || (Kind != Task && Kind != Thread))
+    return label();
+  return (Kind == Task ? "task " : "thread ") + Name;
+}
+
 std::string Site::place() const { return File.empty() ? Function : File + ":" + utostr(Line); }
 
 uint64_t Recording::duration() const {

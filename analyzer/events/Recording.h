@@ -37,6 +37,8 @@ struct Context {
 
   /// The name, or such as "task 0x478" or "interrupt 5".
   std::string label() const;
+  /// For a sentence: such as "task idle" or "interrupt 5".
+  std::string title() const;
 };
 
 /// A function, a use of an allocator or a probe. Units that share a header share its sites.

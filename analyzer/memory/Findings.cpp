@@ -15,12 +15,12 @@ StringRef kindName(MemoryError::Class Kind) {
   return Names[Kind];
 }
 
-/// Such as "by malloc at app.c:12 in uart_rx".
+/// Such as "by malloc at app.c:12 in task uart_rx".
 static std::string byWhom(const MemoryAct &Act, const Recording &Events) {
   const Site &Where = Events.Sites[Act.Site];
   std::string Text = Where.What.empty() ? "" : "by " + Where.What + " ";
   Text += Act.Site == ForeignSite ? "by code that was not instrumented" : "at " + Where.place();
-  return Act.Task == NoTask ? Text : Text + " in " + Events.Contexts[Act.Task].label();
+  return Act.Task == NoTask ? Text : Text + " in " + Events.Contexts[Act.Task].title();
 }
 
 static std::string explain(const MemoryError &E, const Recording &Events) {

@@ -62,8 +62,9 @@ void MemoryAnalysis::event(const Event &E) {
   } else if (E.Kind == Event::HeapEnd) {
     Live.removeHeap(E.Heap, [&](const Block &B) { Ledger.freed(B, E.Task, E.At); });
   } else {
-    // A realloc is counted by the event that follows its free.
-    if (E.Type != CT_TYPE_REALLOC)
+    // A realloc, or a new whose constructor throws, counts by its other event.
+    if (const Site &Where = siteOf(E.Site);
+        Where.File.empty() ? E.Type != CT_TYPE_REALLOC : Where.Frees)
       Ledger.called(E.Site);
     FreeInFlight Call{E};
     if (E.Pointer)

@@ -44,9 +44,9 @@ static std::string headline(const MemoryResult &Memory) {
          plural(Use.LiveBlocks, "block") + "; " + plural(Errors, "error");
 }
 
-/// Such as "in uart_rx, at 150".
+/// Such as "in task uart_rx, at 150".
 static std::string whoAndWhen(ContextId Task, const Moment &At, const Recording &Events) {
-  return (Task == NoTask ? "" : "in " + printable(Events.Contexts[Task].label()) + ", ") + "at " +
+  return (Task == NoTask ? "" : "in " + printable(Events.Contexts[Task].title()) + ", ") + "at " +
          Events.formatMoment(At);
 }
 
