@@ -122,8 +122,8 @@ void judgeUniqueCause(const MergedDecision &D, MutableArrayRef<ConditionCoverage
 
 std::string judgeIndependence(const MergedDecision &D, const CoverageOptions &Options,
                               MutableArrayRef<ConditionCoverage> Conditions) {
-  // The two kinds do not differ for one condition alone.
-  if (D.ConditionsMeasured && (!Options.UniqueCause || Conditions.size() < 2)) {
+  // The two kinds do not differ for one condition alone, nor where nothing can have been shown.
+  if (D.ConditionsMeasured && (!Options.UniqueCause || Conditions.size() < 2 || !D.CanRun)) {
     judgeMasking(D, Options.FindVectors, Conditions);
     return "";
   }

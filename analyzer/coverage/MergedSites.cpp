@@ -138,6 +138,7 @@ private:
     if (F.Level == CoverageLevel::None)
       return;
     Into.Level = std::max(Into.Level, F.Level);
+    Into.UnitsWithDecisions += F.Level >= CoverageLevel::Decision;
     HasFlags = F.Probe == ProbeKind::Flag || F.Probe == ProbeKind::Bit;
     if (!F.IsInitialiser)
       add(Into.Entered, F.Entered);
@@ -171,8 +172,12 @@ private:
         Into.Conditions.push_back({place(C.At)});
     }
     Into.AtMCDCLevel |= Level == CoverageLevel::MCDC;
-    for (auto [O, Target] : zip(D.Outcomes, Into.Outcomes))
+    ++Into.Units;
+    for (auto [O, Target] : zip(D.Outcomes, Into.Outcomes)) {
       add(Target.Taken, O.Taken);
+      const Tally &Taken = Plan.Unit->Tallies[O.Taken];
+      Into.CanRun |= Taken.Kind != Tally::Sum || !Taken.Terms.empty();
+    }
     if (!D.ConditionsMeasured)
       return;
     Into.ConditionsMeasured = true;
@@ -196,6 +201,14 @@ private:
   bool HasFlags = false; ///< Of the function in hand.
 };
 
+/// A unit that does not instantiate a template can only guess at its decisions. One that does may
+/// find a condition to be constant or an `&&` to be overloaded, and knows better.
+void dropGuesses(MergedFunction &F) {
+  std::erase_if(F.Decisions, [&F](const auto &Entry) {
+    return !Entry.second.CanRun && Entry.second.Units < F.UnitsWithDecisions;
+  });
+}
+
 } // namespace
 
 MergedSites mergeSites(ArrayRef<PlanTallies> Plans) {
@@ -210,6 +223,8 @@ MergedSites mergeSites(ArrayRef<PlanTallies> Plans) {
   Merged.Tests.assign(Tests.begin(), Tests.end());
   for (const PlanTallies &Plan : Plans)
     UnitMerger(Plan, Merged).merge();
+  for (MergedFunction &F : make_second_range(Merged.Functions))
+    dropGuesses(F);
   sortUnique(Merged.Skips);
   sortUnique(Merged.Exemptions);
   return Merged;

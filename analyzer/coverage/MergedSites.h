@@ -47,6 +47,8 @@ struct MergedDecision {
   const Decision *Site = nullptr; ///< In one of the units, for its texts and shape.
   bool AtMCDCLevel = false;
   bool ConditionsMeasured = false;
+  bool CanRun = false; ///< It is not just the text of a template that no unit instantiates.
+  uint32_t Units = 0;
   std::vector<MergedOutcome> Outcomes;
   std::vector<MergedCondition> Conditions;
   std::map<std::string, MergedPath> Paths; ///< By the values of the conditions.
@@ -61,6 +63,7 @@ struct MergedFunction {
   const Function *Site = nullptr;
   CoverageLevel Level = CoverageLevel::None; ///< The highest at which a unit probes it.
   std::set<std::string> NotInstrumented;     ///< The reasons, if some unit left it as it was.
+  uint32_t UnitsWithDecisions = 0;
   Seen Entered;
   std::map<SiteKey, Seen> Statements;
   std::map<SiteKey, MergedDecision> Decisions;

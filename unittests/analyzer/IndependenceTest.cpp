@@ -67,7 +67,7 @@ std::map<std::string, Evaluation> allPaths(const Decision &D) {
 
 std::vector<ConditionCoverage> judge(const Decision &D, const std::set<std::string> &Taken,
                                      bool UniqueCause = false) {
-  MergedDecision Merged{&D, true, true};
+  MergedDecision Merged{&D, true, true, true};
   Merged.Conditions.resize(D.Conditions.size());
   for (const auto &[Values, E] : allPaths(D)) {
     bool Ran = Taken.count(Values);
@@ -132,7 +132,8 @@ TEST(Independence, SaysWhereThePathLimitWasHit) {
     Postfix += "ab|&";
   Decision D = decisionOf(Postfix);
   std::vector<ConditionCoverage> Conditions(D.Conditions.size());
-  EXPECT_THAT(judgeIndependence({&D, true, true}, {true}, Conditions), HasSubstr("limit of 1024"));
+  EXPECT_THAT(judgeIndependence({&D, true, true, true}, {true}, Conditions),
+              HasSubstr("limit of 1024"));
   EXPECT_EQ(Conditions[0].Independence, Status::Unmeasured);
 }
 

@@ -83,6 +83,23 @@ def test_header_adds_up_over_units_and_a_unit_that_never_ran_is_shown(work: Work
     assert report["totals"]["function"] == {"covered": 3, "total": 4, "unmeasured": 0, "exempt": 0}
 
 
+def test_unit_that_does_not_instantiate_a_template_adds_no_decision(work: Workspace) -> None:
+    work.write("both.h", """\
+struct Bit { bool set; };
+inline bool operator&&(Bit a, Bit b) { return a.set & b.set; }
+template <class T> int both(T a, T b) {
+  return a && b ? 1 : 0;
+}
+""")
+    work.write("user.cpp", '#include "both.h"\nint main() {\n'
+               "  return both(Bit{1}, Bit{1}) + both(Bit{1}, Bit{0}) - 1;\n}\n")
+    work.write("bystander.cpp", '#include "both.h"\n')
+    work.run("ct-cc", "--coverage=mcdc", "g++", "user.cpp", "bystander.cpp", "-o", "app")
+    work.run("./app")
+    assert [(c["text"], c["shown"]) for c in conditions(work)] == [("a && b", True)]
+    work.run("ct-report", "coverage", "--fail-under", "decision=100,mcdc=100", "run.ctc")
+
+
 THREADS = """\
 #include <pthread.h>
 static volatile int never, sink;
