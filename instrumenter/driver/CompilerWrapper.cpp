@@ -79,9 +79,10 @@ std::string Wrapper::outputOf(const Argument &Source) const {
 /// from which it would take that file's name and target.
 Words Wrapper::dependencyFlags(const Argument &Source, const CompilerFacts &Facts) const {
   Words Flags = Command.words({Role::Dependency});
-  if (!Command.has("-MD") && !Command.has("-MMD"))
+  bool ThroughWp = Facts.Family == CompilerFamily::Clang && Command.hasPrefix("-Wp,-M");
+  if (!Command.has("-MD") && !Command.has("-MMD") && !ThroughWp)
     return Flags;
-  if (!Command.hasPrefix("-MF"))
+  if (!Command.hasPrefix("-MF") && !ThroughWp)
     append(Flags, {"-MF", withExtension(outputOf(Source), "d")});
   if (hasGnuOptions(Facts) && !Command.Output.empty() && !Command.hasPrefix("-MT") &&
       !Command.hasPrefix("-MQ"))

@@ -194,6 +194,8 @@ Error addUnitTable(Words &Added, const CompilerCommand &Link, const CompilerFact
     std::optional<std::string> Bytes = expectedToOptional(readFile(File));
     if (!Bytes || StringRef(File).contains(".so"))
       continue;
+    if (StringRef(*Bytes).contains(UnitTableMark))
+      return Error::success(); // The build has the one that ct-instrument wrote.
     findDescriptors(*Bytes, Descriptors);
     if (File.ends_with(".a"))
       Archives.push_back(File);

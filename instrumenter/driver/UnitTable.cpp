@@ -11,6 +11,7 @@ std::string unitTableText(const std::set<std::string> &Descriptors) {
                      "-DCT_UNIT_TABLE. */\nstruct ct_unit;\n";
   for (const std::string &Name : Descriptors)
     Text += "extern struct ct_unit " + Name + ";\n";
+  Text += ("const char " + UnitTableMark + " = 1;\n").str();
   Text += "const struct ct_unit *const ct_unit_table[] = {\n";
   for (const std::string &Name : Descriptors)
     Text += "  &" + Name + ",\n";

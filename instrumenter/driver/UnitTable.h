@@ -15,6 +15,9 @@ inline bool needsUnitTable(const ProjectSettings &Settings, const CompilerFacts 
   return Settings.UnitTable || Facts.Family == CompilerFamily::Unknown;
 }
 
+/// A symbol that only a table defines.
+constexpr llvm::StringLiteral UnitTableMark = "ct_unit_table_version";
+
 /// A C file that needs no header.
 std::string unitTableText(const std::set<std::string> &Descriptors);
 

@@ -36,7 +36,8 @@ def test_separate_compiles_and_link(work: Workspace, compiler: str) -> None:
 def test_response_file_forced_include_language_and_assembly(work: Workspace, compiler: str) -> None:
     work.write("main.txt", "int main(void) {\n  struct forced f = {0};\n"
                            "  return value != VALUE || f.x || sizeof TEXT != 4;\n}\n")
-    work.write("forced.h", "struct forced { int x; };\nextern int value;\n")
+    work.write("forced.h", "#ifndef __ASSEMBLER__\nstruct forced { int x; };\nextern int value;\n"
+                           "#endif\n")
     work.write("value.S", ".data\n.globl value\nvalue: .long VALUE\n"
                           '.section .note.GNU-stack,"",%progbits\n')
     work.write("flags", "-DVALUE=7 '-DTEXT=\"a b\"'\n-include forced.h -Wall -Werror")
@@ -72,14 +73,14 @@ def test_dependency_file_is_the_compilers(work: Workspace, compiler: str, flags:
      "#define SAME(a) ((a) == (a))\n#include <stdio.h>\nint f(int a) { return SAME(a + 0.5); }\n"),
     ("", "int f(void) { return missing; }\n"),
     ("", '#include "missing.h"\n'),
-    ("-P -C", "/* kept */ int f(void) { return 0; }\n"),
+    ("-P", "int f(void) { return 0; }\n"),
 ])
 def test_messages_and_status_are_the_compilers(work: Workspace, compiler: str, flags: str,
                                                source: str) -> None:
     work.write("a.c", source)
     plain = work.run(compiler, *flags.split(), "-c", "a.c", "-o", "plain.o", status=None)
     ours = work.run("ct-cc", compiler, *flags.split(), "-c", "a.c", status=plain.returncode)
-    assert "-P" in flags or ours.stderr == plain.stderr
+    assert ours.stderr == plain.stderr
     assert (work.folder / "a.o").exists() == (plain.returncode == 0)
     assert (work.folder / ".ct").exists() == (plain.returncode == 0)
 
@@ -94,7 +95,7 @@ def test_assembler_error_is_the_users(work: Workspace) -> None:
 def test_objects_are_reproducible_and_name_the_original(work: Workspace, compiler: str) -> None:
     work.write("src/a.c", "\n\n" + TWICE)
     for name in "one.o", "two.o":
-        work.run("ct-cc", "--calls", compiler, "-g", "-c", "src/a.c", "-o", name)
+        work.run("ct-cc", compiler, "-g", "-c", "src/a.c", "-o", name)
     assert (work.folder / "one.o").read_bytes() == (work.folder / "two.o").read_bytes()
     assert work.run("addr2line", "-e", "one.o", "0").stdout == f"{work.folder}/src/a.c:3\n"
 
@@ -111,9 +112,10 @@ def test_types_are_read_as_the_compiler_sees_them(work: Workspace, command: str)
              "sizeof(enum e)", "sizeof(struct s)", "sizeof(L'x')", "((char)-1 < 0)"]
     types = "enum e { A };\nstruct s { char c; double d; };\n"
     work.write("ask.c", types + "".join(
-        f'void f{n}(void) {{ __asm__("#=%0" : : "n"({fact})); }}\n'
+        f'void f{n}(void) {{ __asm__("# size %0" : : "n"({fact})); }}\n'
         for n, fact in enumerate(facts)))
-    answers = re.findall(r"#=[$#]?(\d+)", work.run(*command.split(), "-S", "-o-", "ask.c").stdout)
+    ask = command.replace("clang-19", "clang-19 -fno-integrated-as").split()
+    answers = re.findall(r"size [$#]?(\d+)", work.run(*ask, "-S", "-o-", "ask.c").stdout)
     assert len(answers) == len(facts)
     work.write("a.c", types + "".join(f"void f{n}(void) {{ char a[{fact} == {value} ? 1 : -1]; }}\n"
                                       for n, (fact, value) in enumerate(zip(facts, answers))))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from targets import BOARDS, CORTEX_M3
 from workspace import BIN, ROOT, Workspace
 
 LIBRARY = "#include <stdlib.h>\nint check(int n) {\n  if (n > 1)\n    return 1;\n" \
@@ -73,6 +74,31 @@ target_link_libraries(main PRIVATE engine)
     assert work.run("bash", "-c", complete).stdout == "--memory\n"
 
 
+def test_cmake_function_builds_the_runtime_for_a_board(work: Workspace) -> None:
+    work.write("pool.h", "void *take(unsigned size);\n")
+    work.write("pool.yaml", "include: pool.h\nfunctions:\n"
+                            "- {allocate: void *take(unsigned size), size: size}\n")
+    work.write("pool.c", "static char pool[16];\nvoid *take(unsigned size) { return pool + size; }")
+    work.write("main.c", '#include "board.h"\n#include "ct.h"\n#include "pool.h"\n'
+                         "int main(void) {\n  take(9);\n  ct_dump(board_sink, 0);\n  return 0;\n}")
+    work.write("CMakeLists.txt", f"""cmake_minimum_required(VERSION 3.21)
+project(p C)
+find_package(ct-instrument REQUIRED)
+add_executable(app.elf main.c pool.c "{BOARDS}/board.c" "{BOARDS}/mps2-an385.c")
+target_include_directories(app.elf PRIVATE . "{BOARDS}")
+target_compile_options(app.elf PRIVATE -mcpu=cortex-m3 -Os)
+target_link_options(app.elf PRIVATE -mcpu=cortex-m3 -nostdlib "-L{BOARDS}" -Tmps2-an385.ld)
+ct_instrument(app.elf MAPS pool.yaml PORT cortex-m RUNTIME_DEFINITIONS CT_BUFFER_BYTES=512)
+""")
+    work.run("cmake", "-G", "Ninja", ".", f"-Dct-instrument_DIR={BIN}/../share/ct-instrument/cmake",
+             "-DCMAKE_SYSTEM_NAME=Generic", "-DCMAKE_C_COMPILER=arm-none-eabi-gcc",
+             "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY")
+    work.run("ninja")
+    CORTEX_M3.run(work)
+    assert work.line_counts("pool.c")[2] == 1
+    assert [(leak["line"], leak["bytes"]) for leak in work.report("memory")["leaks"]] == [(5, 9)]
+
+
 def test_unchanged_cmake_project_with_a_precompiled_header(work: Workspace) -> None:
     write_program(work)
     work.write("CMakeLists.txt", """cmake_minimum_required(VERSION 3.21)
@@ -130,7 +156,7 @@ def test_distcc_compiles_on_a_server(work: Workspace) -> None:
 @pytest.mark.parametrize("recipe, product", [(0, "summary.md"), (1, "coverage.xml")])
 def test_commands_of_the_ci_recipes(work: Workspace, recipe: int, product: str) -> None:
     write_make_project(work)
-    work.write("engine/check.c", "int check(int n) { return n - 1; }\n")
+    work.write("engine/check.c", "#include <stdlib.h>\nint check(int n) { free(malloc(n)); return 0; }")
     commands = re.findall(r"- (?:run: )?((?:make|ct-report) .*)",
                           blocks("integration.md", "yaml")[recipe])
     work.run("sh", "-ec", "\n".join(commands), CT_CAPTURE="run-%p.ctc",
