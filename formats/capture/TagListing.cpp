@@ -1,5 +1,6 @@
 #include "formats/capture/TagListing.h"
 #include "formats/Files.h"
+#include "formats/capture/EventDecoder.h"
 #include "formats/capture/ListingRows.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -20,6 +21,8 @@ constexpr size_t LongestPreamble = 64 << 10;
 constexpr size_t MostStrayZeros = 16;
 constexpr unsigned MostWarnings = 20;
 constexpr int FinestDecimals = 12;
+constexpr double PowersOfTen[FinestDecimals + 1] = {1,   1e1, 1e2, 1e3,  1e4,  1e5, 1e6,
+                                                    1e7, 1e8, 1e9, 1e10, 1e11, 1e12};
 
 struct WrittenTime {
   long double Value = 0;
@@ -34,10 +37,10 @@ struct TimeScale {
   long double Earliest = 0;
 
   long double inBaseUnit(const WrittenTime &Time) const {
-    return Time.Value / std::pow(10.0L, Time.Unit.value_or(Unit.value_or(0)));
+    return Time.Value / PowersOfTen[Time.Unit.value_or(Unit.value_or(0))];
   }
   uint64_t ticks(const WrittenTime &Time) const {
-    long double Ticks = (inBaseUnit(Time) - Earliest) * std::pow(10.0L, Decimals);
+    long double Ticks = (inBaseUnit(Time) - Earliest) * PowersOfTen[Decimals];
     return static_cast<uint64_t>(std::round(std::clamp(Ticks, 0.0L, 0x1p63L)));
   }
 };
@@ -96,8 +99,8 @@ bool mayGroupThousands(StringRef Cell) {
 
 class ListingReader {
 public:
-  ListingReader(StringRef Path, StringRef Text, CaptureSink &Sink)
-      : Path(Path), Text(Text), Sink(Sink) {}
+  ListingReader(MemoryBuffer &File, StringRef Text, CaptureSink &Sink)
+      : Path(File.getBufferIdentifier()), Text(Text), Pages(File), Sink(Sink) {}
 
   /// Settles the word size and the time scale.
   Error survey();
@@ -107,6 +110,7 @@ private:
   void warn(const ListingRow &Row, const Twine &Cause);
 
   StringRef Path, Text;
+  PageReleaser Pages;
   CaptureSink &Sink;
   RunInfo Info;
   TimeScale Scale;
@@ -120,6 +124,7 @@ Error ListingReader::survey() {
   bool HasTags = false, HasDecimalMark = false;
   long double Latest = 0;
   while (std::optional<ListingRow> Row = Rows.next()) {
+    Pages.read(Row->Text.size());
     if (Row->Kind == ListingRow::Other || !Row->Value)
       continue;
     if (!std::exchange(HasTags, true))
@@ -159,9 +164,9 @@ Error ListingReader::survey() {
     return errorAt(Path, Unreadable->Line, 0,
                    "'" + Unreadable->Time + "' is no time; give a number, such as 150 or 1.5e-6");
   Scale.Decimals = std::min(Scale.Decimals, FinestDecimals);
-  while (Scale.Decimals && (Latest - Scale.Earliest) * std::pow(10.0L, Scale.Decimals) > 0x1p63L)
+  while (Scale.Decimals && (Latest - Scale.Earliest) * PowersOfTen[Scale.Decimals] > 0x1p63L)
     --Scale.Decimals;
-  Info.TicksPerSecond *= std::pow(10.0, Scale.Decimals);
+  Info.TicksPerSecond *= PowersOfTen[Scale.Decimals];
   Info.HasStamps = false;
   AssumedSeconds = Fraction;
   return Error::success();
@@ -180,6 +185,7 @@ void ListingReader::deliver() {
   ListingRows Rows(Text);
   uint64_t Ticks = 0;
   while (std::optional<ListingRow> Row = Rows.next()) {
+    Pages.read(Row->Text.size());
     bool IsControl = Row->Kind == ListingRow::Control;
     if (Row->Kind == ListingRow::Other || !Row->Value || (IsControl && !isUInt<32>(*Row->Value))) {
       warn(*Row, "'" + Row->Text.take_front(60) +
@@ -223,9 +229,9 @@ bool looksLikeTagListing(StringRef Text) {
   return false;
 }
 
-Error readTagListing(MemoryBufferRef Listing, CaptureSink &Sink) {
+Error readTagListing(MemoryBuffer &Listing, CaptureSink &Sink) {
   std::string Storage;
-  ListingReader Reader(Listing.getBufferIdentifier(), asUtf8(Listing.getBuffer(), Storage), Sink);
+  ListingReader Reader(Listing, asUtf8(Listing.getBuffer(), Storage), Sink);
   if (Error Failure = Reader.survey())
     return Failure;
   Reader.deliver();

@@ -5,7 +5,7 @@
 
 #include "formats/capture/CaptureSink.h"
 #include "llvm/Support/Error.h"
-#include "llvm/Support/MemoryBufferRef.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace ct {
 
@@ -14,7 +14,7 @@ bool looksLikeTagListing(llvm::StringRef Text);
 
 /// Gives the listing to `Sink` as one run. A line that cannot be read is a warning; a listing
 /// that could be read in two ways is an error, and then the sink gets nothing.
-llvm::Error readTagListing(llvm::MemoryBufferRef Listing, CaptureSink &Sink);
+llvm::Error readTagListing(llvm::MemoryBuffer &Listing, CaptureSink &Sink);
 
 } // namespace ct
 

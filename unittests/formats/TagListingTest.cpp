@@ -24,7 +24,7 @@ std::string read(StringRef Listing) {
     bool HasTimes = false;
   } Sink;
   EXPECT_TRUE(looksLikeTagListing(Listing)) << Listing.str();
-  if (Error Failure = readTagListing({Listing, "t"}, Sink))
+  if (Error Failure = readTagListing(*MemoryBuffer::getMemBufferCopy(Listing, "t"), Sink))
     return toString(std::move(Failure));
   return StringRef(Sink.Text).ltrim().str();
 }

@@ -56,7 +56,7 @@ void dump(StringRef Bytes) {
 
 void listing(StringRef Bytes) {
   if (looksLikeTagListing(Bytes))
-    consumeError(readTagListing(MemoryBufferRef(Bytes, "fuzz"), Sink));
+    consumeError(readTagListing(*MemoryBuffer::getMemBuffer(Bytes, "fuzz", false), Sink));
 }
 
 void map(StringRef Bytes) {
