@@ -1,7 +1,6 @@
 #include "formats/AllocatorSpec.h"
 
 #include "formats/allocators/Description.h"
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -27,9 +26,7 @@ std::string asPointer(StringRef Expression) {
 }
 
 std::string errorEvent(const AllocatorFunction &Function) {
-  std::string Code = Function.ErrorCode.empty()
-                         ? "NOT_ENOUGH_MEMORY"
-                         : "ct_error_code(" + asTag(Function.ErrorCode) + ")";
+  std::string Code = Function.ErrorCode.empty() ? "NOT_ENOUGH_MEMORY" : asTag(Function.ErrorCode);
   return formatv("ct_memory_error(ct_tag, {0}, {1}, {2});", Code, asPointer(Function.OldBlock),
                  asTag(Function.Size));
 }
@@ -99,12 +96,6 @@ std::string wrappersText(const AllocatorDescription &Description, StringRef Noti
   for (const std::string &Header : Description.Includes)
     Out << "#include " << Header << "\n";
   Out << "\n#include \"ct_hooks.h\"\n";
-  if (any_of(Description.Functions, [](const auto &Each) { return !Each.ErrorCode.empty(); })) {
-    Out << "\n#define ct_error_code(code) (";
-    for (const std::string &Code : Description.OutOfMemoryCodes)
-      Out << "(code) == " << asTag(Code) << " ? NOT_ENOUGH_MEMORY : ";
-    Out << "(code))\n";
-  }
   for (const AllocatorFunction &Function : Description.Functions)
     writeWrapper(Out, Function);
   return Text;

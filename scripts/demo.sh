@@ -22,7 +22,7 @@ export PATH="$CT_BIN:$PATH"
 out=${CT_DEMO_OUT:-../../build/demo}
 cd examples/kernel
 step "Instrumenting the firmware and running it on an emulated Cortex-M3"
-make --always-make --no-print-directory run OUT="$out"
+make --always-make --silent run OUT="$out"
 
 for view in coverage memory tasks profile; do
   step "ct-report $view"

@@ -41,7 +41,7 @@ $(OUT)/plain.o: $(PLAIN) $(HEADERS)
 
 # With -icount, an instruction takes a nanosecond, and every run is the same.
 run: $(OUT)/app.elf
-	timeout 60 qemu-system-arm -M mps2-an385 -display none -monitor none -nic none \
+	timeout 60 qemu-system-arm -M mps2-an385 -display none -monitor none -nic user,restrict=on \
 	  -serial file:$(OUT)/run.ctc -semihosting-config enable=on,target=native \
 	  -icount shift=0,sleep=off -kernel $<
 

@@ -5,8 +5,6 @@ errors:
 functions:
   - allocate: void *_mem_alloc(size_t size)
     size: size
-    pool: _mem_block_size(result)
   - free: enum mem_status _mem_free(void *block)
-    pool: _mem_block_size(block)
     fails: result != MEM_OK
     error: result

@@ -44,13 +44,11 @@ public:
   AllocatorDescription read(const YAML::Node &Root) {
     if (!Root.IsMap() || !Root["functions"])
       failAt(Root, "an allocator file needs the key 'functions'; see docs/porting.md");
-    checkEntries(Root, {"version", "include", "functions", "out-of-memory", "errors"});
+    checkEntries(Root, {"version", "include", "functions", "errors"});
     if (Root["version"] && text(Root["version"]) != "1")
       failAt(Root["version"], "this release reads version 1 only");
     for (const YAML::Node &Header : oneOrMany(Root["include"]))
       readInclude(Header);
-    for (const YAML::Node &Code : oneOrMany(Root["out-of-memory"]))
-      Result.OutOfMemoryCodes.push_back(text(Code));
     if (Root["errors"])
       readErrors(Root["errors"]);
     for (const YAML::Node &Function : oneOrMany(Root["functions"]))

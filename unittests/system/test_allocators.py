@@ -69,8 +69,7 @@ void pool_drop(struct pool *pool) { pool->used = 0; }
 
 POOL_YAML = """
 include: pool.h
-out-of-memory: FULL
-errors: {8: BUSY, -9: "locked, try again"}
+errors: {7: FULL, 8: BUSY, -9: "locked, try again"}
 functions:
   - allocate: int pool_get(struct pool *pool, void **block, unsigned size)
     out: block
@@ -131,11 +130,11 @@ def test_generated_wrappers_report_each_kind_of_call(work: Workspace) -> None:
 
     leaks, errors = findings(work.report("memory"))
     assert leaks == [(line_of(app, "grows"), 16), (line_of(app, "stays"), 2)]
-    assert [line for line, _ in errors] == [
-        line_of(app, comment) for comment in ("cannot grow", "full", "busy", "refused")]
-    assert [kind == "out-of-memory" for _, kind in errors] == [True, True, False, False]
+    assert errors == [(line_of(app, comment), "out-of-memory")
+                      for comment in ("cannot grow", "full", "busy")] + \
+        [(line_of(app, "refused"), "failed-free")]
     text = work.run("ct-report", "memory", "run.ctc").stdout
-    assert "BUSY" in text and "locked, try again" in text
+    assert "FULL" in text and "BUSY" in text and "locked, try again" in text
 
 
 def test_description_that_differs_from_the_header_does_not_compile(work: Workspace) -> None:
@@ -146,5 +145,5 @@ def test_description_that_differs_from_the_header_does_not_compile(work: Workspa
 def test_bad_description_writes_nothing(work: Workspace) -> None:
     work.write("pool.yaml", POOL_YAML.replace("out: block", "out: blok"))
     failed = work.run("ct-instrument", "--generate", "pool.yaml", "-o", "generated", status=2)
-    assert "pool.yaml:7:10: error: 'blok' is not a parameter" in failed.stderr
+    assert "pool.yaml:6:10: error: 'blok' is not a parameter" in failed.stderr
     assert not (work.folder / "generated").exists()

@@ -90,6 +90,7 @@ def events_of(work: Workspace, calls: str) -> str:
         #include <stdio.h>
         void ct_task_enter(_ct_tag_t id) { printf("enter%lu ", id); }
         void ct_task_exit(_ct_tag_t id) { printf("exit%lu ", id); }
+        void ct_task_switch(_ct_tag_t from, _ct_tag_t to) { ct_task_exit(from); ct_task_enter(to); }
         void ct_task_delete(_ct_tag_t id) { printf("delete%lu ", id); }
         void ct_task_event(_ct_tag_t event, _ct_tag_t id, const char *name) {
           printf("%lx:%lu:%s ", event, id, name);

@@ -4,8 +4,6 @@
 
 #include "ct_hooks.h"
 
-#define ct_error_code(code) ((code))
-
 void *(osMemoryPoolAlloc)(osMemoryPoolId_t pool, uint32_t timeout);
 void *ct_rtos_osMemoryPoolAlloc(osMemoryPoolId_t pool, uint32_t timeout, _ct_tag_t ct_tag);
 void *ct_rtos_osMemoryPoolAlloc(osMemoryPoolId_t pool, uint32_t timeout, _ct_tag_t ct_tag) {
@@ -25,7 +23,7 @@ osStatus_t ct_rtos_osMemoryPoolFree(osMemoryPoolId_t pool, void *block, _ct_tag_
   ct_freed(ct_tag, (_ct_tag_t)pool, (const void *)block);
   result = (osMemoryPoolFree)(pool, block);
   if (result != osOK)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)result), (const void *)block, 0);
+    ct_memory_error(ct_tag, (_ct_tag_t)result, (const void *)block, 0);
   return result;
 }
 

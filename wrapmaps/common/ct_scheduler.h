@@ -25,40 +25,57 @@ static inline unsigned ct_exception_number(void) {
 #endif
 #endif
 
+/* At most one of the two tasks is not 0. */
 static struct {
-  _ct_tag_t running; /* 0 for no task */
-  unsigned char running_is_deleted;
+  _ct_tag_t running;
+  _ct_tag_t ending; /* has deleted itself, and runs until the next switch */
   unsigned char isr_depth;
   unsigned short isrs[CT_ISR_DEPTH];
 } ct_scheduler;
 
-/* `task` runs from now on, or no task if it is 0. A `name` that is not null renames it. Kernels
-   never switch while they are switching, so this needs no lock of its own. */
-static inline void ct_scheduler_run_named(_ct_tag_t task, const char *name) {
-  _ct_tag_t before = ct_scheduler.running;
+/* As ct_scheduler_run, and a `name` that is not null renames the task. It is kept out of line so
+   that the usual switch saves no registers. */
+#ifdef __GNUC__
+__attribute__((noinline, unused))
+#endif
+static void
+ct_scheduler_run_named(_ct_tag_t task, const char *name) {
+  _ct_tag_t before = ct_scheduler.running | ct_scheduler.ending;
   if (task == before)
     return;
-  ct_scheduler.running = task;
   if (before)
     ct_task_exit(before);
-  if (ct_scheduler.running_is_deleted) {
-    ct_scheduler.running_is_deleted = 0;
+  if (ct_scheduler.ending)
     ct_task_delete(before);
-  }
+  ct_scheduler.running = task;
+  ct_scheduler.ending = 0;
   if (name)
     ct_task_event(CT_TAG_TASK_ENTER, task, name);
   else if (task)
     ct_task_enter(task);
 }
 
-static inline void ct_scheduler_run(_ct_tag_t task) { ct_scheduler_run_named(task, 0); }
+/* `task` runs from now on, or no task if it is 0. Kernels never switch while they are switching,
+   so this needs no lock of its own. */
+static inline void ct_scheduler_run(_ct_tag_t task) {
+  _ct_tag_t before = ct_scheduler.running;
+  if (!before || !task) {
+    ct_scheduler_run_named(task, 0);
+  } else if (task != before) {
+    ct_scheduler.running = task;
+    ct_task_switch(before, task);
+  }
+}
 
-/* A task that deletes itself goes on until the next switch, so its deletion is sent then. */
 static inline void ct_scheduler_delete(_ct_tag_t task) {
-  if (task == ct_scheduler.running)
-    ct_scheduler.running_is_deleted = 1;
-  else
+  unsigned long state = ct_lock();
+  if (task == ct_scheduler.running) {
+    ct_scheduler.ending = task;
+    ct_scheduler.running = 0;
+  } else if (task != ct_scheduler.ending) {
     ct_task_delete(task);
+  }
+  ct_unlock(state);
 }
 
 static inline void ct_scheduler_isr_enter(unsigned number) {

@@ -1,5 +1,4 @@
 include: [mqx.h, lwmem.h]
-out-of-memory: MQX_OUT_OF_MEMORY
 errors:
   0x01: MQX_INVALID_POINTER
   0x02: MQX_INVALID_SIZE

@@ -5,8 +5,6 @@
 
 #include "ct_hooks.h"
 
-#define ct_error_code(code) ((code) == (_ct_tag_t)MQX_OUT_OF_MEMORY ? NOT_ENOUGH_MEMORY : (code))
-
 #if MQX_USE_MEM && !MQX_USE_LWMEM_ALLOCATOR
 void *(_mem_alloc)(_mem_size size);
 void *ct_rtos_mem_alloc(_mem_size size, _ct_tag_t ct_tag);
@@ -16,7 +14,7 @@ void *ct_rtos_mem_alloc(_mem_size size, _ct_tag_t ct_tag) {
   if (result)
     ct_allocated(ct_tag, 0, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -30,7 +28,7 @@ void *ct_rtos_mem_alloc_zero(_mem_size size, _ct_tag_t ct_tag) {
   if (result)
     ct_allocated(ct_tag, 0, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -44,7 +42,7 @@ void *ct_rtos_mem_alloc_system(_mem_size size, _ct_tag_t ct_tag) {
   if (result)
     ct_allocated(ct_tag, 0, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -58,7 +56,7 @@ void *ct_rtos_mem_alloc_system_zero(_mem_size size, _ct_tag_t ct_tag) {
   if (result)
     ct_allocated(ct_tag, 0, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -72,7 +70,7 @@ void *ct_rtos_mem_alloc_align(_mem_size size, _mem_size alignment, _ct_tag_t ct_
   if (result)
     ct_allocated(ct_tag, 0, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -86,7 +84,7 @@ void *ct_rtos_mem_alloc_system_align(_mem_size size, _mem_size alignment, _ct_ta
   if (result)
     ct_allocated(ct_tag, 0, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -100,7 +98,7 @@ void *ct_rtos_mem_alloc_at(_mem_size size, void *address, _ct_tag_t ct_tag) {
   if (result)
     ct_allocated(ct_tag, 0, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -114,7 +112,7 @@ void *ct_rtos_mem_alloc_from(_mem_pool_id pool, _mem_size size, _ct_tag_t ct_tag
   if (result)
     ct_allocated(ct_tag, (_ct_tag_t)pool, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -128,7 +126,7 @@ void *ct_rtos_mem_alloc_zero_from(_mem_pool_id pool, _mem_size size, _ct_tag_t c
   if (result)
     ct_allocated(ct_tag, (_ct_tag_t)pool, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -142,7 +140,7 @@ void *ct_rtos_mem_alloc_system_from(_mem_pool_id pool, _mem_size size, _ct_tag_t
   if (result)
     ct_allocated(ct_tag, (_ct_tag_t)pool, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -156,7 +154,7 @@ void *ct_rtos_mem_alloc_system_zero_from(_mem_pool_id pool, _mem_size size, _ct_
   if (result)
     ct_allocated(ct_tag, (_ct_tag_t)pool, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -170,7 +168,7 @@ void *ct_rtos_mem_alloc_align_from(_mem_pool_id pool, _mem_size size, _mem_size 
   if (result)
     ct_allocated(ct_tag, (_ct_tag_t)pool, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -184,7 +182,7 @@ void *ct_rtos_mem_alloc_system_align_from(_mem_pool_id pool, _mem_size size, _me
   if (result)
     ct_allocated(ct_tag, (_ct_tag_t)pool, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -197,7 +195,7 @@ _mqx_uint ct_rtos_mem_free(void *block, _ct_tag_t ct_tag) {
   ct_freed(ct_tag, 0, (const void *)block);
   result = (_mem_free)(block);
   if (result != MQX_OK)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)result), (const void *)block, 0);
+    ct_memory_error(ct_tag, (_ct_tag_t)result, (const void *)block, 0);
   return result;
 }
 #endif
@@ -211,7 +209,7 @@ void *ct_rtos_lwmem_alloc(_mem_size size, _ct_tag_t ct_tag) {
   if (result)
     ct_allocated(ct_tag, 0, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -225,7 +223,7 @@ void *ct_rtos_lwmem_alloc_zero(_mem_size size, _ct_tag_t ct_tag) {
   if (result)
     ct_allocated(ct_tag, 0, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -239,7 +237,7 @@ void *ct_rtos_lwmem_alloc_system(_mem_size size, _ct_tag_t ct_tag) {
   if (result)
     ct_allocated(ct_tag, 0, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -253,7 +251,7 @@ void *ct_rtos_lwmem_alloc_system_zero(_mem_size size, _ct_tag_t ct_tag) {
   if (result)
     ct_allocated(ct_tag, 0, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -267,7 +265,7 @@ void *ct_rtos_lwmem_alloc_align(_mem_size size, _mem_size alignment, _ct_tag_t c
   if (result)
     ct_allocated(ct_tag, 0, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -281,7 +279,7 @@ void *ct_rtos_lwmem_alloc_system_align(_mem_size size, _mem_size alignment, _ct_
   if (result)
     ct_allocated(ct_tag, 0, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -295,7 +293,7 @@ void *ct_rtos_lwmem_alloc_at(_mem_size size, void *address, _ct_tag_t ct_tag) {
   if (result)
     ct_allocated(ct_tag, 0, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -309,7 +307,7 @@ void *ct_rtos_lwmem_alloc_from(_lwmem_pool_id pool, _mem_size size, _ct_tag_t ct
   if (result)
     ct_allocated(ct_tag, (_ct_tag_t)pool, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -323,7 +321,7 @@ void *ct_rtos_lwmem_alloc_zero_from(_lwmem_pool_id pool, _mem_size size, _ct_tag
   if (result)
     ct_allocated(ct_tag, (_ct_tag_t)pool, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -337,7 +335,7 @@ void *ct_rtos_lwmem_alloc_system_from(_lwmem_pool_id pool, _mem_size size, _ct_t
   if (result)
     ct_allocated(ct_tag, (_ct_tag_t)pool, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -351,7 +349,7 @@ void *ct_rtos_lwmem_alloc_system_zero_from(_lwmem_pool_id pool, _mem_size size, 
   if (result)
     ct_allocated(ct_tag, (_ct_tag_t)pool, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -365,7 +363,7 @@ void *ct_rtos_lwmem_alloc_align_from(_lwmem_pool_id pool, _mem_size size, _mem_s
   if (result)
     ct_allocated(ct_tag, (_ct_tag_t)pool, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -379,7 +377,7 @@ void *ct_rtos_lwmem_alloc_system_align_from(_lwmem_pool_id pool, _mem_size size,
   if (result)
     ct_allocated(ct_tag, (_ct_tag_t)pool, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)(_task_get_error())), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)(_task_get_error()), 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -392,7 +390,7 @@ _mqx_uint ct_rtos_lwmem_free(void *block, _ct_tag_t ct_tag) {
   ct_freed(ct_tag, 0, (const void *)block);
   result = (_lwmem_free)(block);
   if (result != MQX_OK)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)result), (const void *)block, 0);
+    ct_memory_error(ct_tag, (_ct_tag_t)result, (const void *)block, 0);
   return result;
 }
 #endif

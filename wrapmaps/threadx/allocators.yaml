@@ -1,6 +1,5 @@
 # Each tx_ name is a macro for one of three functions, by the level of error checking.
 include: tx_api.h
-out-of-memory: TX_NO_MEMORY
 errors:
   0x01: TX_DELETED
   0x02: TX_POOL_ERROR

@@ -4,15 +4,13 @@
 
 #include "ct_hooks.h"
 
-#define ct_error_code(code) ((code) == (_ct_tag_t)TX_NO_MEMORY ? NOT_ENOUGH_MEMORY : (code))
-
 UINT (_tx_byte_allocate)(TX_BYTE_POOL *pool, VOID **block, ULONG size, ULONG wait);
 UINT ct_rtos_tx_byte_allocate(TX_BYTE_POOL *pool, VOID **block, ULONG size, ULONG wait, _ct_tag_t ct_tag);
 UINT ct_rtos_tx_byte_allocate(TX_BYTE_POOL *pool, VOID **block, ULONG size, ULONG wait, _ct_tag_t ct_tag) {
   UINT result;
   result = (_tx_byte_allocate)(pool, block, size, wait);
   if (result != TX_SUCCESS)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)result), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)result, 0, (_ct_tag_t)size);
   else
     ct_allocated(ct_tag, (_ct_tag_t)pool, (const void *)(*block), (_ct_tag_t)size);
   return result;
@@ -25,7 +23,7 @@ UINT ct_rtos_txe_byte_allocate(TX_BYTE_POOL *pool, VOID **block, ULONG size, ULO
   UINT result;
   result = (_txe_byte_allocate)(pool, block, size, wait);
   if (result != TX_SUCCESS)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)result), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)result, 0, (_ct_tag_t)size);
   else
     ct_allocated(ct_tag, (_ct_tag_t)pool, (const void *)(*block), (_ct_tag_t)size);
   return result;
@@ -39,7 +37,7 @@ UINT ct_rtos_txr_byte_allocate(TX_BYTE_POOL *pool, VOID **block, ULONG size, ULO
   UINT result;
   result = (_txr_byte_allocate)(pool, block, size, wait);
   if (result != TX_SUCCESS)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)result), 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)result, 0, (_ct_tag_t)size);
   else
     ct_allocated(ct_tag, (_ct_tag_t)pool, (const void *)(*block), (_ct_tag_t)size);
   return result;
@@ -53,7 +51,7 @@ UINT ct_rtos_tx_byte_release(VOID *block, _ct_tag_t ct_tag) {
   ct_freed(ct_tag, 0, (const void *)block);
   result = (_tx_byte_release)(block);
   if (result != TX_SUCCESS)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)result), (const void *)block, 0);
+    ct_memory_error(ct_tag, (_ct_tag_t)result, (const void *)block, 0);
   return result;
 }
 
@@ -65,7 +63,7 @@ UINT ct_rtos_txe_byte_release(VOID *block, _ct_tag_t ct_tag) {
   ct_freed(ct_tag, 0, (const void *)block);
   result = (_txe_byte_release)(block);
   if (result != TX_SUCCESS)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)result), (const void *)block, 0);
+    ct_memory_error(ct_tag, (_ct_tag_t)result, (const void *)block, 0);
   return result;
 }
 #endif
@@ -78,7 +76,7 @@ UINT ct_rtos_txr_byte_release(VOID *block, _ct_tag_t ct_tag) {
   ct_freed(ct_tag, 0, (const void *)block);
   result = (_txr_byte_release)(block);
   if (result != TX_SUCCESS)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)result), (const void *)block, 0);
+    ct_memory_error(ct_tag, (_ct_tag_t)result, (const void *)block, 0);
   return result;
 }
 #endif
@@ -123,7 +121,7 @@ UINT ct_rtos_tx_block_allocate(TX_BLOCK_POOL *pool, VOID **block, ULONG wait, _c
   UINT result;
   result = (_tx_block_allocate)(pool, block, wait);
   if (result != TX_SUCCESS)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)result), 0, (_ct_tag_t)(result == TX_POOL_ERROR ? 0 : pool->tx_block_pool_block_size));
+    ct_memory_error(ct_tag, (_ct_tag_t)result, 0, (_ct_tag_t)(result == TX_POOL_ERROR ? 0 : pool->tx_block_pool_block_size));
   else
     ct_allocated(ct_tag, (_ct_tag_t)pool, (const void *)(*block), (_ct_tag_t)(result == TX_POOL_ERROR ? 0 : pool->tx_block_pool_block_size));
   return result;
@@ -136,7 +134,7 @@ UINT ct_rtos_txe_block_allocate(TX_BLOCK_POOL *pool, VOID **block, ULONG wait, _
   UINT result;
   result = (_txe_block_allocate)(pool, block, wait);
   if (result != TX_SUCCESS)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)result), 0, (_ct_tag_t)(result == TX_POOL_ERROR ? 0 : pool->tx_block_pool_block_size));
+    ct_memory_error(ct_tag, (_ct_tag_t)result, 0, (_ct_tag_t)(result == TX_POOL_ERROR ? 0 : pool->tx_block_pool_block_size));
   else
     ct_allocated(ct_tag, (_ct_tag_t)pool, (const void *)(*block), (_ct_tag_t)(result == TX_POOL_ERROR ? 0 : pool->tx_block_pool_block_size));
   return result;
@@ -150,7 +148,7 @@ UINT ct_rtos_txr_block_allocate(TX_BLOCK_POOL *pool, VOID **block, ULONG wait, _
   UINT result;
   result = (_txr_block_allocate)(pool, block, wait);
   if (result != TX_SUCCESS)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)result), 0, (_ct_tag_t)(result == TX_POOL_ERROR ? 0 : pool->tx_block_pool_block_size));
+    ct_memory_error(ct_tag, (_ct_tag_t)result, 0, (_ct_tag_t)(result == TX_POOL_ERROR ? 0 : pool->tx_block_pool_block_size));
   else
     ct_allocated(ct_tag, (_ct_tag_t)pool, (const void *)(*block), (_ct_tag_t)(result == TX_POOL_ERROR ? 0 : pool->tx_block_pool_block_size));
   return result;
@@ -164,7 +162,7 @@ UINT ct_rtos_tx_block_release(VOID *block, _ct_tag_t ct_tag) {
   ct_freed(ct_tag, 0, (const void *)block);
   result = (_tx_block_release)(block);
   if (result != TX_SUCCESS)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)result), (const void *)block, 0);
+    ct_memory_error(ct_tag, (_ct_tag_t)result, (const void *)block, 0);
   return result;
 }
 
@@ -176,7 +174,7 @@ UINT ct_rtos_txe_block_release(VOID *block, _ct_tag_t ct_tag) {
   ct_freed(ct_tag, 0, (const void *)block);
   result = (_txe_block_release)(block);
   if (result != TX_SUCCESS)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)result), (const void *)block, 0);
+    ct_memory_error(ct_tag, (_ct_tag_t)result, (const void *)block, 0);
   return result;
 }
 #endif
@@ -189,7 +187,7 @@ UINT ct_rtos_txr_block_release(VOID *block, _ct_tag_t ct_tag) {
   ct_freed(ct_tag, 0, (const void *)block);
   result = (_txr_block_release)(block);
   if (result != TX_SUCCESS)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)result), (const void *)block, 0);
+    ct_memory_error(ct_tag, (_ct_tag_t)result, (const void *)block, 0);
   return result;
 }
 #endif

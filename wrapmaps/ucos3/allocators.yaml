@@ -1,5 +1,4 @@
 include: os.h
-out-of-memory: OS_ERR_MEM_NO_FREE_BLKS
 errors:
   22202: OS_ERR_MEM_FULL
   22206: OS_ERR_MEM_INVALID_P_BLK

@@ -1,6 +1,5 @@
 # Zephyr links with --gc-sections, which drops the wrappers of functions that a build lacks.
 include: [<zephyr/kernel.h>, ct_zephyr_version.h]
-out-of-memory: [-ENOMEM, -EAGAIN]
 errors:
   -11: EAGAIN
   -12: ENOMEM

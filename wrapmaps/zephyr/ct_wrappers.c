@@ -5,8 +5,6 @@
 
 #include "ct_hooks.h"
 
-#define ct_error_code(code) ((code) == (_ct_tag_t)(-ENOMEM) ? NOT_ENOUGH_MEMORY : (code) == (_ct_tag_t)(-EAGAIN) ? NOT_ENOUGH_MEMORY : (code))
-
 void *(k_malloc)(size_t size);
 void *ct_rtos_k_malloc(size_t size, _ct_tag_t ct_tag);
 void *ct_rtos_k_malloc(size_t size, _ct_tag_t ct_tag) {
@@ -127,7 +125,7 @@ int ct_rtos_k_mem_slab_alloc(struct k_mem_slab *slab, void **block, k_timeout_t 
   int result;
   result = (k_mem_slab_alloc)(slab, block, timeout);
   if (result != 0)
-    ct_memory_error(ct_tag, ct_error_code((_ct_tag_t)result), 0, (_ct_tag_t)(CT_ZEPHYR_BLOCK_SIZE(slab)));
+    ct_memory_error(ct_tag, (_ct_tag_t)result, 0, (_ct_tag_t)(CT_ZEPHYR_BLOCK_SIZE(slab)));
   else
     ct_allocated(ct_tag, (_ct_tag_t)slab, (const void *)(*block), (_ct_tag_t)(CT_ZEPHYR_BLOCK_SIZE(slab)));
   return result;

@@ -6,7 +6,7 @@
 #define SYSTICK_CONTROL (*(volatile uint32_t *)0xe000e010)
 #define SYSTICK_RELOAD (*(volatile uint32_t *)0xe000e014)
 
-enum { CYCLES_PER_TICK = 2500, SYSTICK_EXCEPTION = 15 };
+enum { CYCLES_PER_TICK = 2500, PENDSV_EXCEPTION = 14, SYSTICK_EXCEPTION = 15 };
 
 /* PendSV_Handler saves the first part, and the processor the rest. */
 struct saved_registers {
@@ -65,8 +65,9 @@ void SysTick_Handler(void) {
   hook_isr_exit(SYSTICK_EXCEPTION);
 }
 
-/* It is entered in one task and left in another, so it is kept out of the instrumented files. */
+/* Takes the stack of the task that was running, and gives that of the next. */
 __attribute__((used)) static uint32_t *switch_task(uint32_t *stack_pointer) {
+  hook_isr_enter(PENDSV_EXCEPTION);
   struct task *next = scheduler_choose();
   current_task->stack_pointer = stack_pointer;
   if (next != current_task) {
@@ -74,6 +75,7 @@ __attribute__((used)) static uint32_t *switch_task(uint32_t *stack_pointer) {
     next->entries++;
     current_task = next;
   }
+  hook_isr_exit(PENDSV_EXCEPTION);
   return next->stack_pointer;
 }
 

@@ -7,8 +7,7 @@ void hook_task_create(const struct task *task) { ct_task_create((_ct_tag_t)task,
 void hook_task_start(const struct task *first) { ct_task_enter((_ct_tag_t)first); }
 
 void hook_task_switch(const struct task *from, const struct task *to) {
-  ct_task_exit((_ct_tag_t)from);
-  ct_task_enter((_ct_tag_t)to);
+  ct_task_switch((_ct_tag_t)from, (_ct_tag_t)to);
 }
 
 void hook_task_delete(const struct task *task) { ct_task_delete((_ct_tag_t)task); }

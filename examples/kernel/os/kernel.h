@@ -32,7 +32,5 @@ enum mem_status { MEM_OK, MEM_NOT_A_BLOCK, MEM_NOT_IN_USE };
 /* A block from the smallest pool that fits and has one left, or null. */
 void *_mem_alloc(size_t size);
 enum mem_status _mem_free(void *block);
-/* The size of the blocks in the pool that holds this one, or 0 if no pool does. */
-size_t _mem_block_size(const void *block);
 
 #endif

@@ -53,8 +53,3 @@ enum mem_status _mem_free(void *block) {
   cpu_unlock(state);
   return status;
 }
-
-size_t _mem_block_size(const void *block) {
-  const struct pool *pool = pool_of(block);
-  return pool ? pool->block_size : 0;
-}

@@ -87,16 +87,20 @@ static void delete_ended_tasks(void) {
   }
 }
 
-void kernel_run(void) {
-  current_task = &idle;
-  hook_task_create(&idle);
-  hook_task_start(&idle);
-  cpu_start();
+static void idle_until_tasks_end(void) {
   while (tasks != &idle) {
     uint32_t state = cpu_lock();
     delete_ended_tasks();
     cpu_sleep();
     cpu_unlock(state);
   }
+}
+
+void kernel_run(void) {
+  current_task = &idle;
+  hook_task_create(&idle);
+  hook_task_start(&idle);
+  cpu_start();
+  idle_until_tasks_end();
   cpu_stop();
 }
