@@ -44,9 +44,10 @@ std::string callDefinitions(const Rendering &R) {
   if (!R.isGnu())
     return Text;
   return Text + cleanupFunction(R, Inlined, "ct_leave", "ct_function_exit(*ct_site)") +
-         cleanupFunction(R, "static __attribute__((__unused__)) ", "ct_leave_by_call",
+         cleanupFunction(R, "static __inline__ __attribute__((__unused__)) ", "ct_leave_by_call",
                          "ct_function_exit(*ct_site)") +
-         "static __attribute__((__unused__)) int ct_resume(int ct_result,unsigned long ct_site)" +
+         "static __inline__ __attribute__((__unused__)) int ct_resume(int ct_result,unsigned long "
+         "ct_site)" +
          R.noThrow() + "{if(ct_result)ct_function_resume(ct_site);return ct_result;}";
 }
 

@@ -157,20 +157,23 @@ std::string newAndDeleteDefinitions(const Rendering &R) {
     return "";
   bool Constexpr = R.Plan.Target.CxxStandard >= 20;
   std::string NoThrow = R.noThrow();
-  auto Deleting = [&](const std::string &Name, const std::string &Block) {
+  auto Deleting = [&](const std::string &Name, const std::string &Announce) {
     return "template<class T>static " + std::string(Constexpr ? "constexpr" : "inline") + " T*" +
            Name + "(T*p,unsigned long t)" + NoThrow + "{" +
-           atRunTime("ct_release(" + Block + ",t)", {0, Constexpr}) + ";return p;}";
+           atRunTime(Announce + "(p,t)", {0, Constexpr}) + ";return p;}";
   };
   // Deleting through a base class frees the whole object, which may start at another address.
+  // The pointer as given goes first, since looking for the whole of a freed object can crash.
   return "struct ct_site{unsigned long tag;};static inline ct_site ct_site_of(unsigned long t)" +
          NoThrow + "{ct_site s={t};return s;}" + taggedOperators(R) +
          runtimeFunction(R, "ct_release(const volatile void*,unsigned long)") +
-         "template<bool>struct ct_whole{template<class T>static const volatile void*of(T*p)"
-         "{return p;}};template<>struct ct_whole<true>{template<class T>static const volatile void*"
-         "of(T*p){return dynamic_cast<const volatile void*>(p);}};" +
-         Deleting("ct_deleting", "p") +
-         Deleting("ct_deleting_whole", "ct_whole<__has_virtual_destructor(T)>::of(p)");
+         "template<bool>struct ct_whole{static void release(const volatile void*p,unsigned long t)"
+         "{ct_release(p,t);}};"
+         "template<>struct ct_whole<true>{template<class T>static void release(T*p,unsigned long t)"
+         "{ct_release(p,t);const volatile void*w=dynamic_cast<const volatile void*>(p);"
+         "if(w!=p)ct_release(w,t);}};" +
+         Deleting("ct_deleting", "ct_release") +
+         Deleting("ct_deleting_whole", "ct_whole<__has_virtual_destructor(T)>::release");
 }
 
 } // namespace ct

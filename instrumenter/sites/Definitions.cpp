@@ -3,6 +3,7 @@
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <set>
 
 using namespace clang;
 
@@ -64,9 +65,10 @@ private:
   }
 
   bool add(const NamedDecl &D, const Stmt *Code, const NamedDecl *Outermost) {
-    if (!Code || !isUsers(Code->getEndLoc()) || !Seen.insert(Code->getEndLoc()).second)
-      return false;
     const auto *F = dyn_cast<FunctionDecl>(&D);
+    if (!Code || !isUsers(Code->getEndLoc()) ||
+        !Seen.insert({Code->getEndLoc(), F != nullptr}).second)
+      return false;
     const Decl &Written = F && isLambdaCallOperator(F) ? *cast<Decl>(F->getParent()) : D;
     Span Where = Unit.Text.span(SourceRange(Written.getBeginLoc(), Code->getEndLoc()));
     std::string Name = qualifiedName(D);
@@ -84,7 +86,8 @@ private:
   }
 
   SiteContext &Unit;
-  llvm::DenseSet<SourceLocation> Seen;
+  /// By last token, which a lambda's body shares with the initialiser that it ends.
+  std::set<std::pair<SourceLocation, bool>> Seen;
 };
 
 } // namespace
