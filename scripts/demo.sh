@@ -29,5 +29,5 @@ for view in coverage memory tasks profile; do
   ct-report "$view" --db "$out/sites" "$out/run.ctc"
 done
 
-ct-report html --db "$out/sites" -o "$out/report.html" "$out/run.ctc"
+ct-report html --title "Thermometer demo" --db "$out/sites" -o "$out/report.html" "$out/run.ctc"
 printf '\nThe whole report, for a browser: %s\n' "$(realpath "$out/report.html")"
