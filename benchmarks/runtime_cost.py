@@ -32,7 +32,8 @@ def size(bench: Bench, calls: str, *flags: str) -> tuple[int, int]:
     flash = ram = 0
     for line in bench.run("arm-none-eabi-nm", "-S", "-l", "app.elf").splitlines():
         fields = line.split()
-        if len(fields) < 4 or fields[3] == "ct_buffer":
+        has_size = len(fields) >= 4 and len(fields[2]) == 1
+        if not has_size or fields[3] == "ct_buffer":
             continue
         if fields[2] in "bB":
             ram += int(fields[1], 16)

@@ -5,7 +5,6 @@
 #if !CT_SOFTWARE_PROBE
 
 #if !defined(TAG_DEST) || TAG_DEST != CT_DEVICE_DRV
-/* CT_OWN_PORTS: the linker script or the application places ct_port. */
 #ifndef CT_OWN_PORTS
 volatile _ct_tag_t ct_port[2];
 #endif

@@ -76,6 +76,7 @@
 /* Not set by default:
      CT_UNIT_TABLE       units are listed in ct_unit_table, not in a linker section
      CT_NOINIT_SECTION   the name given to --counter-section, in quotes, if start-up leaves it alone
+     CT_OWN_PORTS        the linker script or the application defines ct_port
      CT_CURRENT_TASK()   the running task, for wrappers that use ctTag where there are no hooks */
 
 #if CT_BUFFER_BYTES < 512 || (CT_BUFFER_BYTES & (CT_BUFFER_BYTES - 1))

@@ -67,12 +67,13 @@ void map(StringRef Bytes) {
 } // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *Data, size_t Size) {
-  static auto *const Read = StringSwitch<void (*)(StringRef)>(std::getenv("CT_FUZZ"))
-                                .Case("capture", capture)
-                                .Case("frames", frames)
-                                .Case("dump", dump)
-                                .Case("listing", listing)
-                                .Case("map", map);
+  using Reader = void (*)(StringRef);
+  static const Reader Read = StringSwitch<Reader>(std::getenv("CT_FUZZ"))
+                                 .Case("capture", capture)
+                                 .Case("frames", frames)
+                                 .Case("dump", dump)
+                                 .Case("listing", listing)
+                                 .Case("map", map);
   Read(StringRef(reinterpret_cast<const char *>(Data), Size));
   return 0;
 }

@@ -123,7 +123,7 @@ def test_counters_that_nothing_cleared(work: Workspace) -> None:
     assert "CT_NOINIT_SECTION" in refusal(work, "ram.srec")
 
 
-def test_halt_at_any_instruction_of_an_event(work: Workspace) -> None:
+def test_halt_in_the_middle_of_an_event(work: Workspace) -> None:
     """Steps through the opening of a block in a ring that has wrapped."""
     work.write("main.c", '#include "ct.h"\n'
                "int main(void) { for (unsigned long n = 0;; n++) ct_mark_value(1, n); }\n")
@@ -134,7 +134,7 @@ def test_halt_at_any_instruction_of_an_event(work: Workspace) -> None:
     newest = []
     for step in steps:
         events = work.report("trace", "--elf", "app.elf", f"{step}.srec")["events"]
-        values = [event["value"] for event in events if "value" in event]
+        values = [event["value"] for event in events if event["kind"] == "mark"]
         assert len(values) > 60 and values == list(range(values[0], values[-1] + 1))
         newest.append(values[-1])
     assert newest == sorted(newest) and newest[0] < newest[-1]

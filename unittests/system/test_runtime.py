@@ -23,7 +23,7 @@ def test_it_is_c89_and_needs_no_library(work: Workspace, compiler: list[str]) ->
 
 
 def test_it_compiles_cleanly_with_16_bit_int(work: Workspace) -> None:
-    work.run(*AVR.flags(), *STRICT, "-DCT_FLIGHT_RECORDER=1", "-DCT_UNIT_TABLE", "-c", *CORE)
+    work.run(*AVR.flags(), *STRICT, "-DCT_FLIGHT_RECORDER=1", "-c", *CORE)
 
 
 PROGRAM = """

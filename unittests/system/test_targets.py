@@ -19,6 +19,8 @@ FINISH = HEADERS + """
 __attribute__((noinline)) void halt(void) { board_exit(0); }
 void finish(void) {
   SEND(board_sink, 0);
+  board_print("and again");
+  ct_dump_text(board_sink, 0);
   halt();
 }
 """
@@ -70,11 +72,15 @@ def test_each_port_and_its_ram_agree_with_the_host(work: Workspace, target: Targ
                                                    on_host: Any) -> None:
     build_portable(work, target, "-DSEND=ct_dump")
     target.debug(work, "break halt", "continue", "ct-dump ram.srec")
-    assert results(work, "run.ctc") == on_host
+    binary, text = (work.folder / "run.ctc").read_bytes().split(b"and again")
+    work.write("binary.ctc", binary)
+    work.write("console.log", text)
+    assert results(work, "binary.ctc") == on_host
+    assert work.line_counts("portable.c", "console.log") == on_host[0]
     assert results(work, "--elf", "app.elf", "ram.srec") == on_host
 
 
-def test_console_log_agrees_too(work: Workspace, on_host: Any) -> None:
+def test_noisy_console_log_gives_the_events_too(work: Workspace, on_host: Any) -> None:
     build_portable(work, CORTEX_M3, "-DSEND=ct_dump_text")
     lines = CORTEX_M3.run(work).splitlines()
     work.write("console.log", b"".join(b"[0.1] other output\r\n[0.2] %s\r\n" % x for x in lines))
@@ -85,7 +91,7 @@ def test_console_log_agrees_too(work: Workspace, on_host: Any) -> None:
 def test_coverage_on_avr(work: Workspace, probe: str) -> None:
     work.write("portable.c", PORTABLE)
     work.write("finish.c", FINISH)
-    flags = [*AVR.flags(), "-DSEND=ct_dump_text", "-DCT_UNIT_TABLE"]
+    flags = [*AVR.flags(), "-DSEND=ct_dump_text"]
     work.run("ct-instrument", "--unit-table", f"--probe={probe}", "portable.c", "-o", "out",
              "--cc", flags[0], "--", *flags[1:])
     work.run(*flags, "-w", *AVR.link_flags(), *(work.folder / "out").glob("*.c"), "finish.c",
@@ -227,10 +233,9 @@ def test_descriptors_survive_the_linker(work: Workspace, flags: list[str]) -> No
 
 
 def test_discarded_descriptors_are_diagnosed(work: Workspace) -> None:
-    work.write("ct_units.ld", "/* The fragment is missing. */\n")
+    work.write("ct_units.ld", "/* As if the script had no fragment, and threw away the rest. */\n")
+    work.write("discard.ld", "SECTIONS { /DISCARD/ : { *(ct_units) } }\n")
     work.write("main.c", HEADERS + "int main(void) { ct_dump(board_sink, 0); return 0; }\n")
-    work.run("ct-cc", *CORTEX_M3.flags(), "-c", "main.c")
-    work.run("arm-none-eabi-objcopy", "--remove-section=ct_units", "main.o")
-    CORTEX_M3.build(work, [], plain=["main.o"])
+    CORTEX_M3.build(work, ["main.c"], libraries=["-nostdlib", "-Tdiscard.ld"])
     CORTEX_M3.run(work)
     assert "ct_units" in work.run("ct-report", "coverage", "run.ctc", status=2).stderr

@@ -2,6 +2,11 @@
 #ifndef CT_PORT_H
 #define CT_PORT_H
 
+/* A section would lie in flash, where data pointers do not reach. */
+#ifndef CT_UNIT_TABLE
+#define CT_UNIT_TABLE
+#endif
+
 typedef uint8_t ct_lock_t;
 
 CT_INLINE ct_lock_t ct_port_lock(void) {

@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# Fuzzes the readers of captures, RAM dumps, tag listings and map files under ASan and UBSan.
+# Corpora and findings go to build-fuzz/.
+#
+#   scripts/fuzz.sh [SECONDS [capture|frames|dump|listing|map]...]    (default: 60 for each)
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+seconds=${1:-60}
+readers=("${@:2}")
+[[ ${#readers[@]} -gt 0 ]] || readers=(capture frames dump listing map)
+out=build-fuzz
+mkdir -p "$out"/{capture,frames,dump,listing,map}
+
+compile=(clang++-19 -std=c++20 -O1 -gline-tables-only "-fsanitize=fuzzer,address,undefined"
+  -fno-sanitize-recover=all -I. -isystem "$(llvm-config-19 --includedir)")
+printf '%s\0' unittests/fuzz/Readers.cpp formats/{Files,MapLine,NameMap,WrapMap}.cpp \
+  formats/capture/*.cpp analyzer/postmortem/*.cpp |
+  xargs -0 -P "${JOBS:-$(nproc)}" -I{} \
+    sh -c 'source=$1 out=$2; shift 2; "$@" -c "$source" -o "$out/${source##*/}.o"' \
+    sh {} "$out" "${compile[@]}"
+"${compile[@]}" "$out"/*.o -L"$(llvm-config-19 --libdir)" -lLLVM -o "$out/fuzz"
+
+python3 unittests/fuzz/seeds.py "$out"
+for reader in "${readers[@]}"; do
+  echo "fuzz: $reader"
+  CT_FUZZ=$reader CT_FUZZ_ELF=$out/app.elf "$out/fuzz" -max_total_time="$seconds" -timeout=10 \
+    -max_len=16384 -verbosity=0 -print_final_stats=1 -artifact_prefix="$out/$reader-" "$out/$reader"
+done
