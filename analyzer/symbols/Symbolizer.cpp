@@ -1,4 +1,5 @@
 #include "analyzer/symbols/Symbolizer.h"
+#include "analyzer/symbols/LiveDwarf.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/DebugInfo/Symbolize/Symbolize.h"
 #include "llvm/Object/ObjectFile.h"
@@ -14,6 +15,9 @@ struct Module {
   uint64_t LoadBias = 0;
   bool IsArm = false;
   std::vector<std::pair<uint64_t, uint64_t>> Code; ///< Start and size of each code section.
+  object::OwningBinary<object::ObjectFile> File;
+  std::unique_ptr<DWARFContext> Dwarf;
+  uint64_t DroppedCodeEnd = 0;
 
   bool holds(uint64_t Address) const {
     return any_of(Code,
@@ -57,6 +61,13 @@ void Symbolizer::State::appendFrames(uint64_t Address, bool IsReturn,
         M.Path, {Inside - M.LoadBias, object::SectionedAddress::UndefSection}));
     if (!Found || Found->getNumberOfFrames() == 0)
       break;
+    if (Inside - M.LoadBias < M.DroppedCodeEnd) {
+      DILineInfo FromSymbol;
+      FromSymbol.FunctionName = Found->getFrame(Found->getNumberOfFrames() - 1).FunctionName;
+      Found = liveFramesAt(*M.Dwarf, Inside - M.LoadBias);
+      if (Found->getNumberOfFrames() == 0)
+        Found->addFrame(FromSymbol);
+    }
     for (uint32_t I = 0, Count = Found->getNumberOfFrames(); I != Count; ++I) {
       const DILineInfo &Info = Found->getFrame(I);
       Frames.push_back({Address, known(Info.FunctionName), Info.Line ? known(Info.FileName) : "",
@@ -81,6 +92,9 @@ Error Symbolizer::addModule(StringRef Path, uint64_t LoadBias) {
   for (const object::SectionRef &Section : Object.sections())
     if (Section.isText())
       Added.Code.emplace_back(Section.getAddress(), Section.getSize());
+  Added.Dwarf = DWARFContext::create(Object);
+  Added.DroppedCodeEnd = endOfDroppedCode(*Added.Dwarf);
+  Added.File = std::move(*File);
   Self->Modules.push_back(std::move(Added));
   return Error::success();
 }

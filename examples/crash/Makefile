@@ -4,7 +4,7 @@ BOARD := $(HERE)../board
 RUNTIME := $(HERE)../../runtime
 
 TARGET_CC := arm-none-eabi-gcc
-TARGET_FLAGS := -mcpu=cortex-m3 -mthumb -Os -g -funwind-tables -ffunction-sections \
+TARGET_FLAGS := -mcpu=cortex-m3 -mthumb -Os -g -ffreestanding -funwind-tables -ffunction-sections \
   -I$(BOARD) -I$(RUNTIME)/include -I$(RUNTIME)/ports/cortex-m -DTAG_DEST=CT_DEVICE_DRV \
   -DCT_FLIGHT_RECORDER=1 -DCT_BACKTRACES -DCT_UNWIND_TABLES -DCT_NO_EXCEPTIONS
 PLAIN := $(HERE)system.c $(BOARD)/board.c $(BOARD)/mps2-an385.c \

@@ -1,9 +1,11 @@
 #include "instrumenter/probes/Switchable.h"
+#include "runtime/include/ct_tags.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/TargetParser/ARMTargetParser.h"
 #include "llvm/TargetParser/Triple.h"
+#include <optional>
 
 using namespace llvm;
 
@@ -27,15 +29,28 @@ bool hasWideNop(const CompilerFacts &Compiler) {
                       Arch);
 }
 
-/// The no-op that can be patched into a jump to the asm's label, or nothing if code is fixed.
-StringRef patchableNop(const CompilerFacts &Compiler) {
+/// A patched probe jumps to a stub behind its function, which hands the tag to ct_patched_probe.
+/// That keeps all registers, so the compiler sets nothing up for a call that may never be made.
+struct Patch {
+  StringRef Nop;
+  std::string Stub;
+};
+
+std::optional<Patch> patchFor(const CompilerFacts &Compiler, uint32_t Tag) {
   // A nine-byte NOP that ends in the bytes of a jump. Changing its second byte to 0xa9 makes it
   // `test $0x841f, %ax; jmp`, and no thread can see half of a one-byte store.
   if (Compiler.Hosted && Triple(Compiler.Triple).getArch() == Triple::x86_64)
-    return R"(.byte 0x66, 0x0f, 0x1f, 0x84, 0xe9\n.long %l0 - . - 4\n)";
+    return Patch{R"(.byte 0x66, 0x0f, 0x1f, 0x84, 0xe9\n.long .Lct_stub%= - . - 4)",
+                 formatv(R"({{lea -128(%%rsp), %%rsp\npush ${0}\n)"
+                         R"(call *ct_patched_probe@GOTPCREL(%%rip)|lea rsp, [rsp - 128]\n)"
+                         R"(push {0}\ncall QWORD PTR [rip + ct_patched_probe@GOTPCREL]}\njmp)",
+                         Tag)};
   if (Compiler.CodeInRam && hasWideNop(Compiler))
-    return R"(nop.w\n)";
-  return {};
+    return Patch{"nop.w", formatv(R"(push {{r0, ip, lr}\nmovw r0, #{0}\n)"
+                                  R"(movt r0, #{1}\nbl ct_patched_probe\n)"
+                                  R"(pop {{r0, ip, lr}\nb.w)",
+                                  Tag & 0xffff, Tag >> 16)};
+  return std::nullopt;
 }
 
 /// As the inside of an assembler string, within an asm template, within a C string.
@@ -60,11 +75,10 @@ std::string record(StringRef Switch, StringRef Jump, StringRef Name) {
                  Switch, Jump, escapeName(Name));
 }
 
-std::string patchedProbe(const CompilerFacts &Compiler, StringRef Call, StringRef Name) {
-  StringRef Cold = Compiler.Family == CompilerFamily::Gcc ? "__attribute__((__cold__))" : "";
-  return formatv(R"({{ __label__ ct_enabled; __asm__ __inline__ goto(".Lct_probe%=: {0}{1}" )"
-                 R"(: : : "cc" : ct_enabled); if (0) {{ ct_enabled: {2}; {3} } })",
-                 patchableNop(Compiler), record(".Lct_probe%=", "%l0 - .", Name), Cold, Call);
+std::string patchedProbe(const Patch &Code, StringRef Name) {
+  return formatv(R"({{ __asm__ __inline__ __volatile__(".Lct_probe%=: {0}\n.Lct_back%=:\n)"
+                 R"(.subsection 1\n.Lct_stub%=: {1} .Lct_back%=\n.previous\n{2}" : : : "cc"); })",
+                 Code.Nop, Code.Stub, record(".Lct_probe%=", ".Lct_stub%= - .", Name));
 }
 
 /// The assembler defines the byte, so that every inlined copy of either probe shares it. C++ names
@@ -105,9 +119,11 @@ std::string switchableDeclarations(const CompilerFacts &Compiler) {
 
 std::string switchableProbe(const CompilerFacts &Compiler, bool IsEntry, uint32_t Site,
                             StringRef FunctionName) {
+  uint32_t Tag = (IsEntry ? CT_TAG_FUNCTION_ENTER : CT_TAG_FUNCTION_EXIT) | Site;
+  if (std::optional<Patch> Code = patchFor(Compiler, Tag))
+    return patchedProbe(*Code, FunctionName);
   std::string Call = formatv("ct_function_{0}({1}UL);", IsEntry ? "enter" : "exit", Site);
-  return patchableNop(Compiler).empty() ? testedProbe(Compiler.IsCxx, Site, Call, FunctionName)
-                                        : patchedProbe(Compiler, Call, FunctionName);
+  return testedProbe(Compiler.IsCxx, Site, Call, FunctionName);
 }
 
 } // namespace ct

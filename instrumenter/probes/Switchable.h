@@ -1,5 +1,5 @@
 // The text of --calls=switchable probes, which do nothing until they are enabled at run time.
-// Each one leaves a record in the section ct_switches; runtime/src/ct_switch.h has its layout.
+// Each one leaves a record in the section ct_switches; runtime/src/ct_switch_record.h describes it.
 #ifndef CT_INSTRUMENTER_PROBES_SWITCHABLE_H
 #define CT_INSTRUMENTER_PROBES_SWITCHABLE_H
 

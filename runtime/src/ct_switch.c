@@ -1,6 +1,7 @@
 /* Switches the probes of --calls=switchable on a bare-metal target. */
 #include "../include/ct_switch.h"
 #include "../include/ct_hooks.h"
+#include "../include/ct_unit.h"
 #include "ct_switch_record.h"
 
 #ifdef __GNUC__
@@ -26,6 +27,38 @@ static int ct_patch(const struct ct_switch_record *record, int on) {
   ct_unlock(state);
   return code[0] == first && code[1] == second;
 }
+
+void ct_send_patched(unsigned long tag);
+void ct_patched_probe(void);
+
+__attribute__((used)) void ct_send_patched(unsigned long tag) {
+  if ((tag & CT_TAG_CLASS_MASK) == CT_TAG_FUNCTION_ENTER)
+    ct_function_enter(tag & CT_TAG_SITE_MASK);
+  else
+    ct_function_exit(tag & CT_TAG_SITE_MASK);
+}
+
+#ifdef __ARM_FP
+#define CT_WITH_FLOAT(instruction) instruction " {s0-s15}\n\t"
+#else
+#define CT_WITH_FLOAT(instruction)
+#endif
+
+/* The compiler sees no call in a patched probe. Its stub has kept r0, ip and lr; this keeps the
+   rest, and aligns the stack. */
+/* clang-format off */
+__attribute__((naked, used)) void ct_patched_probe(void) {
+  __asm__("push {r1-r5, lr}\n\t"
+          CT_WITH_FLOAT("vpush")
+          "mov r4, sp\n\t"
+          "bic r5, r4, #7\n\t"
+          "mov sp, r5\n\t"
+          "bl ct_send_patched\n\t"
+          "mov sp, r4\n\t"
+          CT_WITH_FLOAT("vpop")
+          "pop {r1-r5, pc}");
+}
+/* clang-format on */
 #else
 #define ct_patch(record, on) 0
 #endif

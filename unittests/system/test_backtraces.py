@@ -123,7 +123,7 @@ def test_names_lines_and_inlined_frames_are_gdbs(work: Workspace, compiler: str)
     assert len(theirs) == 3
     work.run("./app", status=3, CT_BACKTRACE="2")
     at_call = [(theirs[0][0] - 1, theirs[0][1]), *theirs[1:]]
-    assert named(work.report("memory")["leaks"][0]["backtrace"]) == at_call
+    assert named(work.report("memory")["leaks"][0]["origins"][0]["call_chain"]) == at_call
     *_, mark, fault = backtraces(work)
     assert (mark, fault[:3]) == (at_call, theirs)
 
@@ -134,12 +134,15 @@ CRASH = ROOT / "examples" / "crash"
 @pytest.mark.parametrize("compiler", ["arm-none-eabi-gcc", CLANG + "thumbv7m-none-eabi"])
 def test_the_crash_example(work: Workspace, compiler: str) -> None:
     shown = work.run("make", "-f", CRASH / "Makefile", f"TARGET_CC={compiler}").stdout
-    assert re.search(r"parser.*fault", shown) and "level_of at" in shown
+    assert re.search(r"parser +FAULT\n +#0 level_of at \S*parser.c:\d+ .inlined.\n", shown)
     machine = [*CORTEX_M3.command("crash.elf", "null"), "-S", "-gdb", f"unix:{SOCKET},server"]
-    script = "break HardFault_Handler\ncontinue\n" + PRINT_FRAMES
-    theirs = [(line, name) for _, line, name in frames_in(debug(work, "crash.elf", script, machine))]
-    assert [name for _, name in theirs[2:6]] == ["level_of", "adjust", "dispatch", "parser_task"]
-    assert backtraces(work, "--elf", "crash.elf", "crash.ctc") == [theirs[2:6]]
+    ours = work.report("trace", "--elf", "crash.elf", "crash.ctc")["events"][-1]["backtrace"]
+    # QEMU does not show GDB the process stack pointer, so it looks just before the fault.
+    output = debug(work, "crash.elf", f"tbreak *{ours[0]['address']}\nignore 1 2\ncontinue\n"
+                   + PRINT_FRAMES + "stepi\ninfo symbol $pc", machine)
+    assert "HardFault_Handler" in output.splitlines()[-1]
+    assert named(ours) == [(line, name) for _, line, name in frames_in(output)[:4]]
+    assert [name for _, name in named(ours)] == ["level_of", "adjust", "dispatch", "parser_task"]
 
 
 FIRMWARE = """#include <board.h>
@@ -175,5 +178,5 @@ def test_a_leak_from_newlib_has_its_backtrace(work: Workspace, target: Target) -
                   "-Wl,--wrap=_malloc_r,--wrap=_realloc_r,--wrap=_free_r"])
     target.run(work)
     memory = work.report("memory", "--elf", "app.elf", "run.ctc")
-    assert [named(leak["backtrace"]) for leak in memory["leaks"]] == [[(7, "take"), (8, "outer")]]
+    assert [named(leak["origins"][0]["call_chain"]) for leak in memory["leaks"]] == [[(7, "take"), (8, "outer")]]
     assert memory["errors"] == []

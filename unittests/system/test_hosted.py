@@ -1,5 +1,6 @@
 """Programs under Linux: however they end, with threads, signals, children and libraries."""
 import signal
+import time
 from typing import Any
 
 import pytest
@@ -90,6 +91,16 @@ def test_each_toolchain(work: Workspace, compiler: str, runner: str) -> None:
         work.run(*runner.split(), "./app", ending, status=status)
         assert counts(work, "app.c", "before after") == [3, after]
         assert leaks(work.report("memory")) == [(line_of(work, "app.c", "leak"), 21)]
+
+
+def test_units_from_a_table_and_times_from_zero(work: Workspace) -> None:
+    build(work, "app.c", ENDINGS, "--probe=count --calls --unit-table")
+    started = time.monotonic()
+    work.run("./app", "kill", status=-signal.SIGKILL)
+    elapsed = time.monotonic() - started
+    assert counts(work, "app.c", "before after") == [3, 0]
+    trace = work.report("trace")
+    assert 0 < trace["events"][-1]["time"] / trace["clock"]["ticks_per_second"] < elapsed
 
 
 def test_the_program_sees_no_difference(work: Workspace) -> None:
@@ -321,7 +332,7 @@ void *operator new(size_t size) {
     throw std::bad_alloc();
   return arena + (used += 64) - 64;
 }
-void operator delete(void *) noexcept {}
+void operator delete(void *block) noexcept { *(char *)block = 0; }
 int main() {
   std::unique_ptr<int> owned(new int);
   delete std::make_unique<int>().release();

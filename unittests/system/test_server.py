@@ -142,8 +142,7 @@ def test_firmware_over_tcp_and_serial_with_losses(work: Workspace) -> None:
         work.run(*CORTEX_M3.command(serial=f"tcp:{server.source}"))
         lost = re.findall(r"lost: (\d+) events on the target, 0 frames", server.summary())
     assert (work.folder / "live.ctc").read_bytes() == stream
-    assert int(lost[-1]) > 0
-    assert f"{lost[-1]} events" in work.run("ct-report", "profile", "live.ctc").stderr
+    assert int(lost[-1]) == work.report("profile", "live.ctc")["lost_events"] > 0
 
     with socket.create_server(("127.0.0.1", 0)) as listener, \
             serving(work, "--connect", str(listener.getsockname()[1])) as server:

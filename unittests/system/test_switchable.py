@@ -94,6 +94,26 @@ int main(void) { for (int i = 0; i < 1000; i++) leaf(); }
     assert work.run("objdump", "--disassemble=leaf", "app").stdout.count("nopw") == 2
 
 
+@pytest.mark.parametrize("compiler", ["gcc", "gcc -masm=intel", "clang-19"])
+def test_an_enabled_probe_keeps_every_register(work: Workspace, compiler: str) -> None:
+    """Enough calls to fill buffers, so that the C library runs inside a probe too."""
+    work.write("app.c", """#include <stdio.h>
+typedef double wide __attribute__((vector_size(32)));
+__attribute__((noinline)) wide mix(wide a, wide b, long c, long d, long e, long f, long g, long h) {
+  volatile long in_red_zone = c;
+  return a * 0.5 + b + (double)(in_red_zone + (d ^ e) + f * g - h);
+}
+int main(int n, char **v) {
+  wide sum = {1, 2, 3, n};
+  for (long i = 0; i < 20000; i++)
+    sum = mix(sum, (wide){i, -i, n, 1}, i, i + n, i * 3, n, i >> 2, 7 * n);
+  printf("%a %a %a %a", sum[0], sum[1], sum[2], sum[3]);
+}""")
+    work.run("ct-cc", *SWITCHABLE, *compiler.split(), "-O2", "-march=native", "app.c", "-o", "app")
+    assert work.run("./app").stdout == work.run("./app", CT_CALLS="*").stdout
+    assert calls(work) == {"main": 1, "mix": 20000}
+
+
 def test_toggling_under_busy_threads_loses_only_calls_in_flight(work: Workspace) -> None:
     work.write("app.c", """#include <ct_switch.h>
 #include <pthread.h>

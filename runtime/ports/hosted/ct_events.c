@@ -29,7 +29,7 @@ static uint8_t *ct_encode(struct ct_thread *thread, _ct_tag_t ticks, _ct_tag_t t
 
 static void ct_record(struct ct_thread *thread, uint64_t time, _ct_tag_t tag, const _ct_tag_t *data,
                       unsigned count) {
-  if (thread->blocks && time < thread->time)
+  if (time < thread->time)
     time = thread->time;
   if (thread->at >= thread->limit) {
     if (!ct_next_block(thread, time))

@@ -22,6 +22,7 @@
 #include "ct_output.c"
 #include "ct_threads.c"
 #include "ct_events.c"
+#include "ct_patched_x86_64.c"
 #include "ct_calls.c"
 #include "ct_modules.c"
 #include "ct_process.c"

@@ -76,15 +76,42 @@ static int ct_describe_if_ours(struct dl_phdr_info *info, size_t size, void *con
   return 0;
 }
 
+#ifdef CT_UNIT_TABLE
+extern const struct ct_unit *const ct_unit_table[] CT_OWN;
+
+/* With room behind it for a copy of the units. */
+static size_t ct_module_size(void) {
+  size_t count = 0;
+  while (ct_unit_table && ct_unit_table[count])
+    ++count;
+  return sizeof(struct ct_module) + count * sizeof(struct ct_unit);
+}
+
+static void ct_find_units(struct ct_module *module) {
+  const struct ct_unit *const *entry;
+  struct ct_unit *copy = (struct ct_unit *)(module + 1);
+  module->units = copy;
+  for (entry = ct_unit_table; entry && *entry; ++entry)
+    *copy++ = **entry;
+  module->units_end = copy;
+}
+#else
+static size_t ct_module_size(void) { return sizeof(struct ct_module); }
+
+static void ct_find_units(struct ct_module *module) {
+  module->units = __start_ct_units;
+  module->units_end = __stop_ct_units;
+}
+#endif
+
 static struct ct_module *ct_describe_module(void) {
-  struct ct_module *module = (struct ct_module *)ct_map_zeros(sizeof *module);
+  struct ct_module *module = (struct ct_module *)ct_map_zeros(ct_module_size());
   uintptr_t page_mask = ct_page_size() - 1;
   if (!module)
     return 0;
   module->is_program = 1;
   dl_iterate_phdr(ct_describe_if_ours, module);
-  module->units = __start_ct_units;
-  module->units_end = __stop_ct_units;
+  ct_find_units(module);
   module->counters = ((uintptr_t)__start_ct_counters + page_mask) & ~page_mask;
   module->counters_end = (uintptr_t)&ct_counters_end & ~page_mask;
   if (!module->counters || module->counters > module->counters_end)
@@ -110,7 +137,7 @@ static void ct_retire(void *unused) {
     ct_shared_close(ct_process->file.ring);
   ct_replace_handlers(ct_on_fatal_signal, SIG_DFL);
   ct_leave();
-  munmap(module, sizeof *module);
+  munmap(module, ct_module_size());
 }
 
 /* 101 is the first priority that a program may use: first in, and last out. */
@@ -125,6 +152,7 @@ __attribute((constructor CT_OUTERMOST)) static void ct_on_load(void) {
   int cause = errno;
   if (ct_attach() && (ct_this_module = ct_describe_module())) {
     pthread_atfork(0, 0, ct_after_fork);
+    ct_prepare_patched_probes();
     ct_enter();
     ct_process->finished_by = 0;
     ct_announce(ct_this_module);

@@ -143,6 +143,7 @@ static void ct_start_process(void) {
   *ct_process->unforked = 1;
   ct_enter();
   rate = ct_choose_clock();
+  ct_process->start = ct_now();
   ct_process->begin.hz_low = (uint32_t)rate;
   ct_process->begin.hz_high = (uint32_t)(rate >> 32);
   ct_process->begin.flags = CT_RUN_TIMED | (sees_whole_heap ? CT_RUN_WHOLE_HEAP : 0);

@@ -83,6 +83,7 @@ struct ct_thread {
 struct ct_process {
   volatile unsigned long order; /* of memory events */
   int uses_cycles;
+  uint64_t start; /* the clock's reading that the capture calls 0 */
   volatile unsigned backtrace_depth;
   volatile pid_t finished_by; /* the thread that wrote the last dump, or 0 */
   volatile char *unforked;    /* the kernel clears this in a child, however it was made */

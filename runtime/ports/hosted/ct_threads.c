@@ -64,6 +64,7 @@ static void ct_sync(struct ct_thread *thread, uint64_t time) {
   unsigned long lost = thread->lost;
   ct_fetch_add(&thread->lost, -lost);
   thread->time = time;
+  time -= ct_process->start;
   ct_commit(thread, ct_put_sync(thread->at, &thread->coder, (uint32_t)(time >> 32), (uint32_t)time,
                                 (uint32_t)lost));
 }
@@ -128,6 +129,7 @@ static struct ct_thread *ct_find_thread(pid_t id) {
   thread->busy = thread->queued = thread->lost = 0;
   thread->pending.count = thread->blocks = 0;
   thread->ended = 0;
+  thread->time = ct_process->start;
   thread->id = id;
   thread->stream = ++ct_process->streams;
   ct_refresh_name(thread);
