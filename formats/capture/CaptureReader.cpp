@@ -2,6 +2,7 @@
 #include "formats/capture/CaptureReader.h"
 #include "formats/Files.h"
 #include "formats/capture/FrameScanner.h"
+#include "formats/capture/PageReleaser.h"
 #include "formats/capture/Run.h"
 
 using namespace llvm;

@@ -1,5 +1,6 @@
 #include "formats/capture/EventDecoder.h"
 #include "formats/capture/Frame.h"
+#include "formats/capture/PageReleaser.h"
 #include "runtime/include/ct_tags.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"

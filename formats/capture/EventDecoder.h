@@ -38,23 +38,6 @@ struct RunEvents {
 
 void decodeEvents(const RunEvents &Events, llvm::MemoryBuffer &File, CaptureSink &Sink);
 
-/// Keeps a mapped file from becoming resident as it is read.
-class PageReleaser {
-public:
-  explicit PageReleaser(llvm::MemoryBuffer &File) : File(File) {}
-  void read(size_t Bytes) {
-    constexpr size_t MostResident = 16 << 20;
-    if ((Resident += Bytes) < MostResident)
-      return;
-    File.dontNeedIfMmap();
-    Resident = 0;
-  }
-
-private:
-  llvm::MemoryBuffer &File;
-  size_t Resident = 0;
-};
-
 } // namespace ct
 
 #endif

@@ -1,4 +1,5 @@
 #include "formats/capture/Run.h"
+#include "formats/capture/PageReleaser.h"
 #include "llvm/ADT/StringExtras.h"
 #include <set>
 #include <tuple>

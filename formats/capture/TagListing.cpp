@@ -1,7 +1,7 @@
 #include "formats/capture/TagListing.h"
 #include "formats/Files.h"
-#include "formats/capture/EventDecoder.h"
 #include "formats/capture/ListingRows.h"
+#include "formats/capture/PageReleaser.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/ConvertUTF.h"
