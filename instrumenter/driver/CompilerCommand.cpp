@@ -28,7 +28,7 @@ constexpr std::pair<Role, StringLiteral> Options[] = {
     {Role::SideOutput, "-v -Wa,* -Xassembler+ -save-temps* -fstack-usage -fcallgraph-info* "
                        "-fdump-* -fopt-info* -ftime-* -ftest-coverage --coverage -coverage -MJ: "
                        "-fsave-optimization-record* -aux-info+ -dumpbase+ -dumpdir+ "
-                       "-dumpbase-ext+ -R*"},
+                       "-dumpbase-ext+ -R* -gsplit-dwarf*"},
     // Clang makes some warnings errors by default, so what turns them off must reach every pass.
     {Role::Other, "-Wno-* -Xclang+ -mllvm+ --param+ -wrapper+ -G+ -frandom-seed=* -fprofile-* "
                   "-fdebug-* -ffile-* -fmacro-prefix-map=* -fdiagnostics-* -fmodule*"},

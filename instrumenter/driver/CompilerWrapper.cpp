@@ -274,7 +274,8 @@ Expected<int> runInstrumented(const Options &Given, const Words &CommandLine) {
     Words Line = CommandLine;
     // A pass that only scans for dependencies, or precompiles a header, must find ct.h too.
     if (!Inputs.empty() && !isConfigureTest(*Command))
-      append(Line, {"-isystem", shippedPath("runtime/include")});
+      Line.insert(Line.begin() + Command->Launchers.size() + 1,
+                  {"-isystem", shippedPath("runtime/include")});
     return run(Line);
   }
 

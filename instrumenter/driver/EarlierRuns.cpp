@@ -19,6 +19,7 @@ public:
     Ranges[FirstTag] = Stamp;
     Matches = Matches || Database.hasRecord(Stamp);
   }
+  bool wantsTags() const override { return WantsTags; }
   void counters(uint64_t Stamp, StringRef, ArrayRef<uint8_t> Bytes) override {
     std::vector<uint8_t> &Counters = Runs.ByStamp[Stamp].Counters;
     Counters.resize(std::max(Counters.size(), Bytes.size()));
@@ -33,7 +34,7 @@ public:
       Runs.ByStamp[Range->second].Tags.insert(Site - Range->first);
   }
 
-  bool Matches = false;
+  bool Matches = false, WantsTags = false;
 
 private:
   EarlierRuns &Runs;
@@ -41,12 +42,14 @@ private:
   std::map<uint32_t, uint64_t> Ranges;
 };
 
-Error EarlierRuns::read(ArrayRef<std::string> Captures, const DatabaseWriter &Database) {
-  for (const std::string &Path : Captures) {
+Error EarlierRuns::read(const ProjectSettings &Settings, const DatabaseWriter &Database) {
+  for (const std::string &Path : Settings.SkipCovered) {
     auto Bytes = MemoryBuffer::getFile(Path, false, /*RequiresNullTerminator=*/false);
     if (!Bytes)
       return errorIn(Path, "cannot read it: " + Bytes.getError().message());
     Collector Sink(*this, Database);
+    auto UsesTags = [](const FunctionRule &Rule) { return Rule.Probe == ProbeKind::Tag; };
+    Sink.WantsTags = UsesTags(Settings.Defaults) || any_of(Settings.Rules, UsesTags);
     if (Error Failure = readCapture(**Bytes, Sink))
       return Failure;
     if (!Sink.Matches)

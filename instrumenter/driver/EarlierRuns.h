@@ -3,6 +3,7 @@
 #define CT_INSTRUMENTER_DRIVER_EARLIERRUNS_H
 
 #include "formats/DatabaseWriter.h"
+#include "formats/ProjectSettings.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <map>
 #include <set>
@@ -12,7 +13,7 @@ namespace ct {
 class EarlierRuns {
 public:
   /// Fails for a capture that has no unit of `Database`.
-  llvm::Error read(llvm::ArrayRef<std::string> Captures, const DatabaseWriter &Database);
+  llvm::Error read(const ProjectSettings &Settings, const DatabaseWriter &Database);
 
   /// Which tallies are not zero in any of `Builds`, which share a PlanStamp; empty if none is
   /// given.

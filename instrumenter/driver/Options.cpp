@@ -15,6 +15,7 @@ void dropLibraryOptions() {
   for (auto &Entry : make_early_inc_range(Registered))
     if (Entry.first() != "help" && Entry.first() != "version")
       Registered.erase(Entry.first());
+  Registered["help"]->setDescription("Show these options");
 }
 
 /// `--skip-covered *.ctc` names several captures.

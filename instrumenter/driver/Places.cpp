@@ -18,6 +18,10 @@ constexpr StringLiteral CMakeCache = "CMakeCache.txt";
 
 bool holds(StringRef Folder, StringRef Name) { return sys::fs::exists(joinPath(Folder, Name)); }
 
+bool holdsMakefile(StringRef Folder) {
+  return holds(Folder, "Makefile") || holds(Folder, "makefile") || holds(Folder, "GNUmakefile");
+}
+
 StringRef nearestWith(StringRef Folder, StringRef Name) {
   while (!Folder.empty() && !holds(Folder, Name))
     Folder = parent_path(Folder);
@@ -47,7 +51,7 @@ StringRef buildTop(StringRef Here) {
   bool IsRecursive = StringRef(Level) != "1";
   StringRef Top = Here, Limit = gitTop(Here);
   for (StringRef Folder = Here; !Folder.empty(); Folder = parent_path(Folder)) {
-    if (holds(Folder, "Makefile") || holds(Folder, "makefile") || holds(Folder, "GNUmakefile")) {
+    if (holdsMakefile(Folder)) {
       if (IsRecursive)
         Top = Folder;
       else if (holds(Folder, DefaultDatabase))
@@ -121,11 +125,14 @@ StringRef commonFolder(StringRef Folder, StringRef Other) {
 }
 
 std::string defaultRoot(StringRef Here, StringRef SourceFolder, StringRef ProjectFile) {
-  if (!ProjectFile.empty() && isWithin(SourceFolder, parent_path(ProjectFile)))
+  if (!ProjectFile.empty() && (isWithin(SourceFolder, parent_path(ProjectFile)) ||
+                               isWithin(Here, parent_path(ProjectFile))))
     return parent_path(ProjectFile).str();
   StringRef Top = buildTop(Here);
   std::string Project = cmakeSourceFolder(Top);
-  StringRef Source = Project.empty() ? SourceFolder : Project;
+  // Which source comes first is chance in a parallel build, so the build's own files are preferred.
+  bool IsHandWritten = holdsMakefile(Top) && !holds(Top, "config.status");
+  StringRef Source = !Project.empty() ? StringRef(Project) : IsHandWritten ? Top : SourceFolder;
   StringRef Common = commonFolder(Top, Source);
   for (StringRef Root : {gitTop(Common), gitTop(Source), StringRef(Project),
                          Common == Top ? Top : nearestWith(Source, "configure"), Common})

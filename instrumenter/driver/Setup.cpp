@@ -41,7 +41,7 @@ Expected<Setup> loadSetup(const Options &Given, StringRef SourceFolder) {
   if (Error Failure =
           openDatabase(Result.Settings, Here, SourceFolder, ProjectFile).moveInto(Result.Database))
     return Failure;
-  if (Error Failure = Result.Covered.read(Result.Settings.SkipCovered, Result.Database))
+  if (Error Failure = Result.Covered.read(Result.Settings, Result.Database))
     return Failure;
   Result.Compilers = std::make_unique<Toolchains>(joinPath(Result.Database.folder(), "cache"));
 

@@ -163,7 +163,8 @@ bool UnitSteps::needsOptimiser(StringRef Text) const {
 Expected<Finished> UnitSteps::check(StringRef Text, Streams Kind) const {
   ScratchFolder Scratch;
   Words Line = originalFlags();
-  if (needsOptimiser(Text) && !(hasGnuOptions(Facts) && Command.has("-w"))) {
+  bool IsFull = needsOptimiser(Text) && !(hasGnuOptions(Facts) && Command.has("-w"));
+  if (IsFull) {
     Expected<std::string> Output = Scratch.file("check.o");
     if (!Output)
       return Output.takeError();
@@ -174,8 +175,11 @@ Expected<Finished> UnitSteps::check(StringRef Text, Streams Kind) const {
   } else {
     Line.push_back("-fsyntax-only");
   }
+  // Clang warns of options that a command has no use for, which is right only if ours is its twin.
   if (Facts.Family == CompilerFamily::Clang)
-    Line.push_back("-Qunused-arguments");
+    append(Line, IsFull && Command.Makes == CompilerCommand::Goal::Object
+                     ? Command.words({Role::Link})
+                     : Words{"-Qunused-arguments"});
   append(Line, inputWords(Source));
   return runProcess(Line, Command.Directory, Kind);
 }
@@ -215,8 +219,12 @@ Words UnitSteps::instrumentedCommand() const {
   append(Line, Command.words({Role::SideOutput, Role::Target, Role::Dialect, Role::Other}));
   if (Facts.Family != CompilerFamily::Unknown)
     Line.push_back("-w");
+  // -w spares the warnings that are errors by default. Clang and tcc also expand their predefined
+  // macros in preprocessed text, where `linux` may be a variable.
   if (Facts.Family == CompilerFamily::Clang)
-    Line.push_back("-Wno-everything"); // -w spares the warnings that are errors by default.
+    append(Line, {"-Wno-everything", "-Xclang", "-undef"});
+  if (Facts.Family == CompilerFamily::TinyC)
+    append(Line, {"-Ulinux", "-Uunix"});
   Line.push_back(Command.Makes == CompilerCommand::Goal::Assembly ? "-S" : "-c");
   return Line;
 }

@@ -71,6 +71,8 @@ def test_dependency_file_is_the_compilers(work: Workspace, compiler: str, flags:
     ("-Werror -Wframe-larger-than=64", "void g(char *);\nvoid f(void) { char a[999]; g(a); }\n"),
     ("-std=c89 -pedantic -Wall -Wextra -Wunused-macros -Werror",
      "#define SAME(a) ((a) == (a))\n#include <stdio.h>\nint f(int a) { return SAME(a + 0.5); }\n"),
+    ("-Werror -lm", "int f(void) { return 0; }\n"),
+    ("", "#undef linux\nint f(int linux) { return linux; }\n"),
     ("", "int f(void) { return missing; }\n"),
     ("", '#include "missing.h"\n'),
     ("-P", "int f(void) { return 0; }\n"),
