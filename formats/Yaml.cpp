@@ -16,6 +16,8 @@ Error readYaml(StringRef Text, StringRef Path, function_ref<void(const YAML::Nod
     if (Line.ltrim(' ').starts_with("\t") && !Line.split('#').first.trim().empty())
       return errorAt(Path, Number, Line.find('\t') + 1,
                      "YAML allows no tab here; indent with spaces");
+    if (size_t Column = Line.split('#').first.find(":\xc2\xa0"); Column != StringRef::npos)
+      return errorAt(Path, Number, Column + 2, "this is a no-break space; type a plain one");
   }
   try {
     Read(YAML::Load(Text.str()));

@@ -9,6 +9,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
+#include <map>
 #include <set>
 
 using namespace llvm;
@@ -125,10 +126,21 @@ Error generatePort(StringRef Description, StringRef Folder) {
 }
 
 void noteUnusedEntries(const WrapMap &Entries, const StringSet<> &Used) {
-  for (const WrapEntry &Entry : Entries)
-    if (!Entry.BuiltIn && !Used.contains(Entry.Function))
+  // A shipped map lists more than any one program calls, so it is noted only as a whole.
+  std::map<std::string, bool> ShippedMapIsUsed;
+  const std::string Shipped = shippedPath("wrapmaps");
+  for (const WrapEntry &Entry : Entries) {
+    if (Entry.BuiltIn)
+      continue;
+    if (isWithin(Entry.MapFile, Shipped))
+      ShippedMapIsUsed[Entry.MapFile] |= Used.contains(Entry.Function);
+    else if (!Used.contains(Entry.Function))
       errs() << Entry.MapFile << ":" << Entry.Line << ": note: '" << Entry.Function
              << "' matches no call in the instrumented code\n";
+  }
+  for (const auto &[Path, IsUsed] : ShippedMapIsUsed)
+    if (!IsUsed)
+      errs() << Path << ": note: this map matches no call in the instrumented code\n";
 }
 
 } // namespace ct

@@ -26,6 +26,8 @@ public:
       return Object;
     Words Line = {Link.Compiler};
     append(Line, Link.words({Role::Target}));
+    // The runtime's assembly is in the default syntax.
+    erase_if(Line, [](StringRef Flag) { return Flag.starts_with("-masm="); });
     append(Line, Flags);
     append(Line, {"-c", "-o", *Object});
     if (Link.isCxxDriver() && Source.ends_with(".c"))
@@ -104,7 +106,7 @@ std::vector<RuntimePart> hostedParts(const Setup &With, const CompilerCommand &L
 }
 
 Words runtimeFlags(const Setup &With, const CompilerFacts &Facts) {
-  Words Flags = {"-O2", "-fPIC", "-w", "-I" + shippedPath("runtime/include")};
+  Words Flags = {"-O2", "-fPIC", "-funwind-tables", "-w", "-I" + shippedPath("runtime/include")};
   if (needsUnitTable(With.Settings, Facts))
     Flags.push_back("-DCT_UNIT_TABLE");
   return Flags;
@@ -115,8 +117,7 @@ Expected<std::string> cacheFolder(const Setup &With, const CompilerCommand &Link
   Expected<std::string> Key = With.Compilers->identity(Link);
   if (!Key)
     return Key;
-  *Key += join(Link.words({Role::Target}), "\n") +
-          (needsUnitTable(With.Settings, Facts) ? "\ntable" : "\n");
+  *Key += join(Link.words({Role::Target}), "\n") + join(runtimeFlags(With, Facts), "\n");
   *Key += CT_VERSION;
   for (const std::string &File : filesUnder(shippedPath("runtime"))) {
     Expected<std::string> Text = readFile(File);

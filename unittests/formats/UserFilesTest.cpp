@@ -160,6 +160,7 @@ TEST(ProjectFile, AFaultIsPlacedAndExplained) {
   EXPECT_THAT(Fault("probe: flag\nprobe: bit"), HasSubstr("given twice"));
   EXPECT_THAT(Fault("exclude: *.c"), HasSubstr("needs quotes"));
   EXPECT_THAT(Fault("exclude:\n\t- a"), StartsWith("y:2:1: error: YAML allows no tab"));
+  EXPECT_THAT(Fault("probe:\u00a0flag"), StartsWith("y:1:7: error: this is a no-break space"));
   EXPECT_THAT(Fault("probe:flag"), HasSubstr("a space after the colon"));
   EXPECT_THAT(Fault("exemptions:\n- path: a"), HasSubstr("needs a 'reason'"));
   EXPECT_THAT(Fault("exemptions:\n- {path: a, lines: 9-3, reason: r}"),

@@ -109,6 +109,13 @@ def test_port_written_from_the_guide(work: Workspace) -> None:
     assert [(error["line"], error["kind"]) for error in report["errors"]] == [(11, "out-of-memory")]
 
 
+def test_a_shipped_map_is_noted_only_if_nothing_in_it_matches(work: Workspace) -> None:
+    work.write("a.c", "void vPortFree(void *);\nvoid f(void *p) { vPortFree(p); }\n")
+    done = work.run("ct-instrument", "a.c", "-o", "out", "--map=freertos", "--map=mqx")
+    [note] = done.stderr.splitlines()
+    assert "mqx/ctrtosnamewrap.map: note: this map matches no call" in note
+
+
 def test_unknown_compiler_needs_only_a_target(work: Workspace) -> None:
     work.write("vendor-cc", '#!/bin/sh\ncase "$*" in *-dM*) exit 1;; *-E*) exec gcc "$@";; esac\n'
                             'exec gcc -D__near= -std=c89 -pedantic-errors "$@"\n').chmod(0o755)
