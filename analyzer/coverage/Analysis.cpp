@@ -286,7 +286,8 @@ Coverage analyseCoverage(const Project &Sites, const CollectedTallies &Tallies,
   erase_if(Result.Files, IsEmpty);
 
   for (const PlanTallies &Plan : Tallies.Plans)
-    if (!Plan.Ran && !Plan.Values.empty())
+    if (!Plan.Ran && Plan.Unit->CounterBytes + Plan.Unit->TagCount > 0 &&
+        !Sites.silentPlans().count(Plan.Unit->PlanStamp))
       Result.UnitsNeverRun.push_back(Plan.Unit->Source);
   Result.UnitsNeverRun.erase(unique(Result.UnitsNeverRun), Result.UnitsNeverRun.end());
   return Result;

@@ -100,6 +100,8 @@ CollectedTallies CoverageCollector::finish() {
   CollectedTallies Result;
   for (PlanTallies &Plan : make_second_range(Plans)) {
     computeSums(*Plan.Unit, Plan.Values);
+    if (!Plan.Ran && Sites.silentPlans().count(Plan.Unit->PlanStamp))
+      Plan.Unmeasured.set();
     for (size_t Id = 0; Id < Plan.Values.size(); ++Id)
       for (TallyId Term : Plan.Unit->Tallies[Id].Terms)
         if (Plan.Unmeasured[Term])

@@ -1,4 +1,5 @@
 #include "analyzer/input/Project.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -29,6 +30,10 @@ Project::Project(std::vector<SiteDatabase> All) : Databases(std::move(All)) {
     for (const auto *Others : {&Database.EarlierBuilds, &Database.Dormant})
       for (const UnitRecord &Unit : *Others)
         ByStamp.emplace(Unit.Stamp, &Unit);
+  auto IsOmitted = [](const Tally &T) { return T.Kind == Tally::Omitted; };
+  for (const UnitRecord *Unit : make_second_range(ByStamp))
+    if (!Unit->CounterBytes && !Unit->TagCount && any_of(Unit->Tallies, IsOmitted))
+      Silent.insert(Unit->PlanStamp);
 }
 
 const UnitRecord *Project::findUnit(uint64_t Stamp) const {

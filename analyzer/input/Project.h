@@ -4,6 +4,7 @@
 
 #include "formats/SiteDatabase.h"
 #include "llvm/ADT/ArrayRef.h"
+#include <set>
 #include <unordered_map>
 
 namespace ct {
@@ -41,6 +42,10 @@ public:
   /// Any unit that a capture may hold, earlier builds included; null if there is none.
   const UnitRecord *findUnit(uint64_t Stamp) const;
 
+  /// The PlanStamp of each build that --part or --skip-covered left with no probe. Such a build
+  /// is in no capture even if it ran.
+  const std::set<uint64_t> &silentPlans() const { return Silent; }
+
   /// Looks for this version of the file under the root of each database.
   SourceText readSource(const SourceFile &File) const;
 
@@ -48,6 +53,7 @@ private:
   std::vector<SiteDatabase> Databases;
   std::vector<const UnitRecord *> Current;
   std::unordered_map<uint64_t, const UnitRecord *> ByStamp;
+  std::set<uint64_t> Silent;
 };
 
 } // namespace ct

@@ -82,11 +82,12 @@ Error StampCheck::finish(DatabaseUse Use) {
   if (WrongSize)
     return errorIn(Path, "it is damaged: the counters of " + WrongSize->Source +
                              " are not of the size that the site database gives");
-  if (!ShouldHaveUnits || !Admitted.empty() || In.project().units().empty())
+  auto HasDescriptor = [](const UnitRecord *Unit) { return Unit->CounterBytes || Unit->TagCount; };
+  if (!ShouldHaveUnits || !Admitted.empty() || none_of(In.project().units(), HasDescriptor))
     return Error::success();
   StringRef Cause = "it holds no instrumented unit; check that the program was linked from "
                     "instrumented objects, and that its linker script keeps the section ct_units";
-  if (Use == DatabaseUse::Required)
+  if (Use == DatabaseUse::Required && In.project().silentPlans().empty())
     return errorIn(Path, Cause);
   In.warn(Path + ": " + Cause);
   return Error::success();

@@ -274,3 +274,46 @@ def test_bad_input_is_refused_with_its_cause(work: Workspace) -> None:
     message = refusal("coverage", "--db", "later", "-o", "report.txt", "run.ctc")
     assert "run.ctc: error: it is from another build" in message and "app.c" in message
     assert not (work.folder / "report.txt").exists()
+
+
+def test_capture_without_units_is_diagnosed(work: Workspace) -> None:
+    build(work, CHOICE)
+    work.run("gcc", "-c", "app.c")
+    work.run("ct-cc", "gcc", "app.o", "-o", "plain")
+    work.run("./plain")
+    assert "no instrumented unit" in work.run("ct-report", "coverage", "run.ctc", status=2).stderr
+
+
+def test_what_has_no_probes_is_listed_in_every_format(work: Workspace) -> None:
+    build(work, """\
+#include <assert.h>
+__attribute__((naked)) void handler(void) { __asm__(""); }
+int main(int count, char **words) {
+  assert(count);
+  assert(words);
+  return 0;
+}
+""", "--leave-out-macro", "assert")
+    work.run("./app")
+    file = work.report("coverage")["files"][0]
+    assert [(f["name"], f["status"]) for f in file["functions"]] == [
+        ("handler", "unmeasured"), ("main", "covered")]
+    for form in "text", "source", "json", "lcov", "cobertura", "gcov", "csv", "markdown":
+        text = work.run("ct-report", "coverage", "--format", form, "run.ctc").stdout
+        assert file["not_instrumented"][0]["reason"] in text and "macro assert" in text
+
+
+def test_parts_add_up_and_one_alone_is_not_taken_for_the_whole(work: Workspace) -> None:
+    build(work, CHOICE, "--db", "whole")
+    whole = work.report("coverage", "--db", "whole", *run_with(work, 6))["files"]
+    captures = []
+    for part in 1, 2, 3:  # More parts than functions, so that one has no probe at all.
+        build(work, CHOICE, "--part", f"{part}/3")
+        captures.append(f"part{part}.ctc")
+        work.run("./app", "6", CT_CAPTURE=captures[-1])
+    assert work.report("coverage", *captures)["files"] == whole
+    alone = [work.report("coverage", capture) for capture in captures]
+    assert not any(report["units_never_run"] for report in alone)
+    functions = [report["totals"]["function"] for report in alone]
+    assert sum(score["covered"] for score in functions) == 2
+    assert all(score["covered"] + score["unmeasured"] == 2 for score in functions)

@@ -13,7 +13,9 @@ std::string describe(const Gap &G) {
 
 std::string describe(const ExemptionCoverage &E) {
   std::string Text = E.OnlyDecisions ? "decisions exempt" : "exempt";
-  if (E.LastLine != E.FirstLine)
+  if (E.LastLine == UINT32_MAX)
+    Text += " through the end of the file";
+  else if (E.LastLine != E.FirstLine)
     Text += formatv(" through line {0}", E.LastLine);
   if (E.Ran)
     Text += E.OnlyDecisions ? ", BUT EVERY OUTCOME WAS TAKEN" : ", BUT IT RAN";

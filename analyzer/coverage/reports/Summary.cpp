@@ -2,8 +2,10 @@
 #include "analyzer/coverage/reports/Reports.h"
 #include "analyzer/text/Escape.h"
 #include "analyzer/text/Table.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -72,13 +74,25 @@ std::vector<std::string> countsOf(const Scores &Totals, uint64_t Score::*Field) 
   return Counts.empty() ? Counts : std::vector{join(Counts, ", ")};
 }
 
+/// Each once, with all its lines: a macro that is left out may be used hundreds of times.
+std::vector<std::string> gapsOf(const FileCoverage &File) {
+  MapVector<std::string, std::vector<std::string>, StringMap<unsigned>> Lines;
+  for (const Gap &G : File.Gaps)
+    Lines[describe(G)].push_back(utostr(G.At.Line));
+  std::vector<std::string> Items;
+  for (const auto &[Text, All] : Lines)
+    Items.push_back(
+        formatv("{0}:{1}: {2}{3}", File.Path, All.front(), Text,
+                All.size() > 1 ? " (also at " + join(drop_begin(All), ", ") + ")" : ""));
+  return Items;
+}
+
 std::vector<Section> sectionsOf(const Coverage &Result) {
   Section Gaps{"Without probes"};
   Section Exemptions{"Exempt, and left out of the figures",
                      countsOf(Result.Totals, &Score::Exempt)};
   for (const FileCoverage &File : Result.Files) {
-    for (const Gap &G : File.Gaps)
-      Gaps.Items.push_back(formatv("{0}:{1}: {2}", File.Path, G.At.Line, describe(G)));
+    append_range(Gaps.Items, gapsOf(File));
     for (const ExemptionCoverage &E : File.Exemptions)
       Exemptions.Items.push_back(formatv("{0}:{1}: {2}", File.Path, E.FirstLine, describe(E)));
   }
