@@ -91,7 +91,8 @@ def test_compilation_database_with_two_configurations_and_assembly(work: Workspa
              "--exclude=main.c")
     assert {"both.c", "both.2.c", "main.c", "ct_units.c"} < contents(work.folder / "out").keys()
     build_and_run(work, "--unit-table")
-    assert work.line_counts("both.c")[2] == 2
+    lcov = work.run("ct-report", "coverage", "--format=lcov", "run.ctc").stdout
+    assert {"FNDA:1,one", "FNDA:1,two"} < set(lcov.splitlines())
     assert work.line_counts("main.c") == {}
 
 
