@@ -47,9 +47,9 @@ Error readAnyKind(MemoryBuffer &File, CaptureSink &Sink) {
   if (Bytes.empty())
     return errorIn(File.getBufferIdentifier(), "it is empty; did the program write its capture?");
   // Memory may hold stray frames, so a dump is asked for first.
-  if (Base.getNumOccurrences() || isMemoryDump(Bytes))
+  if (Base.getNumOccurrences() || isMemoryDump(File))
     return readDump(File, Sink);
-  if (holdsCapture(Bytes))
+  if (holdsCapture(File))
     return readCapture(File, Sink);
   if (looksLikeTagListing(Bytes))
     return readTagListing(File, Sink);

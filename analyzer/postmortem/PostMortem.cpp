@@ -3,6 +3,7 @@
 #include "analyzer/postmortem/MemoryImage.h"
 #include "formats/Files.h"
 #include "formats/capture/CaptureReader.h"
+#include "formats/capture/PageReleaser.h"
 #include "runtime/src/ct_encode.h"
 #include "runtime/src/ct_state.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -18,21 +19,23 @@ struct FoundSignature {
 };
 
 /// The magic words alone also stand in code; a signature has its format after them.
-std::optional<FoundSignature> findSignature(StringRef Bytes) {
-  for (bool BigEndian : {false, true}) {
-    WireFormat Order = WireFormat::of(4, BigEndian);
-    char Magic[8];
-    support::endian::write32(Magic, CT_SIGNATURE_FIRST, Order.order());
-    support::endian::write32(Magic + 4, CT_SIGNATURE_SECOND, Order.order());
-    for (size_t At = 0; (At = Bytes.find(StringRef(Magic, sizeof Magic), At)) != Bytes.npos; ++At) {
-      StringRef Rest = Bytes.substr(At);
-      auto Fields = Order.take<ct_signature>(Rest);
-      if (Fields && Fields->format <= UINT8_MAX &&
-          WireFormat{uint8_t(Fields->format)}.version() == CT_FORMAT_VERSION)
-        return FoundSignature{At, *Fields};
-    }
+std::optional<FoundSignature> findSignature(StringRef Bytes, WireFormat Order, size_t From = 0) {
+  char Magic[8];
+  support::endian::write32(Magic, CT_SIGNATURE_FIRST, Order.order());
+  support::endian::write32(Magic + 4, CT_SIGNATURE_SECOND, Order.order());
+  for (size_t At = From; (At = Bytes.find(StringRef(Magic, sizeof Magic), At)) != Bytes.npos;
+       ++At) {
+    StringRef Rest = Bytes.substr(At);
+    auto Fields = Order.take<ct_signature>(Rest);
+    if (Fields && Fields->format >> CT_FORMAT_VERSION_SHIFT == CT_FORMAT_VERSION)
+      return FoundSignature{At, *Fields};
   }
   return std::nullopt;
+}
+
+bool holdsSignature(StringRef Bytes) {
+  return findSignature(Bytes, WireFormat::of(4, false)) ||
+         findSignature(Bytes, WireFormat::of(4, true));
 }
 
 /// Checks a dump against the program, and writes what ct_dump would have sent.
@@ -78,40 +81,39 @@ Expected<std::string> DumpReader::fetch(Variable Wanted, StringRef What) const {
                         What, Start, Start + Wanted.Size));
 }
 
+/// RAM may also hold an earlier build's signature, or a mirror of this one's.
 Error DumpReader::placeRawDump(std::optional<uint64_t> Base) {
-  std::optional<FoundSignature> Found = findSignature(Dump.getBuffer());
-  if (!Found && !Base)
-    return refuse("it holds no signature of ct_start: it is too short, was taken before start-up "
-                  "cleared the RAM, or is no dump of the RAM at all");
-  if (Base)
-    Memory.add(*Base, Dump.getBuffer());
-  if (!Found)
-    return Error::success();
-  // An earlier build's signature may linger elsewhere in RAM, so this build's is tried first.
-  uint64_t Own = Program.Signature.Address;
-  auto IsOwn = [&](const FoundSignature &Candidate) {
-    return Candidate.Fields.address == uint32_t(Own);
-  };
-  while (!IsOwn(*Found)) {
-    uint64_t From = Found->Offset + 1;
-    if (!(Found = findSignature(Dump.getBuffer().substr(From))))
-      return otherBuild();
-    Found->Offset += From;
+  StringRef Bytes = Dump.getBuffer();
+  std::optional<uint64_t> Implied;
+  for (size_t From = 0; auto Found = findSignature(Bytes, Program.Format, From);
+       From = Found->Offset + 1) {
+    if (Found->Fields.address != uint32_t(Program.Signature.Address))
+      continue;
+    uint64_t Start = Program.Signature.Address + Program.DataSpace - Found->Offset;
+    if (!Base || *Base == Start || *Base + Program.DataSpace == Start) {
+      Memory.add(Start, Bytes);
+      return Error::success();
+    }
+    Implied = Implied.value_or(Start);
   }
-  uint64_t TrueBase = Own + Program.DataSpace - Found->Offset;
-  if (!Base)
-    Memory.add(TrueBase, Dump.getBuffer());
-  else if (*Base != TrueBase && *Base + Program.DataSpace != TrueBase)
+  if (Implied)
     return refuse(formatv("the base address {0:x} is wrong: its own signature puts its first byte "
                           "at {1:x}",
-                          *Base, TrueBase));
+                          *Base, *Implied));
+  if (holdsSignature(Bytes))
+    return otherBuild();
+  if (!Base)
+    return refuse("it holds no signature of ct_start: it is too short, was taken before start-up "
+                  "cleared the RAM, or is no dump of the RAM at all");
+  Memory.add(*Base, Bytes);
   return Error::success();
 }
 
 Error DumpReader::checkSignature() {
   Expected<std::string> Bytes =
       fetch({Program.Signature.Address, sizeof(ct_signature)}, "the runtime's signature");
-  if (std::optional<FoundSignature> Found = Bytes ? findSignature(*Bytes) : std::nullopt) {
+  if (std::optional<FoundSignature> Found =
+          Bytes ? findSignature(*Bytes, Program.Format) : std::nullopt) {
     Signature = Found->Fields;
     if (Signature.address != uint32_t(Program.Signature.Address) ||
         Signature.build != Program.Build || Signature.format != Program.Format.Bits)
@@ -127,7 +129,7 @@ Error DumpReader::checkSignature() {
     Joined = StringRef(Joined).take_back(Address == End ? sizeof(ct_signature) : 0).str();
     Joined += Piece;
     End = Address + Piece.size();
-    if (std::optional<FoundSignature> Found = findSignature(Joined)) {
+    if (std::optional<FoundSignature> Found = findSignature(Joined, Program.Format)) {
       consumeError(std::move(Cause));
       if (Found->Fields.address != uint32_t(Program.Signature.Address))
         return otherBuild();
@@ -221,11 +223,12 @@ Error DumpReader::read(std::optional<uint64_t> Base) {
 
 } // namespace
 
-bool isMemoryDump(StringRef Bytes) {
-  // Searching a long capture would only make it resident.
+bool isMemoryDump(MemoryBuffer &File) {
+  StringRef Bytes = File.getBuffer();
+  // A capture may be long, and need not be searched.
   if (std::optional<Frame> First = frameAt(Bytes); First && First->passesCheck())
     return false;
-  return givesAddresses(Bytes) || findSignature(Bytes);
+  return givesAddresses(Bytes) || anyPartOf(File, holdsSignature);
 }
 
 Error readMemoryDump(MemoryBufferRef Dump, MemoryBufferRef Elf, std::optional<uint64_t> Base,

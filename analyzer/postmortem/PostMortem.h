@@ -6,14 +6,14 @@
 
 #include "formats/capture/CaptureSink.h"
 #include "llvm/Support/Error.h"
-#include "llvm/Support/MemoryBufferRef.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include <optional>
 
 namespace ct {
 
-/// Whether `Bytes` is an ELF file, Intel HEX or S-records, or is raw memory that ct_start signed.
+/// Whether `File` is an ELF file, Intel HEX or S-records, or is raw memory that ct_start signed.
 /// Ask this before holdsCapture: memory may hold stray frames.
-bool isMemoryDump(llvm::StringRef Bytes);
+bool isMemoryDump(llvm::MemoryBuffer &File);
 
 /// `Elf` is the program that ran. `Base` is the address of a raw dump's first byte; without it,
 /// the dump's own signature places it. Delivers nothing unless the dump is whole and of that build.

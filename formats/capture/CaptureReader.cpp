@@ -193,8 +193,11 @@ Error RunSplitter::read() {
 
 } // namespace
 
-bool holdsCapture(StringRef Bytes) {
-  return startsLikeFrame(Bytes) || FrameScanner(Bytes).next() || Bytes.contains(CT_TEXT_OPEN "x");
+bool holdsCapture(MemoryBuffer &File) {
+  // A frame's first byte makes an "x" in base64.
+  return startsLikeFrame(File.getBuffer()) || anyPartOf(File, [](StringRef Part) {
+           return FrameScanner(Part).next() || Part.contains(CT_TEXT_OPEN "x");
+         });
 }
 
 Error readCapture(MemoryBuffer &File, CaptureSink &Sink) { return RunSplitter(File, Sink).read(); }

@@ -8,8 +8,8 @@
 
 namespace ct {
 
-/// Whether `Bytes` holds a frame anywhere, in binary or as text. A tag listing holds none.
-bool holdsCapture(llvm::StringRef Bytes);
+/// Whether `File` holds a frame anywhere, in binary or as text. A tag listing holds none.
+bool holdsCapture(llvm::MemoryBuffer &File);
 
 /// Delivers what is whole, and warns of what is not; fails if nothing is. Messages start with the
 /// buffer's name. Open a file with RequiresNullTerminator = false, so that it is mapped: pages are

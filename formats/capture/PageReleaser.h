@@ -2,6 +2,7 @@
 #ifndef CT_FORMATS_CAPTURE_PAGERELEASER_H
 #define CT_FORMATS_CAPTURE_PAGERELEASER_H
 
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <sys/mman.h>
 
@@ -26,6 +27,18 @@ private:
   llvm::MemoryBuffer &File;
   size_t Resident = 0;
 };
+
+/// Searches a file of any size for something short, a part at a time.
+inline bool anyPartOf(llvm::MemoryBuffer &File, llvm::function_ref<bool(llvm::StringRef)> Holds) {
+  constexpr size_t Step = PageReleaser::MostResident, Overlap = 1 << 20;
+  PageReleaser Pages(File);
+  for (size_t At = 0; At < File.getBufferSize(); At += Step) {
+    if (Holds(File.getBuffer().substr(At, Step + Overlap)))
+      return true;
+    Pages.read(Step);
+  }
+  return false;
+}
 
 } // namespace ct
 

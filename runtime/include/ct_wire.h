@@ -135,8 +135,9 @@ struct ct_live_events {
 #define CT_OP_PROBE 2          /* ^site */
 #define CT_OP_TASK_ENTER 3     /* ^task */
 #define CT_OP_TASK_EXIT 4      /* nothing: the task last entered */
-#define CT_OP_MEMORY 5   /* one plain byte, bits 20 to 27 of the tag; site; ^heap; ^pointer; size */
-#define CT_OP_TAG 6      /* the control tag rotated left by CT_TAG_ROTATION */
+#define CT_OP_MEMORY                                                                               \
+  5                 /* one plain byte, bits 20 to 27 of the tag; site; ^heap; ^pointer; any size */
+#define CT_OP_TAG 6 /* the control tag rotated left by CT_TAG_ROTATION */
 #define CT_OP_OTHER 7    /* one of these, then its numbers: */
 #define CT_OTHER_SYNC 0  /* the time's high and low 32 bits; events lost just before */
 #define CT_OTHER_ORDER 1 /* ^n: what follows comes nth, from 0, among all streams' ORDERs */

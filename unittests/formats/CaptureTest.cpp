@@ -11,6 +11,8 @@ using namespace testing;
 namespace ct::test {
 namespace {
 
+bool isCapture(StringRef Bytes) { return holdsCapture(*MemoryBuffer::getMemBuffer(Bytes)); }
+
 TEST(Dumps, RepeatedOnesCountNothingTwice) {
   Delivered Got =
       deliver(runScript("set 0 255\nbit 0\ndump\ncount 0\ncount 59\nbit 2\nbit 100\ndump\ndump\n"));
@@ -155,13 +157,13 @@ TEST(ConsoleLog, SurvivesWhatTerminalsAdd) {
     Utf16 += {Letter, '\0'};
   Delivered Whole = deliver(sampleCapture(""));
   for (const std::string &Form : {Log, Noisy, Utf16}) {
-    ASSERT_TRUE(holdsCapture(Form));
+    ASSERT_TRUE(isCapture(Form));
     Delivered Got = deliver(Form);
     EXPECT_EQ(Got.Hits, Whole.Hits);
     EXPECT_EQ(Got.Events, Whole.Events);
     EXPECT_FALSE(complains(Got));
   }
-  EXPECT_FALSE(holdsCapture("# ct: a listing\nC 0x2a500001\n"));
+  EXPECT_FALSE(isCapture("# ct: a listing\nC 0x2a500001\n"));
 }
 
 TEST(CaptureFormat, FirstVersionStaysReadable) {
@@ -178,7 +180,7 @@ TEST(CaptureFormat, LaterVersionIsRefused) {
   std::string Capture;
   raw_string_ostream Out(Capture);
   FrameWriter(Out, WireFormat{0x22}).write(CT_FRAME_END);
-  EXPECT_TRUE(holdsCapture(Capture));
+  EXPECT_TRUE(isCapture(Capture));
   EXPECT_THAT(deliver(Capture).Failure, HasSubstr("version 2"));
 }
 

@@ -27,8 +27,9 @@ struct TouchingSink : CaptureSink {
 } Sink;
 
 void capture(StringRef Bytes) {
-  if (holdsCapture(Bytes))
-    consumeError(readCapture(*MemoryBuffer::getMemBuffer(Bytes, "fuzz", false), Sink));
+  auto File = MemoryBuffer::getMemBuffer(Bytes, "fuzz", false);
+  if (holdsCapture(*File))
+    consumeError(readCapture(*File, Sink));
 }
 
 /// Mends the checks first, or no changed frame would get past them.
@@ -48,7 +49,7 @@ void dump(StringRef Bytes) {
       cantFail(errorOrToExpected(MemoryBuffer::getFile(std::getenv("CT_FUZZ_ELF"))));
   // Files are mapped at aligned addresses, and LLVM's ELF reader counts on that.
   auto Dump = MemoryBuffer::getMemBufferCopy(Bytes);
-  if (isMemoryDump(Bytes))
+  if (isMemoryDump(*Dump))
     consumeError(readMemoryDump(*Dump, *Elf, std::nullopt, Sink));
   else
     consumeError(readMemoryDump(*Dump, *Elf, 0x20000000, Sink));

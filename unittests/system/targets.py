@@ -56,20 +56,22 @@ class Target:
     def run(self, work: Workspace, *options: str, status: int = 0) -> bytes:
         """Runs app.elf to its end. What the UART sent is returned, and left in run.ctc."""
         if self is AVR:
-            self.run_until(work, b"halted\n")
+            self.run_until_halted(work)
         else:
             work.run(*self.command(), *options, status=status, timeout=60)
         return (work.folder / "run.ctc").read_bytes()
 
-    def run_until(self, work: Workspace, last_words: bytes) -> None:
+    def run_until_halted(self, work: Workspace) -> None:
+        """For a board that cannot switch itself off. Leaves 8 KiB of its RAM in ram.bin."""
         uart = work.write("run.ctc", b"")
-        with subprocess.Popen(self.command(), cwd=work.folder, stdin=subprocess.DEVNULL) as qemu:
+        with subprocess.Popen([*self.command(), "-monitor", "stdio"], cwd=work.folder, text=True,
+                              stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as qemu:
             deadline = time.monotonic() + 60
-            while not uart.read_bytes().endswith(last_words) and qemu.poll() is None \
+            while not uart.read_bytes().endswith(b"halted\n") and qemu.poll() is None \
                     and time.monotonic() < deadline:
                 time.sleep(0.05)
-            qemu.kill()
-        assert uart.read_bytes().endswith(last_words)
+            qemu.communicate(f'stop\npmemsave {self.ram} 8192 "ram.bin"\nquit\n')
+        assert uart.read_bytes().endswith(b"halted\n")
 
     def debug(self, work: Workspace, *commands: str) -> str:
         """Gives GDB the commands, with app.elf halted at its reset. Returns what GDB printed."""

@@ -42,7 +42,8 @@ def halted(tmp_path_factory: pytest.TempPathFactory) -> Workspace:
         work, "restore noise.bin binary 0x20000000", f"dump binary memory early.bin {RAM}",
         "break ct_start", "continue", "ct-dump cleared.srec", "break halt", "continue",
         "ct-dump ram.srec", f"dump binary memory ram.bin {RAM}", f"dump ihex memory ram.hex {RAM}",
-        "set $sp = 0x20002000", "set backtrace limit 1", "gcore ram.core")
+        "monitor dump-guest-memory qemu.core 0x20000000 0x2000", "set $sp = 0x20002000",
+        "set backtrace limit 1", "gcore ram.core")
     return work
 
 
@@ -53,7 +54,7 @@ def refusal(work: Workspace, *arguments: str, elf: str = "app.elf") -> str:
 
 
 @pytest.mark.parametrize("dump", ["ram.bin", "ram.bin --base 0x20000000", "ram.hex", "ram.srec",
-                                  "ram.core"])
+                                  "ram.core", "qemu.core"])
 def test_every_form_gives_coverage_and_the_last_events(halted: Workspace, dump: str) -> None:
     arguments = ["--elf", "app.elf", *dump.split()]
     assert RAN.items() <= halted.line_counts("main.c", *arguments).items()

@@ -98,6 +98,7 @@ def test_coverage_on_avr(work: Workspace, probe: str) -> None:
              FIRMWARE / "pool.c", *AVR.board_sources(), *RUNTIME_SOURCES, "-o", "app.elf")
     AVR.run(work)
     expect_hits(work, "portable.c", counted=probe == "atomic")
+    expect_hits(work, "portable.c", "--elf", "app.elf", "ram.bin", counted=probe == "atomic")
 
 
 def test_endless_loop_dumped_from_an_interrupt(work: Workspace) -> None:
