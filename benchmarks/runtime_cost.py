@@ -5,7 +5,7 @@ from typing import Iterator
 from harness import ROOT, Bench, print_table
 
 sys.path.append(str(ROOT / "unittests" / "system"))
-from targets import CORTEX_M3, RUNTIME_SOURCES  # noqa: E402
+from targets import CORTEX_M3, RUNTIME_SOURCES  # type: ignore  # noqa: E402
 
 COUNTER = "-DCT_CLOCK_READ()=(*(volatile uint32_t *)0x40028018)"
 SYSTICK = "-DCT_CLOCK=CT_CLOCK_SYSTICK"

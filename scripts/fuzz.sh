@@ -13,12 +13,10 @@ out=build-fuzz
 mkdir -p "$out"/{capture,frames,dump,listing,map}
 
 compile=(clang++-19 -std=c++20 -O1 -gline-tables-only "-fsanitize=fuzzer,address,undefined"
-  -fno-sanitize-recover=all -I. -isystem "$(llvm-config-19 --includedir)")
-printf '%s\0' unittests/fuzz/Readers.cpp formats/{Files,MapLine,NameMap,WrapMap}.cpp \
+  -fno-sanitize-recover=all -I"$PWD" -isystem "$(llvm-config-19 --includedir)")
+realpath -z unittests/fuzz/Readers.cpp formats/{Files,MapLine,NameMap,WrapMap}.cpp \
   formats/capture/*.cpp analyzer/postmortem/*.cpp |
-  xargs -0 -P "${JOBS:-$(nproc)}" -I{} \
-    sh -c 'source=$1 out=$2; shift 2; "$@" -c "$source" -o "$out/${source##*/}.o"' \
-    sh {} "$out" "${compile[@]}"
+  (cd "$out" && xargs -0 -P "$(nproc)" -n 1 "${compile[@]}" -c)
 "${compile[@]}" "$out"/*.o -L"$(llvm-config-19 --libdir)" -lLLVM -o "$out/fuzz"
 
 python3 unittests/fuzz/seeds.py "$out"
