@@ -74,7 +74,7 @@ Value memoryData(const MemoryResult &Memory) {
 }
 
 Value spreadData(const Spread &S) {
-  return S.Count ? Value(Object{{"min", S.Min}, {"mean", S.mean()}, {"max", S.Max}}) : nullptr;
+  return S.Count ? Value(Array{S.Min, S.mean(), S.Max}) : nullptr;
 }
 
 Value taskData(const TaskResult &Result) {

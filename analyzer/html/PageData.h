@@ -12,13 +12,21 @@ llvm::json::Value coverageData(const Coverage &Covered);
 llvm::json::Value sourceData(const FileCoverage &File);
 llvm::json::Value eventData(const HtmlContent &Content);
 
+/// An object's values in the order of `Keys`, which the first object sets. Others stay as they are.
+llvm::json::Value asRow(llvm::json::Value Item, std::vector<std::string> &Keys);
+
+/// A list of objects becomes {"keys": [...], "rows": [[...], ...]}, which the script undoes: each
+/// json::Object that is kept takes kilobytes.
 template <typename Range, typename Function>
-llvm::json::Array jsonList(const Range &Items, Function Convert) {
+llvm::json::Value jsonList(const Range &Items, Function Convert) {
+  std::vector<std::string> Keys;
   llvm::json::Array List;
   List.reserve(std::size(Items));
   for (const auto &Item : Items)
-    List.push_back(Convert(Item));
-  return List;
+    List.push_back(asRow(Convert(Item), Keys));
+  if (Keys.empty())
+    return List;
+  return llvm::json::Object{{"keys", Keys}, {"rows", std::move(List)}};
 }
 
 } // namespace ct

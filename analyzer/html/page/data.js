@@ -9,13 +9,28 @@ let events;
 /** @type {Map<string, number>} */
 const fileByPath = new Map();
 
+/**
+ * Turns each {keys, rows} back into a list of objects.
+ * @param {any} data
+ * @returns {any}
+ */
+function withObjects(data) {
+  if (!data || typeof data !== 'object') return data;
+  if (Array.isArray(data)) return data.map(withObjects);
+  const keys = /** @type {string[]} */ (data.keys || Object.keys(data));
+  /** @param {unknown[]} row */
+  const toObject = row => Object.fromEntries(keys.map((key, at) => [key, withObjects(row[at])]));
+  return data.keys ? data.rows.map(toObject) : toObject(Object.values(data));
+}
+
 /** @param {string} name */
 async function unpack(name) {
   const binary = atob(byId(`data-${name}`).textContent || '');
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < binary.length; ++at) bytes[at] = binary.charCodeAt(at);
   const packed = /** @type {ReadableStream} */ (new Response(bytes).body);
-  return new Response(packed.pipeThrough(new DecompressionStream('deflate'))).json();
+  const json = packed.pipeThrough(new DecompressionStream('deflate'));
+  return withObjects(await new Response(json).json());
 }
 
 async function loadReport() {

@@ -120,12 +120,10 @@ const figureColumn = (title, key, format) =>
  * @returns {Column<Row>[]}
  */
 function spreadColumns(spreadOf) {
-  /** @type {[string, 'min' | 'mean' | 'max'][]} */
-  const figures = [['Shortest', 'min'], ['Mean', 'mean'], ['Longest', 'max']];
-  return figures.map(([title, figure]) => figureColumn(title, row => {
-                       const spread = spreadOf(row);
-                       return spread ? spread[figure] : -1;
-                     }, duration));
+  return ['Shortest', 'Mean', 'Longest'].map((title, figure) => figureColumn(title, row => {
+                                               const spread = spreadOf(row);
+                                               return spread ? spread[figure] : -1;
+                                             }, duration));
 }
 
 /** @type {Column<{task: number}>} */

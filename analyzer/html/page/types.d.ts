@@ -50,7 +50,7 @@ interface SourceData {
 }
 
 type Chain = {label: string; file: string; line: number}[];
-type Spread = {min: number; mean: number; max: number} | null;
+type Spread = [min: number, mean: number, max: number] | null;
 interface Act { site: number; task: number; time: number }
 interface MemoryUse {
   allocations: number;
