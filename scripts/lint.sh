@@ -44,11 +44,19 @@ check_target() {
   files 'runtime/src/*.c' | tidy "${cortex_m[@]}"
   files 'runtime/*.cxx' | tidy -std=c++17
   files runtime/ports/hosted/ct_hosted.c runtime/ports/hosted/ct_heap.c | tidy
-  files 'examples/*.c' | tidy "${cortex_m[@]}"
+  files unittests/runtime/scripted_target.c | tidy -Iruntime/ports/generic \
+    -DTAG_DEST=CT_DEVICE_DRV -DCT_UNIT_TABLE
+  files 'examples/*.c' 'benchmarks/*.c' ':!*/mega2560.c' ':!*/ppce500.c' ':!*/riscv-virt.c' |
+    tidy "${cortex_m[@]}" -Iexamples/board -Iexamples/kernel/os -DKERNEL_HOOKS
+  files '*/mega2560.c' | tidy --target=avr -mmcu=atmega2560 -isystem /usr/lib/avr/include
+  files '*/ppce500.c' | tidy --target=powerpc-none-elf -ffreestanding
+  files '*/riscv-virt.c' | tidy --target=riscv32-none-elf -ffreestanding
+  # The files of wrapmaps/ need each RTOS's own headers.
 }
 
 check_host() {
   cmake --preset release >/dev/null
+  cmake --build --preset release --target ct_analyzer # It includes a generated file.
   # Clang 19 sees a deprecated call inside libstdc++ 12's own std::stable_sort.
   files '*.cpp' | xargs -0 -P "$jobs" -n 1 clang-tidy-19 --quiet -p build \
     --extra-arg=-Wno-deprecated-declarations

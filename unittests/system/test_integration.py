@@ -156,7 +156,7 @@ def test_distcc_compiles_on_a_server(work: Workspace) -> None:
 @pytest.mark.parametrize("recipe, product", [(0, "summary.md"), (1, "coverage.xml")])
 def test_commands_of_the_ci_recipes(work: Workspace, recipe: int, product: str) -> None:
     write_make_project(work)
-    work.write("engine/check.c", 
+    work.write("engine/check.c",
                "#include <stdlib.h>\nint check(int n) { free(malloc(n)); return 0; }")
     commands = re.findall(r"- (?:run: )?((?:make|ct-report) .*)",
                           blocks("integration.md", "yaml")[recipe])
