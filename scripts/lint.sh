@@ -47,7 +47,7 @@ check_target() {
   files unittests/runtime/scripted_target.c | tidy -Iruntime/ports/generic \
     -DTAG_DEST=CT_DEVICE_DRV -DCT_UNIT_TABLE
   files 'examples/*.c' 'benchmarks/*.c' ':!*/mega2560.c' ':!*/ppce500.c' ':!*/riscv-virt.c' |
-    tidy "${cortex_m[@]}" -Iexamples/board -Iexamples/kernel/os -DKERNEL_HOOKS
+    tidy "${cortex_m[@]}" -Iexamples/board -Iexamples/kernel/os -DKERNEL_HOOKS -DGAP=0
   files '*/mega2560.c' | tidy --target=avr -mmcu=atmega2560 -isystem /usr/lib/avr/include
   files '*/ppce500.c' | tidy --target=powerpc-none-elf -ffreestanding
   files '*/riscv-virt.c' | tidy --target=riscv32-none-elf -ffreestanding
