@@ -1,6 +1,7 @@
 #include "instrumenter/parse/Parse.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
 #include "clang/AST/DeclGroup.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -64,6 +65,12 @@ public:
         if (const Stmt *Body = F->getBody(); Body && isUsers(*F, Body->getBeginLoc()))
           Instantiations.push_back(F);
     return true;
+  }
+
+  void HandleTagDeclDefinition(TagDecl *Tag) override {
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(Tag);
+        Class && Class->getTemplateInstantiationPattern() && isUsers(*Class))
+      Instantiations.push_back(Class);
   }
 
   void HandleCXXStaticMemberVarInstantiation(VarDecl *Variable) override {

@@ -17,7 +17,7 @@ struct ParsedUnit {
   clang::ASTContext &Context;
   llvm::StringRef Text;
   std::map<unsigned, std::string> Errors; ///< By offset.
-  /// The functions and variables that were made from the user's templates.
+  /// The functions, classes and variables that were made from the user's templates.
   std::vector<const clang::Decl *> Instantiations;
 };
 

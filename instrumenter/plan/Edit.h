@@ -102,6 +102,10 @@ struct ProbeBeforeExpression {
   CountId Probe;
 };
 
+/// Makes an arm of `?:` touch a local, so that Clang does not evaluate it when it is not chosen.
+struct KeepArmConditional {
+  unsigned State;
+};
 /// Gives a decision a state variable where no function's body can hold it.
 struct InLambda {
   StateVariable State;
@@ -185,14 +189,16 @@ struct Replace {
 } // namespace change
 
 /// Of two changes to the same span, the one listed first here goes around the other.
-using Change = std::variant<
-    change::DeclareWrapper, change::DefineStandIn, change::Body, change::Braces, change::AddDefault,
-    change::AddElse, change::ProbeAfterLoop, change::ProbeBefore, change::ProbeJumpsOnly,
-    change::NoteBreak, change::SendExit, change::ProbeBeforeExpression, change::InLambda,
-    change::Branch, change::BranchKeepingValue, change::NumberPaths, change::AddToPathIfTrue,
-    change::ReplayValues, change::KeepValue, change::ProbeAfterExpression, change::SendResume,
-    change::Cast, change::AlsoAsWritten, change::AnnounceDelete, change::AnnounceForeignDelete,
-    change::CallThroughStandIn, change::PassTag, change::UseStandIn, change::Replace>;
+using Change =
+    std::variant<change::DeclareWrapper, change::DefineStandIn, change::Body, change::Braces,
+                 change::AddDefault, change::AddElse, change::ProbeAfterLoop, change::ProbeBefore,
+                 change::ProbeJumpsOnly, change::NoteBreak, change::SendExit,
+                 change::ProbeBeforeExpression, change::KeepArmConditional, change::InLambda,
+                 change::Branch, change::BranchKeepingValue, change::NumberPaths,
+                 change::AddToPathIfTrue, change::ReplayValues, change::KeepValue,
+                 change::ProbeAfterExpression, change::SendResume, change::Cast,
+                 change::AlsoAsWritten, change::AnnounceDelete, change::AnnounceForeignDelete,
+                 change::CallThroughStandIn, change::PassTag, change::UseStandIn, change::Replace>;
 
 /// What is true of the code around an edit.
 struct Surroundings {

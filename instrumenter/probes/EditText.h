@@ -29,6 +29,7 @@ Wrapping spell(const change::Replace &, const Spelling &);
 std::string declareState(const change::StateVariable &State, const Rendering &R);
 Wrapping spell(const change::ProbeBeforeExpression &, const Spelling &);
 Wrapping spell(const change::ProbeAfterExpression &, const Spelling &);
+Wrapping spell(const change::KeepArmConditional &, const Spelling &);
 Wrapping spell(const change::InLambda &, const Spelling &);
 Wrapping spell(const change::Branch &, const Spelling &);
 Wrapping spell(const change::BranchKeepingValue &, const Spelling &);

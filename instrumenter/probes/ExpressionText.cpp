@@ -1,4 +1,5 @@
-// Tests are wrapped in `?:` alone, which C++ cannot overload, and which converts to bool once.
+// Probes hang on `&&` and `||`, never on `?:`. Clang evaluates both arms of a `?:` if they would
+// be constants at compile time, and a probe that is guarded for constexpr code looks like one.
 #include "instrumenter/probes/EditText.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -11,17 +12,15 @@ using Node = Logic::Node;
 
 std::string variable(unsigned Id) { return "ct_v" + std::to_string(Id); }
 
-/// `Action`, if there is one, and then a truth value.
-std::string thenTruth(const std::string &Action, bool Value, const Rendering &R) {
-  return Action.empty() ? R.truth(Value) : "(" + Action + "," + R.truth(Value) + ")";
-}
-
 Wrapping branch(const std::string &OnTrue, const std::string &OnFalse, const Rendering &R,
                 const std::string &First = "") {
   if (OnTrue.empty() && OnFalse.empty())
     return {};
-  return {"(" + First + "(",
-          ")?" + thenTruth(OnTrue, true, R) + ":" + thenTruth(OnFalse, false, R) + ")"};
+  // The cast converts as a condition does, and keeps overloaded operators out of it.
+  return {"(" + First + (R.isCxx() ? "(static_cast<bool>((" : "(("),
+          (R.isCxx() ? "))" : ")") +
+              (OnTrue.empty() ? "" : "&&(" + OnTrue + "," + R.truth(true) + ")") + ")" +
+              (OnFalse.empty() ? "" : "||(" + OnFalse + "," + R.truth(false) + ")") + ")"};
 }
 
 /// Writes the probes of a decision whose operands' values were kept. It reads only the values
@@ -66,7 +65,8 @@ private:
       return evaluated(N.Left, "!" + Value);
     if (N.Kind == Node::Condition) {
       const auto &Probes = Plan.Conditions[N.Left];
-      Text += "(" + Value + "?" + probe(Probes.True) + ":" + probe(Probes.False) + ")";
+      Text += "(void)((" + Value + "&&(" + probe(Probes.True) + ",1))||(" + probe(Probes.False) +
+              ",0))";
     } else if (N.Kind == Node::And || N.Kind == Node::Or) {
       Text += "(void)(";
       for (uint32_t Operand : operandsOf(Index)) {
@@ -90,15 +90,15 @@ private:
       Text += probe(Value ? Probes.TrueShown : Probes.FalseShown);
       return;
     }
-    Text += "(";
+    Text += "(void)(";
     bool RanToEnd = Value == (N.Kind == Node::And);
     if (N.Kind == Node::And || N.Kind == Node::Or)
       for (uint32_t Operand : operandsOf(Index)) {
-        Text += RanToEnd ? "" : (Value ? "" : "!") + kept(Operand) + "?";
+        Text += RanToEnd ? "" : (Value ? "(" : "(!") + kept(Operand) + "&&(";
         unmasked(Operand, Value);
-        Text += RanToEnd ? "," : ":";
+        Text += RanToEnd ? "," : ",1))||";
       }
-    Text += "(void)0)";
+    Text += "0)";
   }
 
   const change::ReplayValues &Plan;
@@ -125,6 +125,10 @@ std::string declareState(const change::StateVariable &State, const Rendering &R)
 Wrapping spell(const change::ProbeBeforeExpression &Before, const Spelling &S) {
   std::string Probe = S.probe(Before.Probe);
   return Probe.empty() ? Wrapping() : Wrapping{"(" + Probe + ",", ")"};
+}
+
+Wrapping spell(const change::KeepArmConditional &Keep, const Spelling &) {
+  return {"((void)(" + variable(Keep.State) + "=0),", ")"};
 }
 
 Wrapping spell(const change::ProbeAfterExpression &After, const Spelling &S) {

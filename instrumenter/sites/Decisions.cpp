@@ -108,7 +108,7 @@ private:
     Node Made{Node::Condition, uint32_t(Result.Tree.Conditions.size()), 0, Unit.Text.span(E)};
     std::optional<bool> Truth = constantTruth(E, Unit.Ast);
     // What Clang makes of these need not be what the user's compiler does.
-    if (Truth && anyPart(E, asksOptimiser))
+    if (asksOptimiser(E) || (Truth && anyPart(E, asksOptimiser)))
       Result.AsksOptimiser = true;
     else if (Truth)
       Made.Kind = *Truth ? Node::True : Node::False;
@@ -194,6 +194,7 @@ TestedExpression takeApart(const Expr &Tested, const Stmt &Holder, SiteContext &
   if (!Tested.isValueDependent() && !Tested.isTypeDependent())
     return Result;
   ArrayRef<const Stmt *> Made = Unit.Templates.of(Holder);
+  Result.NeverInstantiated |= Made.empty();
   Result.IsConstant |= !Made.empty() && llvm::all_of(Made, [&](const Stmt *Instance) {
     const Expr *Test = testedBy(*Instance);
     return Test && constantTruth(*Test, Unit.Ast);

@@ -63,6 +63,7 @@ void ExpressionWalker::visit(const Stmt &S, CountId Run) {
     return walkElvis(*Elvis);
   if (const auto *Choice = dyn_cast<ConditionalOperator>(&S)) {
     walkDecision(*Choice->getCond(), *Choice, Decision::Conditional, Run);
+    keepArmsConditional(*Choice);
     visit(*Choice->getTrueExpr(), NoCount);
     return visit(*Choice->getFalseExpr(), NoCount);
   }
@@ -117,6 +118,37 @@ void ExpressionWalker::walkDecision(const Expr &Tested, const Expr &Holder,
     Unit.Plan.Counts.offerSum(Run, std::move(Taken));
   for (const Expr *Operand : Parts.Operands)
     visit(*Operand, NoCount);
+}
+
+/// In `x ? square(2) : 0`, Clang makes the call whatever `x` is, since both arms could be
+/// constants. The probes in `square` would then claim a call that the source does not make.
+void ExpressionWalker::keepArmsConditional(const ConditionalOperator &Choice) {
+  auto MayBeConstant = [&](const Expr *Arm) {
+    return !isa<CXXThrowExpr>(Arm->IgnoreParenImpCasts()) &&
+           (Arm->isInstantiationDependent() || Arm->isEvaluatable(Unit.Ast));
+  };
+  if (Unit.Request.Compiler.Family != CompilerFamily::Clang ||
+      !Unit.Ast.getLangOpts().CPlusPlus11 || constantTruth(*Choice.getCond(), Unit.Ast))
+    return;
+  const Expr *Arms[] = {Choice.getTrueExpr(), Choice.getFalseExpr()};
+  const auto *Calling = llvm::find_if(Arms, [&](const Expr *Arm) {
+    return anyPart(*Arm, [](const Stmt &S) { return isa<CallExpr, CXXConstructExpr>(S); });
+  });
+  if (Calling == std::end(Arms) || !llvm::all_of(Arms, MayBeConstant))
+    return;
+  ArrayRef<const Stmt *> Made = Unit.Templates.of(Choice);
+  if (Choice.isInstantiationDependent() && llvm::none_of(Made, [&](const Stmt *S) {
+        const auto *Instance = cast<ConditionalOperator>(S);
+        return !constantTruth(*Instance->getCond(), Unit.Ast) &&
+               MayBeConstant(Instance->getTrueExpr()) && MayBeConstant(Instance->getFalseExpr());
+      }))
+    return;
+  Span Where = Unit.Text.span(**Calling);
+  if (!In.Locals)
+    return Unit.skip(Where.Begin, "arm of '?:'",
+                     "Clang may make its constexpr calls even when it is not chosen");
+  In.Locals->push_back({Unit.Plan.Variables++});
+  In.edit(Where, change::KeepArmConditional{In.Locals->back().Id});
 }
 
 void ExpressionWalker::walkElvis(const BinaryConditionalOperator &Elvis) {

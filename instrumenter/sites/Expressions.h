@@ -23,6 +23,7 @@ private:
   void walkDeclaration(const clang::DeclStmt &Declaration, CountId Run);
   void walkDecision(const clang::Expr &Tested, const clang::Expr &Holder, Decision::Construct Kind,
                     CountId Run);
+  void keepArmsConditional(const clang::ConditionalOperator &Choice);
   void walkElvis(const clang::BinaryConditionalOperator &Elvis);
   void recordCall(const clang::CallExpr &Call, CountId Run);
   bool probeAfter(const clang::Expr &E, CountId Probe);

@@ -27,6 +27,13 @@ Instances::Instances(const ParsedUnit &Unit) {
     collect(D->getBody());
     if (const auto *Variable = dyn_cast<VarDecl>(D))
       collect(Variable->getInit());
+    if (const auto *Class = dyn_cast<CXXRecordDecl>(D))
+      for (const FieldDecl *Member : Class->fields())
+        collect(Member->getInClassInitializer());
+    if (const auto *F = dyn_cast<FunctionDecl>(D))
+      for (const ParmVarDecl *Parameter : F->parameters())
+        if (!Parameter->hasUninstantiatedDefaultArg() && !Parameter->hasUnparsedDefaultArg())
+          collect(Parameter->getInit());
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(D))
       for (const CXXCtorInitializer *Initialiser : Constructor->inits())
         collect(Initialiser->getInit());

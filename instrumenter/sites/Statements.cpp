@@ -61,19 +61,19 @@ void StatementWalker::offerSum(CountId Run, std::vector<CountId> Terms) {
     Unit.Plan.Counts.offerSum(Run, std::move(Terms));
 }
 
-static change::ProbeBefore::Place formFor(const Stmt &S, bool InBlock,
-                                          const LangOptions &Language) {
+static change::ProbeBefore::Place formFor(const Stmt &S, bool InBlock, const SiteContext &Unit) {
   if (!InBlock)
     return change::ProbeBefore::Alone;
-  return isa<DeclStmt>(S) && !Language.C99 && !Language.CPlusPlus
+  // Only GCC and Clang are known to hold to the standard that the unit is read by.
+  const LangOptions &Language = Unit.Ast.getLangOpts();
+  return isa<DeclStmt>(S) && !Language.CPlusPlus && !(Language.C99 && Unit.isGnu())
              ? change::ProbeBefore::AmongDeclarations
              : change::ProbeBefore::InBlock;
 }
 
 CountId StatementWalker::newRunAt(const Placed &Start) {
   CountId Run = In.newCount();
-  In.placeProbe(Run, Start.Where,
-                change::ProbeBefore{Run, formFor(Start.S, Start.InBlock, Unit.Ast.getLangOpts())});
+  In.placeProbe(Run, Start.Where, change::ProbeBefore{Run, formFor(Start.S, Start.InBlock, Unit)});
   return Run;
 }
 
@@ -89,8 +89,7 @@ CountId StatementWalker::begin(const Placed &P) {
   }
   if (Current == NoCount)
     Current = In.newCount();
-  In.placeProbe(Current, P.Where,
-                change::ProbeBefore{Current, formFor(P.S, P.InBlock, Unit.Ast.getLangOpts())});
+  In.placeProbe(Current, P.Where, change::ProbeBefore{Current, formFor(P.S, P.InBlock, Unit)});
   In.record().Statements.push_back(
       {Unit.Map.locate(FirstToken), Unit.Plan.Counts.require(Current)});
   return Current;
