@@ -209,9 +209,11 @@ Expected<AllocatorDescription> readAllocatorDescription(StringRef Yaml, StringRe
   Yaml.consume_front("\xef\xbb\xbf");
   if (Yaml.size() > FileSizeLimit)
     return errorIn(Path, "an allocator file may hold 1 MiB; split it");
+  // Text that was pasted from a manual may hold no-break spaces, which neither YAML nor C takes.
+  std::string Text = join(to_vector(split(Yaml, "\xc2\xa0")), " ");
   AllocatorDescription Description;
   if (Error Failure = readYaml(
-          Yaml, Path, [&](const YAML::Node &Root) { Description = Reader(Yaml).read(Root); }))
+          Text, Path, [&](const YAML::Node &Root) { Description = Reader(Text).read(Root); }))
     return Failure;
   return Description;
 }

@@ -57,6 +57,11 @@ TEST(AllocatorSpec, ReadsAFileAsWindowsSavesIt) {
             "put, ct_rtos_put, 4, 11\n");
 }
 
+TEST(AllocatorSpec, NoBreakSpacesAreSpaces) {
+  EXPECT_EQ(mapOfFunction("free:\u00a0void\u00a0put(int\u00a0handle)"),
+            "put, ct_rtos_put, 4, 11\n");
+}
+
 TEST(AllocatorSpec, NegationThatYamlWouldSwallowIsAnError) {
   for (const char *Fails : {"! result", "!result"})
     EXPECT_THAT(mapOfFunction(std::string("free: int f(void *p)\n  error: 1\n  fails: ") + Fails),

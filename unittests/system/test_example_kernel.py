@@ -5,6 +5,7 @@ from typing import Any
 
 import pytest
 
+from browser import Browser
 from workspace import BIN, ROOT, Workspace, line_of
 
 EXAMPLE = ROOT / "examples" / "kernel"
@@ -28,7 +29,20 @@ def by_name(entries: Any) -> dict[str, Any]:
 def test_demo_ends_by_naming_a_report_of_the_run(demo: Workspace) -> None:
     report = Path((demo.folder / "demo.txt").read_text().split(": ")[-1].strip())
     assert report == demo.folder / "report.html"
-    assert report.stat().st_size > 0
+
+    browser = Browser()
+    try:
+        browser.open(report, "files")
+        browser.click(".file a", "thermometer.c")
+        assert "24✓" in browser.texts(".hits")
+        browser.open(report, "memory")
+        assert "◆ Leak of 8 B in 1 block" in browser.texts("h3")
+        browser.open(report, "timeline")
+        assert {"sensor", "filter", "interrupt 15"} <= set(browser.texts(".labels a"))
+        browser.open(report, "profile")
+        assert "holds_pattern" in browser.texts(".flame button")
+    finally:
+        browser.driver.quit()
 
 
 def test_demo_finds_the_leak_and_the_failed_allocation(demo: Workspace) -> None:
