@@ -16,7 +16,7 @@
 #ifdef CT_UNIT_TABLE
 extern const struct ct_unit *const ct_unit_table[];
 typedef const struct ct_unit *const *ct_unit_place;
-#define CT_FOR_EACH_UNIT(place) for (place = ct_unit_table; *place; place++)
+#define CT_FOR_EACH_UNIT(place) for ((place) = ct_unit_table; *(place); (place)++)
 #define CT_UNIT_AT(place) (*(place))
 #else
 /* Weak, so that a program with hooks alone links; the host says when a capture holds no unit.
@@ -25,7 +25,7 @@ extern const struct ct_unit __start_ct_units[] __attribute((__weak__));
 extern const struct ct_unit __stop_ct_units[] __attribute((__weak__));
 typedef const struct ct_unit *ct_unit_place;
 #define CT_FOR_EACH_UNIT(place)                                                                    \
-  for (place = __start_ct_units; (uintptr_t)place < (uintptr_t)__stop_ct_units; place++)
+  for ((place) = __start_ct_units; (uintptr_t)(place) < (uintptr_t)__stop_ct_units; (place)++)
 #define CT_UNIT_AT(place) (place)
 #endif
 
