@@ -4,14 +4,18 @@ namespace ct {
 
 constexpr size_t LongestChain = 64;
 
-CallStacks::Stack &CallStacks::stackOf(ContextId Task) {
-  if (Task >= Stacks.size())
-    Stacks.resize(Task + 1);
-  return Stacks[Task];
+static uint64_t childKey(CallPathId Parent, SiteId Function) {
+  return uint64_t{Parent} << 32 | Function;
+}
+
+void CallStacks::addRoot(ContextId Task) {
+  Stacks.resize(std::max<size_t>(Stacks.size(), Task + 1));
+  Stacks[Task].Root = Paths.size();
+  Paths.push_back({NoPath, Task});
 }
 
 CallPathId CallStacks::child(CallPathId Parent, SiteId Function) {
-  auto [Entry, IsNew] = Children.try_emplace({Parent, Function}, Paths.size());
+  auto [Entry, IsNew] = Children.try_emplace(childKey(Parent, Function), Paths.size());
   if (IsNew) {
     ContextId Task = Paths[Parent].Task;
     uint32_t Counter = Counters.try_emplace({Task, Function}, OpenCalls.size()).first->second;
@@ -21,31 +25,27 @@ CallPathId CallStacks::child(CallPathId Parent, SiteId Function) {
   return Entry->second;
 }
 
-CallPathId CallStacks::pathTo(const Stack &Calls, CallPathId Caller, SiteId Function) {
-  if (Paths.size() < MostPaths || Caller == Calls.Root || Children.contains({Caller, Function}))
+CallPathId CallStacks::newPath(const Stack &Calls, CallPathId Caller, SiteId Function) {
+  if (Paths.size() < MostPaths || Caller == Calls.Root)
     return child(Caller, Function);
   CallPathId Deeper = child(Calls.Root, ForeignSite);
   return child(child(Deeper, Paths[Caller].Function), Function);
 }
 
 bool CallStacks::enter(ContextId Task, SiteId Function, uint64_t OwnTime) {
-  Stack &Calls = stackOf(Task);
-  if (Calls.Root == NoPath) {
-    Calls.Root = Paths.size();
-    Paths.push_back({NoPath, Task});
-  }
+  if (LLVM_UNLIKELY(Task >= Stacks.size() || Stacks[Task].Root == NoPath))
+    addRoot(Task);
+  Stack &Calls = Stacks[Task];
   bool HasRoom = Calls.Frames.size() < MostFrames;
   if (!HasRoom)
     abandon(Task, OwnTime);
 
   CallPathId Caller = Calls.Frames.empty() ? Calls.Root : Calls.Frames.back().Path;
-  CallPathId Callee = Paths[Caller].LastChild;
-  if (Callee == NoPath || Paths[Callee].Function != Function) {
-    Callee = pathTo(Calls, Caller, Function);
-    Paths[Caller].LastChild = Callee;
-  }
+  auto Known = Children.find(childKey(Caller, Function));
+  CallPathId Callee =
+      LLVM_LIKELY(Known != Children.end()) ? Known->second : newPath(Calls, Caller, Function);
   ++OpenCalls[Paths[Callee].Counter];
-  Calls.Frames.push_back({Callee, Function, OwnTime, 0});
+  Calls.Frames.push_back({Callee, Function, Paths[Callee].Counter, OwnTime, 0});
   for (Analysis *A : Analyses)
     A->callBegan(Task, Callee, Calls.Frames.size());
   return HasRoom;
@@ -54,7 +54,7 @@ bool CallStacks::enter(ContextId Task, SiteId Function, uint64_t OwnTime) {
 void CallStacks::pop(ContextId Task, Stack &Calls, uint64_t OwnTime, bool Returned) {
   const Frame &Top = Calls.Frames.back();
   uint64_t Total = OwnTime - Top.Began;
-  bool Outermost = --OpenCalls[Paths[Top.Path].Counter] == 0;
+  bool Outermost = --OpenCalls[Top.Counter] == 0;
   FinishedCall Call{Task, Top.Path, Total, Total - Top.CalleeTime, Returned, Outermost};
   Calls.Frames.pop_back();
   if (!Calls.Frames.empty())
@@ -64,9 +64,8 @@ void CallStacks::pop(ContextId Task, Stack &Calls, uint64_t OwnTime, bool Return
 }
 
 void CallStacks::resume(ContextId Task, SiteId Function, uint64_t OwnTime) {
-  Stack &Calls = stackOf(Task);
-  while (!Calls.Frames.empty() && Calls.Frames.back().Function != Function)
-    pop(Task, Calls, OwnTime, /*Returned=*/false);
+  while (depth(Task) && !isInnermost(Task, Function))
+    pop(Task, Stacks[Task], OwnTime, /*Returned=*/false);
 }
 
 void CallStacks::abandon(ContextId Task, uint64_t OwnTime) { resume(Task, ForeignSite, OwnTime); }

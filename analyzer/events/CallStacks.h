@@ -21,7 +21,6 @@ public:
     ContextId Task = NoTask;
     SiteId Function = ForeignSite; ///< ForeignSite in a root, and above the paths past MostPaths.
     uint32_t Counter = 0;          ///< Index into OpenCalls.
-    CallPathId LastChild = NoPath;
   };
 
   explicit CallStacks(const std::vector<Analysis *> &Analyses) : Analyses(Analyses) {}
@@ -54,6 +53,7 @@ private:
   struct Frame {
     CallPathId Path;
     SiteId Function;
+    uint32_t Counter;
     uint64_t Began;
     uint64_t CalleeTime;
   };
@@ -62,15 +62,15 @@ private:
     std::vector<Frame> Frames;
   };
 
-  Stack &stackOf(ContextId Task);
+  void addRoot(ContextId Task);
   CallPathId child(CallPathId Parent, SiteId Function);
-  CallPathId pathTo(const Stack &Calls, CallPathId Caller, SiteId Function);
+  CallPathId newPath(const Stack &Calls, CallPathId Caller, SiteId Function);
   void pop(ContextId Task, Stack &Calls, uint64_t OwnTime, bool Returned);
 
   const std::vector<Analysis *> &Analyses;
   std::vector<Stack> Stacks;
   std::vector<Path> Paths;
-  llvm::DenseMap<std::pair<CallPathId, SiteId>, CallPathId> Children;
+  llvm::DenseMap<uint64_t, CallPathId> Children; ///< By parent and function.
   llvm::DenseMap<std::pair<ContextId, SiteId>, uint32_t> Counters;
   std::vector<uint32_t> OpenCalls; ///< Of one function in one context.
 };

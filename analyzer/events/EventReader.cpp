@@ -53,41 +53,50 @@ void EventReader::endRun() {
     A->endRun();
 }
 
-/// Puts `Time` on the recording's axis, where a run follows the one before it.
-void EventReader::setTime(uint64_t Time) {
-  RunSpan &Span = Events.Runs.back();
-  if (!Run.HasTimes)
-    Time = RunEvents;
-  if (!RunEvents) {
-    FirstTime = Time;
-    if (!Events.Events) {
-      Origin = Time;
-      Events.TicksPerSecond = Run.TicksPerSecond;
-      for (RunSpan &Empty : Events.Runs)
-        Empty.Begin = Empty.End = Origin;
-    }
-    Span.Begin = Span.End = Origin;
-    bool Comparable = !Run.TicksPerSecond == !Events.TicksPerSecond;
-    if (Events.Events && Events.Timed && !(Run.HasTimes && Comparable))
-      Warnings.add("mixed-clocks", Now,
-                   "this run's clock cannot be compared with the first's, so no time is shown",
-                   "report on the runs one by one");
-    Events.Timed &= Run.HasTimes && Comparable;
-    TickScale = Comparable && Run.TicksPerSecond ? Events.TicksPerSecond / Run.TicksPerSecond : 1;
+/// Settles how this run's times go on the recording's axis, where it follows the run before.
+void EventReader::startClock(uint64_t Time) {
+  FirstTime = Time;
+  if (!Events.Events) {
+    Origin = Time;
+    Events.TicksPerSecond = Run.TicksPerSecond;
+    for (RunSpan &Span : Events.Runs)
+      Span.Begin = Span.End = Origin;
   }
+  bool Comparable = !Run.TicksPerSecond == !Events.TicksPerSecond;
+  if (Events.Events && Events.Timed && !(Run.HasTimes && Comparable))
+    Warnings.add("mixed-clocks", Now,
+                 "this run's clock cannot be compared with the first's, so no time is shown",
+                 "report on the runs one by one");
+  Events.Timed &= Run.HasTimes && Comparable;
+  TickScale = Comparable && Run.TicksPerSecond ? Events.TicksPerSecond / Run.TicksPerSecond : 1;
+}
+
+uint64_t EventReader::onAxis(uint64_t Time) const {
   // Another thread's events may be older than the run's first.
   uint64_t Distance = Time < FirstTime ? FirstTime - Time : Time - FirstTime;
   if (TickScale != 1)
     Distance = static_cast<uint64_t>(std::min(Distance * TickScale, 0x1p63));
-  Now.Time = Time < FirstTime ? Origin - std::min(Origin, Distance) : Origin + Distance;
-  if (Now.Time < Running.time()) {
-    uint64_t Step = Running.time() - Now.Time;
-    Now.Time = Running.time();
-    Warnings.add("time-backwards", Now,
-                 "time runs backwards by " + plural(Step, "tick") +
-                     "; the event is taken to be at the time of the one before",
-                 "check that the clock counts up and that its wrapping is accounted for");
-  }
+  return Time < FirstTime ? Origin - std::min(Origin, Distance) : Origin + Distance;
+}
+
+void EventReader::holdTime() {
+  uint64_t Step = Running.time() - Now.Time;
+  Now.Time = Running.time();
+  Warnings.add("time-backwards", Now,
+               "time runs backwards by " + plural(Step, "tick") +
+                   "; the event is taken to be at the time of the one before",
+               "check that the clock counts up and that its wrapping is accounted for");
+}
+
+inline void EventReader::setTime(uint64_t Time) {
+  if (!Run.HasTimes)
+    Time = RunEvents;
+  if (LLVM_UNLIKELY(!RunEvents))
+    startClock(Time);
+  Now.Time = Now.Run ? onAxis(Time) : Time;
+  if (LLVM_UNLIKELY(Now.Time < Running.time()))
+    holdTime();
+  RunSpan &Span = Events.Runs.back();
   Span.Begin = std::min(Span.Begin, Now.Time);
   Span.End = std::max(Span.End, Now.Time);
 }
@@ -189,8 +198,11 @@ void EventReader::controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) {
   ++Events.Events;
   Running.advance(Now.Time);
   bool IsFunction = Tag >= CT_TAG_FUNCTION_ENTER && Tag < CT_TAG_MARK;
-  if (IsFunction ? readFunction(Tag) : readOther(Tag))
-    return;
+  if (!(IsFunction ? readFunction(Tag) : readOther(Tag)))
+    skipUnknown(Tag);
+}
+
+void EventReader::skipUnknown(uint32_t Tag) {
   Warnings.add("unknown-tag", Now, "control tag " + hex(Tag) + " means nothing, and is left out",
                "check the hook or wrapper that sent it, and that C and D are not swapped");
   send(newEvent(Event::Damage));

@@ -46,6 +46,9 @@ private:
     BacktraceId Backtrace = NoBacktrace;
   };
 
+  void startClock(uint64_t Time);
+  uint64_t onAxis(uint64_t Time) const;
+  void holdTime();
   void setTime(uint64_t Time);
   Unfinished &unfinished(ContextId Task);
   bool popData(uint32_t Tag, size_t Count);
@@ -60,6 +63,8 @@ private:
   bool readFunction(uint32_t Tag);
   bool readOther(uint32_t Tag);
   bool readTask(uint32_t Tag);
+
+  void skipUnknown(uint32_t Tag);
   void readMemory(Event::Class Kind, uint32_t Tag);
   void readMark(uint32_t Tag, bool HasValue);
   void readBacktrace(uint32_t Tag, bool IsFault);
