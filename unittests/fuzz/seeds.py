@@ -37,7 +37,7 @@ def main() -> None:
     CORTEX_M3.build(work, [], ["-DCT_FLIGHT_RECORDER=1", "-DCT_BUFFER_BYTES=512"], plain=["main.c"])
     CORTEX_M3.debug(work, "break board_exit", "continue", "ct-dump dump/srec",
                     f"dump binary memory dump/raw {RAM}", f"dump ihex memory dump/hex {RAM}",
-                    "set $sp = 0x20000600", "gcore dump/core")
+                    "set $sp = 0x20000600", "set backtrace limit 1", "gcore dump/core")
 
     work.run("gcc", f"-I{RUNTIME / 'include'}", "main.c",
              RUNTIME / "ports" / "hosted" / "ct_hosted.c", "-o", "hosted")

@@ -75,7 +75,7 @@ class Target:
 
     def debug(self, work: Workspace, *commands: str) -> str:
         """Gives GDB the commands, with app.elf halted at its reset. Returns what GDB printed."""
-        script = ["target remote | exec " + " ".join(self.command()) + " -S -gdb stdio",
+        script = [f"target remote | exec timeout 60 {' '.join(self.command())} -S -gdb stdio",
                   f"source {RUNTIME / 'gdb' / 'ct.py'}", *commands, "kill"]
         done = work.run("gdb-multiarch", "-nx", "-batch", "app.elf",
                         *(f"-ex={line}" for line in script), status=None, timeout=60)
