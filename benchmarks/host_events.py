@@ -3,15 +3,17 @@
 
 Each tool records the same calls to a file. A run of N calls is taken from a run of 11 N, so that
 starting and stopping do not count, and the plain program's time is taken from both tools'.
-Time is elapsed time, the least of several runs.
+Each time is the least of several runs. Processor time includes uftrace's recording process.
 """
 import argparse
 import os
+import resource
 import shutil
 import subprocess
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 PROGRAM = """
 #include <stdlib.h>
@@ -30,26 +32,36 @@ int main(int argc, char **argv) {
 EVENTS_A_ROUND = 8
 
 
-def measure(command: list[str], rounds: int, repeats: int, folder: Path) -> tuple[float, int]:
-    """The least time, and the bytes written."""
-    output, times = folder / "output", []
-    for _ in range(repeats):
-        shutil.rmtree(output, ignore_errors=True)
-        output.mkdir()
-        start = time.perf_counter()
-        subprocess.run([*command, str(rounds)], cwd=output, check=True,
-                       env={**os.environ, "CT_CAPTURE": "run.ctc"})
-        times.append(time.perf_counter() - start)
-    return min(times), sum(file.stat().st_size for file in output.rglob("*") if file.is_file())
+class Cost(NamedTuple):
+    size: float
+    elapsed: float
+    processor: float
 
 
-def cost_of_event(command: list[str], rounds: int, repeats: int,
-                  folder: Path) -> tuple[float, float]:
-    """In nanoseconds and bytes."""
-    short_time, short_size = measure(command, rounds, repeats, folder)
-    long_time, long_size = measure(command, 11 * rounds, repeats, folder)
+def processor_time() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def run_once(command: list[str], output: Path) -> Cost:
+    shutil.rmtree(output, ignore_errors=True)
+    output.mkdir()
+    start, used = time.perf_counter(), processor_time()
+    subprocess.run(command, cwd=output, check=True, env={**os.environ, "CT_CAPTURE": "run.ctc"})
+    elapsed, used = time.perf_counter() - start, processor_time() - used
+    size = sum(file.stat().st_size for file in output.rglob("*") if file.is_file())
+    return Cost(size, elapsed * 1e9, used * 1e9)
+
+
+def cost_of_event(command: list[str], rounds: int, repeats: int, folder: Path) -> Cost:
+    """In bytes and nanoseconds."""
+    def least(count: int) -> Cost:
+        runs = [run_once([*command, str(count)], folder / "output") for _ in range(repeats)]
+        return Cost(*(min(column) for column in zip(*runs)))
+
     events = 10 * rounds * EVENTS_A_ROUND
-    return (long_time - short_time) * 1e9 / events, (long_size - short_size) / events
+    pairs = zip(least(rounds), least(11 * rounds))
+    return Cost(*((long - short) / events for short, long in pairs))
 
 
 def main() -> None:
@@ -58,22 +70,25 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=100_000)
     parser.add_argument("--repeats", type=int, default=5)
     args = parser.parse_args()
-    ct_cc = [str(args.bin.resolve() / "ct-cc"), "--coverage=none", "--calls"]
+    ct_cc = [str(args.bin.resolve() / "ct-cc"), "--coverage=none"]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "calls.c").write_text(PROGRAM)
 
-        def cost(name: str, compiler: list[str], *recorder: str) -> tuple[float, float]:
+        def cost(name: str, compiler: list[str], *recorder: str) -> Cost:
             subprocess.run([*compiler, "-O2", "calls.c", "-o", name], cwd=folder, check=True)
             return cost_of_event([*recorder, str(folder / name)], args.rounds, args.repeats, folder)
 
-        plain, _ = cost("plain", ["gcc"])
-        tools = {"ct-cc --calls": cost("ours", [*ct_cc, "gcc"]),
+        plain = cost("plain", ["gcc"])
+        tools = {"ct-cc --calls": cost("ours", [*ct_cc, "--calls", "gcc"]),
+                 "--calls=switchable, enabled": cost(
+                     "switched", [*ct_cc, "--calls=switchable", "gcc"], "env", "CT_CALLS=*"),
                  "uftrace, -pg": cost("theirs", ["gcc", "-pg"], "uftrace", "record", "--no-libcall",
                                       "--no-event")}
-    print(f"{'a function event':<18}{'bytes':>8}{'ns':>8}")
-    for name, (nanoseconds, size) in tools.items():
-        print(f"{name:<18}{size:>8.2f}{nanoseconds - plain:>8.1f}")
+    print(f"{'a function event':<28}{'bytes':>8}{'elapsed ns':>12}{'processor ns':>14}")
+    for name, tool in tools.items():
+        print(f"{name:<28}{tool.size:>8.2f}{tool.elapsed - plain.elapsed:>12.1f}"
+              f"{tool.processor - plain.processor:>14.1f}")
 
 
 if __name__ == "__main__":

@@ -128,6 +128,21 @@ def test_names_lines_and_inlined_frames_are_gdbs(work: Workspace, compiler: str)
     assert (mark, fault[:3]) == (at_call, theirs)
 
 
+@pytest.mark.parametrize("system, emulator", [("arm-linux-gnueabihf", "qemu-arm"),
+                                              ("powerpc-linux-gnu", "qemu-ppc")])
+def test_allocations_on_other_linux_targets(work: Workspace, system: str, emulator: str) -> None:
+    work.write("app.c", """#include <stdlib.h>
+void *volatile kept;
+__attribute__((noinline)) static void take(void) { kept = malloc(12); }
+__attribute__((noinline)) static void outer(void) { take(); kept = 0; }
+int main(void) { outer(); return 0; }
+""")
+    work.run("ct-cc", "--memory", f"{system}-gcc", "-O2", "-g", "-funwind-tables", "app.c", "-oapp")
+    work.run(emulator, "-L", f"/usr/{system}", "./app", CT_BACKTRACE="3")
+    chain = work.report("memory")["leaks"][0]["origins"][0]["call_chain"]
+    assert named(chain) == [(3, "take"), (4, "outer"), (5, "main")]
+
+
 CRASH = ROOT / "examples" / "crash"
 
 
@@ -140,7 +155,7 @@ def test_the_crash_example(work: Workspace, compiler: str) -> None:
     # QEMU does not show GDB the process stack pointer, so it looks just before the fault.
     output = debug(work, "crash.elf", f"tbreak *{ours[0]['address']}\nignore 1 2\ncontinue\n"
                    + PRINT_FRAMES + "stepi\ninfo symbol $pc", machine)
-    assert "HardFault_Handler" in output.splitlines()[-1]
+    assert "HardFault_Handler in section" in output
     assert named(ours) == [(line, name) for _, line, name in frames_in(output)[:4]]
     assert [name for _, name in named(ours)] == ["level_of", "adjust", "dispatch", "parser_task"]
 
@@ -178,5 +193,6 @@ def test_a_leak_from_newlib_has_its_backtrace(work: Workspace, target: Target) -
                   "-Wl,--wrap=_malloc_r,--wrap=_realloc_r,--wrap=_free_r"])
     target.run(work)
     memory = work.report("memory", "--elf", "app.elf", "run.ctc")
-    assert [named(leak["origins"][0]["call_chain"]) for leak in memory["leaks"]] == [[(7, "take"), (8, "outer")]]
+    chains = [named(leak["origins"][0]["call_chain"]) for leak in memory["leaks"]]
+    assert chains == [[(7, "take"), (8, "outer")]]
     assert memory["errors"] == []

@@ -77,12 +77,15 @@ def test_counters_outside_the_file_are_written_on_a_fatal_signal(work: Workspace
     build(work, "app.c", ENDINGS, "--probe=count --counter-section=elsewhere")
     work.run("./app", "term", status=-signal.SIGTERM)
     assert counts(work, "app.c", "before after") == [3, 0]
-    assert "died of signal 15" in work.run("ct-report", "coverage", "run.ctc").stderr
+    warnings = work.run("ct-report", "coverage", "run.ctc").stderr.splitlines()
+    assert len(warnings) == 1 and "died of signal 15" in warnings[0]
+    work.run("./app", "kill", status=-signal.SIGKILL)
+    assert "are missing" in work.run("ct-report", "coverage", "run.ctc").stderr
 
 
 @pytest.mark.parametrize("compiler, runner", [
-    ("gcc -O2 -static", ""), ("clang-19 -O2 -fuse-ld=lld -ffunction-sections -Wl,--gc-sections", ""),
-    ("gcc -O2 -flto", ""), ("tcc", ""),
+    ("gcc -O2 -static", ""), ("gcc -O2 -flto", ""), ("tcc", ""),
+    ("clang-19 -O2 -fuse-ld=lld -ffunction-sections -Wl,--gc-sections", ""),
     ("arm-linux-gnueabihf-gcc -O2", "qemu-arm -L /usr/arm-linux-gnueabihf"),
     ("powerpc-linux-gnu-gcc -O2", "qemu-ppc -L /usr/powerpc-linux-gnu")])
 def test_each_toolchain(work: Workspace, compiler: str, runner: str) -> None:
@@ -349,3 +352,38 @@ int main() {
     assert leaks(memory) == [(line_of(work, "app.cpp", "leak"), 2)]
     assert [(error["kind"], error["line"]) for error in memory["errors"]] == [
         ("out-of-memory", line_of(work, "app.cpp", marker)) for marker in ("throws", "null")]
+
+
+def test_the_bare_metal_operator_delete_sees_library_code(work: Workspace) -> None:
+    """Linked without --memory, so that nothing stands in front of free."""
+    build(work, "app.cpp", """#include <memory>
+int *volatile kept;
+int main() {
+  std::unique_ptr<int[]> owner(kept = new int[2]);
+  kept = new int[3]; /* leak */
+}""", "--memory", "g++ -c -std=c++11 -fno-exceptions", "app.o")
+    work.run("g++", "-U__linux__", "-std=c++11", "-fno-exceptions", "-Wall", "-Werror", "-c",
+             RUNTIME / "src" / "ct_mem.cxx")
+    work.run("ct-cc", "g++", "app.o", "ct_mem.o", "-o", "app")
+    work.run("./app")
+    assert leaks(work.report("memory")) == [(line_of(work, "app.cpp", "leak"), 12)]
+
+
+def test_exit_from_a_handler_while_threads_run_and_the_disk_limit(work: Workspace) -> None:
+    build(work, "app.c", """
+static void *churn(void *unused) { for (;;) free(malloc(8)); }
+static void *brief(void *unused) { return unused; }
+static void leave(int number) { exit(4); }
+int main(void) {
+  pthread_t thread;
+  for (int i = 0; i < 50; i++)
+    pthread_create(&thread, NULL, brief, NULL), pthread_join(thread, NULL);
+  pthread_create(&thread, NULL, churn, NULL);
+  signal(SIGALRM, leave);
+  ualarm(2000, 0);
+  churn(NULL);
+}""", "--memory --calls")
+    work.run("./app", status=4)
+    seen = calls(work)
+    assert (seen["brief"], seen["leave"], work.report("memory")["errors"]) == (50, 1, [])
+    assert "File too large" in work.run("sh", "-c", "ulimit -f 20; ./app", status=4).stderr

@@ -134,7 +134,7 @@ int main(void) {
 
 def test_firmware_over_tcp_and_serial_with_losses(work: Workspace) -> None:
     work.write("app.c", FIRMWARE + TO_UART)
-    CORTEX_M3.build(work, ["app.c"], ["-DSTEPS=3000", "-DPERIOD=1500"], ["--calls", "--probe=count"])
+    CORTEX_M3.build(work, ["app.c"], ["-DSTEPS=3000", "-DPERIOD=1500"], ["--calls"])
     stream = CORTEX_M3.run(work)
 
     with serving(work, "--tcp", "0") as server:

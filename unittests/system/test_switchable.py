@@ -37,7 +37,8 @@ CHOSEN = {"uart_static": 1, "uart_weak": 1, "uart_placed": 1, "uart_inlined": 2}
 
 
 def calls(work: Workspace) -> dict[str, int]:
-    return {row["name"]: row["calls"] for row in work.report("profile")["functions"] if row["calls"]}
+    rows = work.report("profile")["functions"]
+    return {row["name"]: row["calls"] for row in rows if row["calls"]}
 
 
 @pytest.mark.parametrize("compiler, runner", [
@@ -74,7 +75,8 @@ int main(int n, char **) { return in_library(n) + net::twice(1L) + net::Port() %
     work.run(*build, "app.cpp", "-L.", "-lnet", "-Wl,-rpath,.", "-o", "app")
     work.run("./app", CT_CALLS="net::*")
     assert calls(work) == {"net::twice": 2, "net::operator%": 1}
-    debug(work, "app", f"{GDB_COMMAND}\nbreak main\ncontinue\nct-calls on *,-net::*,-main\ncontinue")
+    debug(work, "app",
+          f"{GDB_COMMAND}\nbreak main\ncontinue\nct-calls on *,-net::*,-main\ncontinue")
     assert calls(work) == {"in_library": 1}
 
 

@@ -24,6 +24,8 @@ static void ct_output_live_units(const struct ct_module *module) {
                       module->counters_offset + (counters - module->counters));
       ct_output_frame(CT_FRAME_LIVE_UNIT, &live, sizeof live, 0);
     } else {
+      if (unit->size)
+        ct_output_caveat();
       ct_write_unit(&ct_capture, unit, ct_process->begin.dump, module->resets);
     }
   }
@@ -86,6 +88,7 @@ static void ct_finish(void) {
     ct_close_block(thread);
   ct_begin_dump(&ct_capture, 0, CT_RUN_LAST_DUMP);
   ct_dump_modules(&ct_capture, ct_process->modules, 0);
+  ct_withdraw_caveat();
   ct_flush_output();
   if (ct_process->file.kind == CT_FILE && ct_is_our_descriptor(&ct_process->file))
     flock(ct_process->file.descriptor, LOCK_UN); /* a child's mappings would hold it */

@@ -68,3 +68,30 @@ static void *ct_map_gap(void *address, size_t size, uint64_t offset) {
              : MAP_FAILED;
   return memory == MAP_FAILED ? 0 : memory;
 }
+
+static const char ct_caveat[] = "some counters could not be mapped into the capture, so their hits "
+                                "since the last dump are missing";
+
+/* A warning that stands unless the run gets as far as withdrawing it. */
+static void ct_output_caveat(void) {
+  if (ct_process->file.kind != CT_FILE || ct_process->caveat_offset)
+    return;
+  ct_process->caveat_offset = ct_output_position();
+  ct_output_frame(CT_FRAME_WARNING, 0, 0, ct_caveat);
+}
+
+/* Turns it into a gap of the same length. */
+static void ct_withdraw_caveat(void) {
+  struct ct_gap_frame gap;
+  uint64_t end;
+  if (!ct_process->caveat_offset)
+    return;
+  ct_flush_output();
+  end = ct_process->file.size;
+  ct_process->file.size = ct_process->caveat_offset;
+  gap.size = (uint32_t)(strlen(ct_caveat) - sizeof gap);
+  ct_output_frame(CT_FRAME_GAP, &gap, sizeof gap, 0);
+  ct_flush_output();
+  ct_process->file.size = end;
+  ct_process->caveat_offset = 0;
+}

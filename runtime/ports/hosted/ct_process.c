@@ -10,6 +10,7 @@ static void ct_begin_run(int is_child) {
   *ct_process->unforked = 1;
   ct_process->begin.run = (uint32_t)(now ^ now >> 32) ^ (uint32_t)ct_process->id << 12;
   ct_process->begin.dump = 0;
+  ct_process->caveat_offset = 0;
   ct_open_file(&ct_process->file, is_child);
   ct_begin_dump(&ct_capture, 0, 0);
 }

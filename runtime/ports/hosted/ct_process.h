@@ -101,6 +101,7 @@ struct ct_process {
   struct ct_module *modules;
   struct ct_thread *threads;
   struct ct_file file;
+  uint64_t caveat_offset; /* of the frame that ct_output_caveat wrote, or 0 */
   size_t unwritten;
   uint8_t output[CT_BLOCK_BYTES + 4096];
 };
