@@ -29,6 +29,7 @@ void ct_report_delete(void *block, ct_site site, unsigned long type) {
 
 } // namespace
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of declarations
 #define CT_LIST(...) __VA_ARGS__
 
 #define CT_NEW(form, parameters, arguments, exceptions)                                            \
@@ -47,6 +48,7 @@ void ct_report_delete(void *block, ct_site site, unsigned long type) {
 #define CT_DELETE_BOTH(...)                                                                        \
   CT_DELETE(delete, CT_TYPE_DELETE, __VA_ARGS__)                                                   \
   CT_DELETE(delete[], CT_TYPE_DELETE_ARRAY, __VA_ARGS__)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // <new> declares these only under -fsized-deallocation.
 void operator delete(void *, size_t) noexcept;
