@@ -20,6 +20,7 @@ CT_THREAD_LOCAL volatile int ct_claimed;
 
 void ct_heap_claim(int claimed) { ct_claimed = claimed; }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are statements and parameter lists */
 #ifdef CT_WRAP_HEAP
 #define CT_INTERPOSE(result, name, parameters)                                                     \
   result __real_##name parameters;                                                                 \
@@ -73,6 +74,7 @@ static void ct_report_foreign(void *block, size_t size, int type) {
       CT_UNLESS_CLAIMED(block = CT_NEXT(name) arguments, ct_report_foreign(block, size, type));    \
     return block;                                                                                  \
   }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* clang-format off */
 CT_ALLOCATOR(malloc, (size_t size), (size), size, CT_TYPE_MALLOC)
