@@ -23,5 +23,6 @@ python3 unittests/fuzz/seeds.py "$out"
 for reader in "${readers[@]}"; do
   echo "fuzz: $reader"
   CT_FUZZ=$reader CT_FUZZ_ELF=$out/app.elf "$out/fuzz" -max_total_time="$seconds" -timeout=10 \
-    -max_len=16384 -verbosity=0 -print_final_stats=1 -artifact_prefix="$out/$reader-" "$out/$reader"
+    -max_len=16384 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
+    -artifact_prefix="$out/$reader-" "$out/$reader"
 done
