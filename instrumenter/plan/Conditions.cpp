@@ -57,7 +57,8 @@ std::vector<CountId> ConditionPlanner::numberPaths(unsigned State, UnitPlan &Pla
   Plan.Edits.push_back({Tree.Nodes.back().Where, change::NumberPaths{State, First}, In});
   for (uint32_t C = 0; C < Tree.Conditions.size(); ++C) {
     auto Step = unsigned(Flow.pathsFrom(Flow.next(C, false)));
-    Plan.Edits.push_back({spanOf(C), change::AddToPathIfTrue{State, First, Step}, In});
+    if (Flow.isReached(C))
+      Plan.Edits.push_back({spanOf(C), change::AddToPathIfTrue{State, First, Step}, In});
   }
   std::vector<CountId> Taken;
   for (uint32_t P = 0; P < Paths; ++P)
@@ -67,10 +68,11 @@ std::vector<CountId> ConditionPlanner::numberPaths(unsigned State, UnitPlan &Pla
 
 void ConditionPlanner::replayValues(unsigned State, Decision &D, UnitPlan &Plan,
                                     Surroundings In) const {
-  change::ReplayValues Replay{State, Tree, {}};
-  for (Condition &C : D.Conditions) {
+  const std::vector<std::optional<bool>> Fixed = fixedValues(Tree, Flow);
+  change::ReplayValues Replay{State, Tree, Fixed, {}};
+  for (auto [Number, C] : llvm::enumerate(D.Conditions)) {
     for (TallyId *Count : {&C.True, &C.False, &C.TrueShown, &C.FalseShown})
-      *Count = Plan.Counts.require(Plan.Counts.add(In.Function));
+      *Count = Flow.isReached(Number) ? Plan.Counts.require(Plan.Counts.add(In.Function)) : NoCount;
     Replay.Conditions.push_back({C.True, C.False, C.TrueShown, C.FalseShown});
   }
   Plan.Edits.push_back({Tree.Nodes.back().Where, std::move(Replay), In});
@@ -79,7 +81,7 @@ void ConditionPlanner::replayValues(unsigned State, Decision &D, UnitPlan &Plan,
   for (const Logic::Node &N : Tree.Nodes)
     if (N.Kind == Logic::Node::And || N.Kind == Logic::Node::Or)
       for (uint32_t Operand : {N.Left, N.Right})
-        if (Tree.Nodes[Operand].Kind != N.Kind)
+        if (Tree.Nodes[Operand].Kind != N.Kind && !Fixed[Operand])
           Plan.Edits.push_back({Tree.Nodes[Operand].Where, change::KeepValue{State, Operand}, In});
 }
 

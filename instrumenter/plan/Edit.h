@@ -136,6 +136,7 @@ struct ReplayValues {
   };
   unsigned State;
   Logic Tree;
+  std::vector<std::optional<bool>> Fixed; ///< By node; these values are not kept.
   std::vector<Probes> Conditions;
 };
 struct KeepValue {

@@ -19,7 +19,7 @@ Branches::Branches(const Logic &Tree) : Next(Tree.Conditions.size()), Paths(Next
   for (size_t C = Next.size(); C--;)
     Paths[C] = std::min(Saturated, pathsFrom(Next[C][0]) + pathsFrom(Next[C][1]));
 
-  std::vector<bool> Reached(Next.size());
+  Reached.resize(Next.size());
   if (!isOutcome(First))
     Reached[First] = true;
   for (size_t C = 0; C < Next.size(); ++C)
@@ -48,6 +48,23 @@ Branches::Target Branches::link(const Logic &Tree, uint32_t Index, Target OnTrue
   }
   Next[N.Left] = {OnFalse, OnTrue};
   return N.Left;
+}
+
+std::vector<std::optional<bool>> fixedValues(const Logic &Tree, const Branches &Flow) {
+  std::vector<std::optional<bool>> Fixed;
+  for (const Node &N : Tree.Nodes) {
+    std::optional<bool> Value;
+    if (N.Kind == Node::True || N.Kind == Node::False)
+      Value = N.Kind == Node::True;
+    else if (N.Kind == Node::Condition)
+      Value = Flow.isReached(N.Left) ? std::nullopt : std::optional(false);
+    else if (N.Kind == Node::Not && Fixed[N.Left])
+      Value = !*Fixed[N.Left];
+    else if (N.Kind != Node::Not && Fixed[N.Left] && Fixed[N.Right])
+      Value = *Fixed[N.Left] == (N.Kind == Node::And) ? Fixed[N.Right] : Fixed[N.Left];
+    Fixed.push_back(Value);
+  }
+  return Fixed;
 }
 
 static void extend(const Branches &Flow, uint32_t Condition, std::string &Values,

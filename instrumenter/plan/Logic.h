@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -54,15 +55,22 @@ public:
   uint64_t pathsFrom(Target From) const { return isOutcome(From) ? 1 : Paths[From]; }
   /// Whether some condition is reached in two ways, so that its value alone names no path.
   bool hasJoins() const { return Joins; }
+  /// False where constants keep the condition from ever being evaluated.
+  bool isReached(uint32_t Condition) const { return Reached[Condition]; }
 
 private:
   Target link(const Logic &Tree, uint32_t Node, Target OnTrue, Target OnFalse);
 
   std::vector<std::array<Target, 2>> Next;
   std::vector<uint64_t> Paths;
+  std::vector<bool> Reached;
   Target First;
   bool Joins = false;
 };
+
+/// For each node, its value if no condition in it is ever evaluated; any value if it is not
+/// evaluated itself.
+std::vector<std::optional<bool>> fixedValues(const Logic &Tree, const Branches &Flow);
 
 struct Path {
   std::string Values; ///< As in DecisionPath.

@@ -46,9 +46,17 @@ private:
     collect(N.Left, Chain, Operands);
     collect(N.Right, Chain, Operands);
   }
+  /// Those that hold a condition, up to a constant that cuts the chain short.
   std::vector<uint32_t> operandsOf(uint32_t Index) const {
-    std::vector<uint32_t> Operands;
-    collect(Index, Plan.Tree.Nodes[Index].Kind, Operands);
+    Node::Operator Chain = Plan.Tree.Nodes[Index].Kind;
+    std::vector<uint32_t> All, Operands;
+    collect(Index, Chain, All);
+    for (uint32_t Operand : All) {
+      if (!Plan.Fixed[Operand])
+        Operands.push_back(Operand);
+      else if (*Plan.Fixed[Operand] == (Chain == Node::Or))
+        break;
+    }
     return Operands;
   }
   std::string kept(uint32_t Index) const {
@@ -67,17 +75,15 @@ private:
       const auto &Probes = Plan.Conditions[N.Left];
       Text += "(void)((" + Value + "&&(" + probe(Probes.True) + ",1))||(" + probe(Probes.False) +
               ",0))";
-    } else if (N.Kind == Node::And || N.Kind == Node::Or) {
-      Text += "(void)(";
-      for (uint32_t Operand : operandsOf(Index)) {
-        Text += "(";
-        evaluated(Operand, kept(Operand));
-        Text += "," + kept(Operand) + (N.Kind == Node::And ? ")&&" : ")||");
-      }
-      Text += "0)";
-    } else {
-      Text += "(void)0";
+      return;
     }
+    const char *Between = "(void)((";
+    for (uint32_t Operand : operandsOf(Index)) {
+      Text += std::exchange(Between, N.Kind == Node::And ? ")&&(" : ")||(");
+      evaluated(Operand, kept(Operand));
+      Text += "," + kept(Operand);
+    }
+    Text += "))";
   }
 
   /// A chain that ran to its end owes its value to all operands; else to the one that cut it short.
@@ -90,15 +96,15 @@ private:
       Text += probe(Value ? Probes.TrueShown : Probes.FalseShown);
       return;
     }
-    Text += "(void)(";
     bool RanToEnd = Value == (N.Kind == Node::And);
-    if (N.Kind == Node::And || N.Kind == Node::Or)
-      for (uint32_t Operand : operandsOf(Index)) {
-        Text += RanToEnd ? "" : (Value ? "(" : "(!") + kept(Operand) + "&&(";
-        unmasked(Operand, Value);
-        Text += RanToEnd ? "," : ",1))||";
-      }
-    Text += "0)";
+    const char *Between = "(void)((";
+    for (uint32_t Operand : operandsOf(Index)) {
+      Text += std::exchange(Between, RanToEnd ? "),(" : ")||(");
+      Text += RanToEnd ? "" : (Value ? "" : "!") + kept(Operand) + "&&(";
+      unmasked(Operand, Value);
+      Text += RanToEnd ? "" : ",1)";
+    }
+    Text += "))";
   }
 
   const change::ReplayValues &Plan;

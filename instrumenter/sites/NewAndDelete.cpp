@@ -81,11 +81,16 @@ void AllocatorFinder::visitOperatorCall(const CallExpr &Call, const WrapEntry &E
 /// A program's own operator delete also gets what library code frees, which no site announces.
 void AllocatorFinder::visitOwnOperator(const FunctionDecl &Operator) {
   const WrapEntry *Entry = entryFor(Operator, Unit.Request.Wrappers);
-  if (Operator.getIdentifier() || !Entry || !Entry->Frees ||
-      !Operator.getParamDecl(0)->getIdentifier())
+  if (Operator.getIdentifier() || !Entry || !Entry->Frees)
     return;
+  const ParmVarDecl &Block = *Operator.getParamDecl(0);
+  std::string Name = Block.getNameAsString();
+  if (Name.empty()) {
+    unsigned Place = Unit.Text.begin(Block.getLocation());
+    edit({Place, Place}, change::Replace{Name = "ct_block"});
+  }
   edit(insideBraces(mainBlock(Operator), Unit.Text),
-       change::AnnounceForeignDelete{Operator.getParamDecl(0)->getNameAsString(), Entry->Type});
+       change::AnnounceForeignDelete{Name, Entry->Type});
   Unit.Plan.TracksNew = true;
 }
 

@@ -11,8 +11,8 @@ void *operator new(std::size_t size)
     used += (size + 15) / 16 * 16;
     return pool + used - (size + 15) / 16 * 16;
 }
-void operator delete(void *block) noexcept { released += block != nullptr; }
-void operator delete(void *block, std::size_t) noexcept { operator delete(block); }
+void operator delete(void *) noexcept { ++released; }
+void operator delete(void *block, std::size_t) noexcept { released += block != nullptr; }
 
 int *kept;
 

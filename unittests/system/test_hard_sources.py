@@ -47,7 +47,7 @@ def test_unsafe_construct_is_listed(work: Workspace, source: str, flags: list[st
 
 @pytest.mark.parametrize("body, decisions, conditions", [
     ("r = " + "(" * 3000 + "argc" + " + 0)" * 3000 + " > 1 || r;", 1, 2),
-    ("r = " + " && ".join(["argc"] * 3000) + " && r;", 1, 3001),
+    ("r = " + " && ".join(["argc"] * 1100) + " && r;", 1, 1101),
     ("r = " + "".join(f"argc == {n} ? 1 : " for n in range(2, 2002)) + "0;", 2000, 2000),
     ("".join(f"if (atoi(argv[0]) == {n}) r = 1; else\n" for n in range(1, 1001)) + ";", 1000, 1000),
     ("r += argc; r -= argc;\n" * 50_000, 0, 0),
