@@ -20,7 +20,7 @@ LDFLAGS = -nostartfiles -Wl,--gc-sections -L$(BOARD) -L$(RUNTIME)/ld -T$(BOARD)/
 
 KERNEL = $(OUT)/scheduler.o $(OUT)/queue.o $(OUT)/pool.o
 # The context switch, the hooks, the wrappers, the board and the runtime are not instrumented.
-PLAIN = os/cpu.c $(if $(HOOKS),os/hooks.c) $(OUT)/port/ct_wrappers.c $(BOARD)/board.c \
+PLAIN = os/cpu.c os/hooks.c $(OUT)/port/ct_wrappers.c $(BOARD)/board.c \
   $(BOARD)/mps2-an385.c $(filter-out $(wildcard $(RUNTIME)/src/ct_malloc*),$(wildcard $(RUNTIME)/src/*.c))
 HEADERS = $(wildcard *.h os/*.h $(RUNTIME)/include/*.h $(RUNTIME)/src/*.h)
 

@@ -2,6 +2,8 @@
 #include "ct_hooks.h"
 #include "internal.h"
 
+#ifdef KERNEL_HOOKS
+
 void hook_task_create(const struct task *task) { ct_task_create((_ct_tag_t)task, task->name); }
 
 void hook_task_start(const struct task *first) { ct_task_enter((_ct_tag_t)first); }
@@ -15,3 +17,5 @@ void hook_task_delete(const struct task *task) { ct_task_delete((_ct_tag_t)task)
 void hook_isr_enter(unsigned number) { ct_isr_enter(number); }
 
 void hook_isr_exit(unsigned number) { ct_isr_exit(number); }
+
+#endif
