@@ -96,18 +96,23 @@ public:
       Tests.emplace_back(lower_bound(Merged.Tests, Name) - Merged.Tests.begin(), &Happened);
   }
 
-  void merge() {
+  /// Returns the files in which the unit measures decisions.
+  std::set<uint32_t> merge() {
+    std::set<uint32_t> Measured;
     // A file may be included twice in one unit, to define other functions each time.
     std::map<SiteKey, uint32_t> Namesakes;
     for (const Function &F : Plan.Unit->Functions) {
       SiteKey Key{place(F.At), xxh3_64bits(F.Name)};
       Key.Ordinal = Namesakes[Key]++;
       mergeFunction(F, Merged.Functions[Key]);
+      if (F.Level >= CoverageLevel::Decision)
+        Measured.insert(Key.At.File);
     }
     for (const Skip &S : Plan.Unit->Skips)
       Merged.Skips.push_back({place(S.At), S.What, S.Reason});
     for (const Exemption &E : Plan.Unit->Exemptions)
       Merged.Exemptions.emplace_back(E).File = FileIndex[E.File];
+    return Measured;
   }
 
 private:
@@ -203,9 +208,9 @@ private:
 
 /// A unit that does not instantiate a template can only guess at its decisions. One that does may
 /// find a condition to be constant or an `&&` to be overloaded, and knows better.
-void dropGuesses(MergedFunction &F) {
-  std::erase_if(F.Decisions, [&F](const auto &Entry) {
-    return !Entry.second.CanRun && Entry.second.Units < F.UnitsWithDecisions;
+void dropGuesses(MergedFunction &F, uint32_t UnitsThatLooked) {
+  std::erase_if(F.Decisions, [UnitsThatLooked](const auto &Entry) {
+    return !Entry.second.CanRun && Entry.second.Units < UnitsThatLooked;
   });
 }
 
@@ -221,10 +226,13 @@ MergedSites mergeSites(ArrayRef<PlanTallies> Plans) {
   }
   sortUnique(Merged.Files);
   Merged.Tests.assign(Tests.begin(), Tests.end());
+  std::vector<uint32_t> UnitsOfFile(Merged.Files.size());
   for (const PlanTallies &Plan : Plans)
-    UnitMerger(Plan, Merged).merge();
-  for (MergedFunction &F : make_second_range(Merged.Functions))
-    dropGuesses(F);
+    for (uint32_t File : UnitMerger(Plan, Merged).merge())
+      ++UnitsOfFile[File];
+  // An initialiser in which a unit finds no decision is not in its record at all.
+  for (auto &[Key, F] : Merged.Functions)
+    dropGuesses(F, F.Site->IsInitialiser ? UnitsOfFile[Key.At.File] : F.UnitsWithDecisions);
   sortUnique(Merged.Skips);
   sortUnique(Merged.Exemptions);
   return Merged;

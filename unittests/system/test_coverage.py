@@ -90,9 +90,10 @@ inline bool operator&&(Bit a, Bit b) { return a.set & b.set; }
 template <class T> int both(T a, T b) {
   return a && b ? 1 : 0;
 }
+template <class T> struct Box { int wide = sizeof(T) > 1 ? 1 : 0; };
 """)
     work.write("user.cpp", '#include "both.h"\nint main() {\n'
-               "  return both(Bit{1}, Bit{1}) + both(Bit{1}, Bit{0}) - 1;\n}\n")
+               "  return both(Bit{1}, Bit{1}) + both(Bit{1}, Bit{0}) - Box<int>().wide;\n}\n")
     work.write("bystander.cpp", '#include "both.h"\n')
     work.run("ct-cc", "--coverage=mcdc", "g++", "user.cpp", "bystander.cpp", "-o", "app")
     work.run("./app")
