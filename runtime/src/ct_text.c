@@ -68,12 +68,12 @@ static struct text *start(struct text *text, ct_sink *sink, void *context) {
 
 void ct_dump_text_named(const char *name, ct_sink *sink, void *context) {
   struct text text;
-  ct_dump_named(name, encode, start(&text, sink, context));
+  ct_dump_named(name, sink ? encode : 0, start(&text, sink, context));
 }
 
 void ct_dump_text(ct_sink *sink, void *context) { ct_dump_text_named(0, sink, context); }
 
 void ct_drain_text(ct_sink *sink, void *context) {
   struct text text;
-  ct_drain(encode, start(&text, sink, context));
+  ct_drain(sink ? encode : 0, start(&text, sink, context));
 }

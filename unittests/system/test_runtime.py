@@ -99,3 +99,12 @@ def test_tags_reach_the_ports(work: Workspace, destination: list[str], expected:
 def test_a_wrong_setting_is_named(work: Workspace, setting: str) -> None:
     failed = work.run("gcc", *GENERIC, f"-D{setting}", "-fsyntax-only", CORE[0], status=1)
     assert f"{setting.split('=')[0]} must be" in failed.stderr
+
+
+def test_text_to_a_null_sink_goes_to_a_hosted_programs_capture(work: Workspace) -> None:
+    work.write("main.c", '#include "ct.h"\nint main(void) {\n  ct_drain_text(0, 0);\n'
+                         '  ct_dump_text_named("first test", 0, 0);\n  return 0;\n}\n')
+    work.run("ct-cc", "gcc", GENERIC[0], "main.c")
+    work.run("./a.out")
+    assert b"first test" in (work.folder / "run.ctc").read_bytes()
+    assert work.line_counts("main.c")[5] == 1
