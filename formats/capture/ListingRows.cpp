@@ -1,6 +1,7 @@
 #include "formats/capture/ListingRows.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include <tuple>
 
 using namespace llvm;
@@ -13,9 +14,10 @@ static bool isOneOf(StringRef Cell, std::initializer_list<StringRef> Words) {
 
 static ListingRow::Class portOf(StringRef Cell) {
   Cell.consume_back(":");
-  if (isOneOf(Cell, {"D", "data"}))
-    return ListingRow::Data;
-  return isOneOf(Cell, {"C", "ctrl", "control"}) ? ListingRow::Control : ListingRow::Other;
+  return StringSwitch<ListingRow::Class>(Cell)
+      .CasesLower("d", "data", ListingRow::Data)
+      .CasesLower("c", "ctrl", "control", ListingRow::Control)
+      .Default(ListingRow::Other);
 }
 
 static std::optional<uint64_t> hexValue(StringRef Cell) {
@@ -28,6 +30,8 @@ static std::optional<uint64_t> hexValue(StringRef Cell) {
 /// Without spaces, quotes, no-break spaces and byte order marks around it.
 static StringRef bare(StringRef Cell) {
   for (size_t Before = 0; Before != Cell.size();) {
+    if (Cell.empty() || (isAlnum(Cell.front()) && isAlnum(Cell.back())))
+      break;
     Before = Cell.size();
     Cell = Cell.trim(" \t\"'\x1a");
     for (StringRef Blank : {"\xc2\xa0", "\xef\xbb\xbf"}) {
@@ -58,7 +62,7 @@ bool ListingRows::split(StringRef Text, StringRef Separators, bool KeepEmpty) {
   bool Quoted = false, Filled = false;
   for (size_t Start = 0, I = 0; I <= Text.size(); ++I) {
     Quoted ^= KeepEmpty && I < Text.size() && Text[I] == '"';
-    if (I < Text.size() && (Quoted || !is_contained(Separators, Text[I])))
+    if (I < Text.size() && (Quoted || isAlnum(Text[I]) || !Separators.contains(Text[I])))
       continue;
     StringRef Cell = bare(Text.slice(Start, I));
     if (KeepEmpty || !Cell.empty())
