@@ -47,6 +47,20 @@ static bool startsAsNumber(StringRef Cell) {
   return !Cell.empty() && isDigit(Cell.front());
 }
 
+/// A first cell that is "#" in a header, or a spreadsheet's "#N/A", "#REF!" or "###", is no
+/// comment.
+static StringRef withoutComment(StringRef Text) {
+  StringRef Code = Text.split('#').first;
+  if (!bare(Code).empty())
+    return Code;
+  StringRef Rest = Text.substr(Code.size());
+  StringRef Cell = Rest.take_until([](char C) { return C == ',' || C == ';'; });
+  bool IsCell =
+      Cell.size() < Rest.size() && !Cell.contains(' ') &&
+      (Cell.ltrim('#').empty() || Cell == "#N/A" || Cell.ends_with("!") || Cell.ends_with("?"));
+  return IsCell ? Text : Code;
+}
+
 StringRef ListingRows::nextLine() {
   StringRef Text = Rest.take_until([](char C) { return C == '\n' || C == '\r'; });
   Rest = Rest.drop_front(Text.size());
@@ -125,8 +139,7 @@ std::optional<ListingRow> ListingRows::next() {
     ListingRow Row;
     Row.Text = nextLine();
     Row.Line = Line;
-    // A header may call its first column "#".
-    StringRef Text = Row.Text.starts_with("#,") ? Row.Text : Row.Text.split('#').first;
+    StringRef Text = withoutComment(Row.Text);
     if (bare(Text).starts_with("//"))
       continue;
     // The comma comes last, since it may also be a decimal mark.

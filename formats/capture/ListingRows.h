@@ -27,6 +27,8 @@ public:
 
   /// The header of the time column, such as "Time [s]", once next() has passed it.
   llvm::StringRef timeTitle() const { return TimeTitle; }
+  /// Whether next() has passed a header that names a port column.
+  bool hasPortColumn() const { return PortColumn.has_value(); }
 
 private:
   llvm::StringRef nextLine();

@@ -153,7 +153,8 @@ Error ListingReader::survey() {
   }
 
   if (!HasTags)
-    return errorIn(Path, "it holds no tag; a line of a tag listing is such as 'C 0x2a220001'");
+    return errorIn(Path, "it holds no tag; each line of a tag listing needs C or D and a hex "
+                         "value, such as 'C 0x2a500001'");
   if (Grouped && !HasDecimalMark && !(Scale.Unit && Grouped->Time.contains('.') && !Unreadable))
     return errorAt(
         Path, Grouped->Line, 0,
@@ -226,7 +227,7 @@ bool looksLikeTagListing(StringRef Text) {
   while (std::optional<ListingRow> Row = Rows.next())
     if (Row->Kind != ListingRow::Other && Row->Value)
       return true;
-  return false;
+  return Rows.hasPortColumn();
 }
 
 Error readTagListing(MemoryBuffer &Listing, CaptureSink &Sink) {

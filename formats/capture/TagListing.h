@@ -9,7 +9,7 @@
 
 namespace ct {
 
-/// Whether a line near the start of `Text` holds a tag.
+/// Whether a line near the start of `Text` holds a tag, or is a listing's header.
 bool looksLikeTagListing(llvm::StringRef Text);
 
 /// Gives the listing to `Sink` as one run. A line that cannot be read is a warning; a listing

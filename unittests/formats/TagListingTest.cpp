@@ -42,6 +42,7 @@ TEST(TagListing, SpellingsOfOneListingAgree) {
            "#,Time,Port,Value\n1,0,D,0xab\n#,Time,Port,Value\n2, 15 , C , 0x2a,\n",
            "0, D 0xab\n15, C 0x2a\n",
            "NaN,D,0xab\n15,C,0x2a\n",
+           "#VALUE!,D,0xab\n#9,C,0x1\n15,C,0x2a\n",
        })
     EXPECT_EQ(read(Listing), "Dab C2a@15") << Listing.str();
 }
@@ -74,6 +75,10 @@ TEST(TagListing, AmbiguousTimesAreRefused) {
   EXPECT_THAT(read("900;C;1\n1.250;C;2\n"), HasSubstr("t:2: error: the time '1.250' may have"));
   EXPECT_THAT(read("\"1,250,000\",C,1\n"), HasSubstr("thousands separator"));
   EXPECT_THAT(read("12:00:01,C,1\n"), HasSubstr("t:1: error: '12:00:01' is no time"));
+}
+
+TEST(TagListing, MissingColumnIsNamed) {
+  EXPECT_THAT(read("time,port\n0,D\n1,C\n"), HasSubstr("needs C or D and a hex value"));
 }
 
 TEST(TagListing, OtherFilesAreNotTakenForOne) {
