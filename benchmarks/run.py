@@ -20,7 +20,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="PART",
                         help=f"any of {', '.join(parts)} (default: all)")
     parser.add_argument("--quick", action="store_true",
-                        help="small sizes and no peers, to see that it works")
+                        help="small sizes and few tools, to see that it works")
     options = parser.parse_args()
     for name in set(options.parts) - set(parts):
         parser.error(f"there is no part {name}; choose from {', '.join(parts)}")
