@@ -28,6 +28,7 @@ struct Block {
   uint64_t Gaps = 0;   ///< How often events had been lost when it was allocated.
   CallPathId Path = 0;
   BacktraceId Backtrace = NoBacktrace;
+  uint64_t BasePointer = 0;       ///< Inside it: the base class by which a virtual delete named it.
   SiteId ClaimedBy = ForeignSite; ///< A virtual delete that is about to free it.
   uint8_t Type = 0;
   uint8_t Families = 0;    ///< Its own, and those of the instrumented calls that it came through.

@@ -149,8 +149,9 @@ FreedBlock &MemoryAnalysis::end(FreeInFlight &Call, const Block &B) {
   const Block &Was = *Call.Ended;
   Ledger.freed(Was, E.Task, E.At);
   FreedBlock Record{Was, {E.Site == ForeignSite ? Was.ClaimedBy : E.Site, E.Task, E.At}, Gaps};
-  if (Was.Pointer != E.Pointer)
-    Freed.remember(Was.Pointer, Record);
+  for (uint64_t Alias : {Was.Pointer, Was.BasePointer})
+    if (Alias && Alias != E.Pointer)
+      Freed.remember(Alias, Record);
   Freed.remember(E.Pointer, Record);
   return *Freed.find(E.Pointer);
 }
@@ -221,8 +222,11 @@ void MemoryAnalysis::freeByForeignCode(FreeInFlight &Call, Block *Exact, FreedBl
 /// The object may go to its class's own operator delete, which need not free anything.
 void MemoryAnalysis::freeByVirtualDelete(FreeInFlight &Call, Block *Exact, FreedBlock *Earlier) {
   if (!Exact) {
-    if (Earlier && (Earlier->Was.family() == NewFamily || Earlier->Was.ClaimedBy != ForeignSite) &&
-        Live.around(Call.Sent.Pointer).empty()) {
+    if (SmallVector<Block *, 2> Around = Live.around(Call.Sent.Pointer); !Around.empty()) {
+      if (Around.back()->family() == NewFamily)
+        Around.back()->BasePointer = Call.Sent.Pointer;
+    } else if (Earlier &&
+               (Earlier->Was.family() == NewFamily || Earlier->Was.ClaimedBy != ForeignSite)) {
       Earlier->Was.InnerFrees = 0;
       freeAgain(Call, *Earlier);
     }

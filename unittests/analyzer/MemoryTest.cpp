@@ -235,6 +235,16 @@ TEST_F(Memory, VirtualDeleteMayGoToAClassOwnOperator) {
   EXPECT_EQ(Result.Errors[0].Pointer, 0x200u);
 }
 
+TEST_F(Memory, SecondDeleteThroughASecondBaseIsSeenBeforeItCrashes) {
+  begin(WholeHeap);
+  allocate(New, 0x100, 24);
+  free(VirtualDelete, 0x108);
+  free(VirtualDelete, 0x100);
+  free(Foreign, 0x100);
+  free(VirtualDelete, 0x108);
+  EXPECT_THAT(findings(), ElementsAre("double-free at delete"));
+}
+
 TEST_F(Memory, VirtualDeleteEndsABlockWhereNoForeignFreeIsSeen) {
   begin();
   allocate(New, 0x100, 8);
