@@ -89,8 +89,10 @@ static void forEachCount(Function &F, llvm::function_ref<void(TallyId &)> Visit)
 void CountGraph::resolve(UnitRecord &Unit, std::vector<Edit> &Edits) {
   constexpr TallyId Never = 0;
   Unit.Tallies.assign(1, Tally());
-  for (Function &F : Unit.Functions)
-    forEachCount(F, [&](TallyId &Id) { Id = Id == NoCount ? Never : tallyOf(Id, Unit.Tallies); });
+  for (uint32_t F = 0; F < Unit.Functions.size(); ++F)
+    forEachCount(Unit.Functions[F], [&](TallyId &Id) {
+      Id = Id == NoCount || RuledOut.contains(F) ? Never : tallyOf(Id, Unit.Tallies);
+    });
 
   for (CountId Id = 0; Id < Counts.size(); ++Id) {
     Count &C = Counts[Id];

@@ -4,6 +4,7 @@
 
 #include "formats/UnitRecord.h"
 #include "instrumenter/plan/Edit.h"
+#include "llvm/ADT/DenseSet.h"
 
 namespace ct {
 
@@ -28,6 +29,8 @@ public:
   /// Offers `Terms` as a sum for `Count`. It is taken if they are known without another probe.
   void offerSum(CountId Count, std::vector<CountId> Terms);
   bool isPlaced(CountId Count) const { return Counts[Count].Probe.has_value(); }
+  /// The function is not in this unit's object, so its counts are zero and need no probes.
+  void ruleOut(uint32_t Function) { RuledOut.insert(Function); }
   /// A site needs this count.
   CountId require(CountId Count);
 
@@ -54,6 +57,7 @@ private:
 
   std::vector<Count> Counts;
   std::vector<ProbeGroup> Probes;
+  llvm::DenseSet<uint32_t> RuledOut;
 };
 
 } // namespace ct

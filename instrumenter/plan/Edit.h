@@ -203,6 +203,7 @@ using Change =
 
 /// What is true of the code around an edit.
 struct Surroundings {
+  bool allowsStatements() const { return !MayBeConstant && !OutsideBody; }
   uint32_t Function = 0;      ///< Index into UnitRecord::Functions.
   bool MayBeConstant = false; ///< The compiler may evaluate it, and then no probe may run.
   bool OutsideBody = false;   ///< As a member initialiser is; no statement can stand there.

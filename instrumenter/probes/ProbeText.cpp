@@ -19,14 +19,18 @@ static std::string countType(const Rendering &R) {
   return R.Plan.Target.LongBytes == 8 ? "unsigned long" : "unsigned long long";
 }
 
-static std::string addOne(const Rendering &R, const std::string &Counter, bool Atomic) {
-  if (R.Layout.CountWidth == 4)
-    return Atomic ? "ct_probe_count(&" + Counter + ")"
-                  : formatv("(void)({0}={0}+(~{0}!=0))", Counter).str();
-  if (!Atomic)
-    return formatv("(void)({0}={0}+1)", Counter);
-  return R.isGnu() ? "(void)__atomic_fetch_add(&" + Counter + ",1,0)"
-                   : "ct_probe_count64(&" + Counter + ")";
+static std::string addOne(const Rendering &R, const std::string &Counter, Surroundings In) {
+  bool Wide = R.Layout.CountWidth == 8;
+  if (R.Plan.Record.Functions[In.Function].Probe == ProbeKind::Atomic)
+    return !Wide       ? "ct_probe_count(&" + Counter + ")"
+           : R.isGnu() ? "(void)__atomic_fetch_add(&" + Counter + ",1,0)"
+                       : "ct_probe_count64(&" + Counter + ")";
+  if (Wide)
+    return "(void)(" + Counter + "=" + Counter + "+1)";
+  // A narrow counter saturates. It is read once, or an interrupt could slip in and make it wrap.
+  return R.isGnu() && In.allowsStatements() ? "__extension__({" + word32(R) + " ct_n=" + Counter +
+                                                  "+1;if(ct_n)" + Counter + "=ct_n;})"
+                                            : "ct_add_one(&" + Counter + ")";
 }
 
 std::string atRunTime(const std::string &Action, Surroundings In) {
@@ -46,7 +50,7 @@ std::string probeText(const Rendering &R, CountId Count, Surroundings In, String
   case Tally::Byte: {
     std::string Instruction = flagInstruction(R.Request.Compiler, "ct_c.b", Probe.Slot - FirstByte,
                                               R.Layout.FirstFlag[In.Function] - FirstByte);
-    if (!Instruction.empty() && Index.empty() && !In.MayBeConstant && !In.OutsideBody)
+    if (!Instruction.empty() && Index.empty() && In.allowsStatements())
       return "__extension__({" + Instruction + "})";
     return atRunTime("(void)(ct_c.b[" + Plus(Probe.Slot - FirstByte) + "]=1)", In);
   }
@@ -54,9 +58,7 @@ std::string probeText(const Rendering &R, CountId Count, Surroundings In, String
     return atRunTime("ct_set_bit(" + Plus(Probe.Slot - 8 * FirstByte) + ")", In);
   case Tally::Count32:
   case Tally::Count64:
-    return atRunTime(addOne(R, "ct_c.n[" + Plus(Probe.Slot / R.Layout.CountWidth) + "]",
-                            R.Plan.Record.Functions[In.Function].Probe == ProbeKind::Atomic),
-                     In);
+    return atRunTime(addOne(R, "ct_c.n[" + Plus(Probe.Slot / R.Layout.CountWidth) + "]", In), In);
   case Tally::Tag:
     return atRunTime("ct_probe_hit(" + Plus(R.FirstTag + Probe.Slot) + ")", In);
   case Tally::Sum:
@@ -101,6 +103,10 @@ std::string counterDefinitions(const Rendering &R) {
                 Section.empty() ? "" : "," + sectionAttribute(Section));
   Text += ";";
 
+  if (Uses(ProbeKind::Count) && R.Layout.CountWidth == 4)
+    Text += std::string("static ") + (R.isGnu() ? "__inline__ " : "") +
+            "void ct_add_one(volatile " + word32(R) + "*c)" + R.noThrow() + "{" + word32(R) +
+            " n=*c+1;if(n)*c=n;}";
   if (Uses(ProbeKind::Atomic))
     Text += runtimeFunction(R, formatv("ct_probe_count{0}(volatile {1}*)",
                                        R.Layout.CountWidth == 8 ? "64" : "", countType(R))

@@ -4,6 +4,7 @@
 #include "clang/AST/ExprConcepts.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/Builtins.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -133,6 +134,17 @@ bool neverReturns(const Stmt &S) {
   return isa<CXXThrowExpr>(E) || (Callee && Callee->isNoReturn());
 }
 
+/// Any instruction but these may trap into a kernel, let a task switch in or wait for good.
+static bool mayStop(const GCCAsmStmt &Asm) {
+  SmallVector<StringRef> Instructions;
+  llvm::SplitString(Asm.getAsmString()->getString(), Instructions, "\n;");
+  return Asm.isAsmGoto() || llvm::any_of(Instructions, [](StringRef Instruction) {
+           return !llvm::is_contained<std::initializer_list<StringRef>>(
+               {"", "nop", "mov", "mrs", "clz", "dmb", "dsb", "cpsid"},
+               llvm::getToken(Instruction).first);
+         });
+}
+
 bool Departures::isDeparture(const Stmt &S) const {
   if (const auto *Call = dyn_cast<CallExpr>(&S)) {
     unsigned Id = Call->getBuiltinCallee();
@@ -141,9 +153,9 @@ bool Departures::isDeparture(const Stmt &S) const {
   }
   if (const auto *Construct = dyn_cast<CXXConstructExpr>(&S))
     return !Construct->getConstructor()->isTrivial();
-  // An instruction may trap into the kernel or wait for an interrupt.
+
   if (const auto *Asm = dyn_cast<GCCAsmStmt>(&S))
-    return Asm->isAsmGoto() || !Asm->getAsmString()->getString().trim().empty();
+    return mayStop(*Asm);
   if (const auto *Declaration = dyn_cast<DeclStmt>(&S))
     return llvm::any_of(Declaration->decls(), [](const Decl *D) {
       const auto *Variable = dyn_cast<VarDecl>(D);

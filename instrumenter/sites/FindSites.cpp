@@ -78,6 +78,8 @@ private:
       }
     } else if (Reason.empty()) {
       findInFunction(*F, In);
+      if (isNeverEmitted(*F))
+        Unit.Plan.Counts.ruleOut(In.In.Function);
     }
     bool IsLambda = F && isLambdaCallOperator(F);
     Record.At =
@@ -85,6 +87,14 @@ private:
     Record.EndLine = Unit.Map.locate(Unit.Text.begin(D.Code->getEndLoc())).Line;
     Record.LinkageName = linkageName(D, Record.At);
     sortByPosition(Record.Decisions);
+  }
+
+  /// A header's static inline function that this unit does not use.
+  bool isNeverEmitted(const FunctionDecl &F) const {
+    // An attribute can keep a function, and code that Clang did not read may call it.
+    return F.isInlineSpecified() && F.getStorageClass() == SC_Static && !isa<CXXMethodDecl>(F) &&
+           !F.isTemplated() && !F.isReferenced() && !F.isUsed() &&
+           !Unit.Ast.DeclMustBeEmitted(&F) && F.isFirstDecl() && Parsed.Errors.empty();
   }
 
   Function &addFunction(std::string Name, const FunctionSettings &Settings, std::string Reason) {

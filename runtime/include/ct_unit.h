@@ -27,6 +27,9 @@ void ct_probe_hit(unsigned long site);
 /* --probe=atomic where pointers are narrower than 64 bits: adds one, exactly, and saturates. */
 void ct_probe_count(volatile uint32_t *counter);
 
+/* --probe=atomic on a 64-bit host, for a compiler that has no atomic builtins. */
+void ct_probe_count64(volatile unsigned long *counter);
+
 /* --probe=bit: sets bit index % 8 of bits[index / 8] without losing a neighbour's update. */
 void ct_probe_bit(volatile unsigned char *bits, unsigned index);
 

@@ -232,6 +232,8 @@ __attribute((weak)) void ctTag(_ct_tag_t tag) {
 }
 
 #ifdef __TINYC__
+void ct_probe_count64(volatile unsigned long *counter) { ct_fetch_add(counter, 1); }
+
 void ct_probe_count(volatile uint32_t *counter) {
   ct_lock_t lock = ct_port_lock();
   *counter += *counter != UINT32_MAX;
