@@ -16,6 +16,9 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
+string(COMPARE EQUAL "${CMAKE_BUILD_TYPE}" Release is_release)
+option(CT_UNITY_BUILD "Compile each folder as one unit: a first build is quicker" ${is_release})
+
 include(cmake/HostCode.cmake)
 include(cmake/Packaging.cmake)
 

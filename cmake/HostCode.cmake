@@ -14,12 +14,29 @@ target_compile_options(ct_host INTERFACE -Wall -Wextra -Wno-missing-field-initia
                        $<$<BOOL:${CT_WARNINGS_AS_ERRORS}>:-Werror>)
 target_link_libraries(ct_host INTERFACE LLVM Threads::Threads)
 
+# Most of a file's compile and lint time goes into LLVM's headers, so with CT_UNITY_BUILD the
+# sources of one folder are compiled together.
+function(ct_join_folders target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME folder)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${folder}")
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${CT_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+  if(CT_UNITY_BUILD)
+    # GCC takes the joined files for headers.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+  endif()
+endfunction()
+
 # Makes a library of the sources under the current folder, and a tool of each tools/NAME.cpp.
 function(ct_add_component name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   file(GLOB tools CONFIGURE_DEPENDS tools/*.cpp)
   list(REMOVE_ITEM sources "" ${tools})
   add_library(${name} STATIC ${sources})
+  ct_join_folders(${name})
   target_link_libraries(${name} PUBLIC ct_host ${ARGN})
   foreach(source IN LISTS tools)
     cmake_path(GET source STEM tool)

@@ -2,7 +2,6 @@ ct_add_component(ct_instrumenter ct_formats clang-cpp)
 
 # ct-cc starts once for each source, and loading the shared Clang and LLVM takes longer than
 # compiling a small one. With their archives ahead of them, the linker drops both.
-string(COMPARE EQUAL "${CMAKE_BUILD_TYPE}" Release is_release)
 option(CT_STATIC_CLANG "Link Clang into ct-cc, which then starts sooner" ${is_release})
 if(CT_STATIC_CLANG)
   set(clang_archives Tooling Frontend Driver Parse Serialization Sema APINotes Analysis ASTMatchers

@@ -57,9 +57,12 @@ check_target() {
 check_host() {
   cmake --preset release >/dev/null
   cmake --build --preset release --target ct_analyzer # It includes a generated file.
-  # Clang 19 sees a deprecated call inside libstdc++ 12's own std::stable_sort.
-  files '*.cpp' | xargs -0 -P "$jobs" -n 1 clang-tidy-19 --quiet -p build \
-    --extra-arg=-Wno-deprecated-declarations
+  # The build's own units, each of which joins the files of one folder. Clang 19 sees a deprecated
+  # call inside libstdc++ 12's own std::stable_sort, and does not know all of GCC's warnings.
+  local extra=(-Wno-deprecated-declarations -Wno-unknown-warning-option)
+  run-clang-tidy-19 -quiet -j "$jobs" -p build -config-file .clang-tidy \
+    "${extra[@]/#/-extra-arg=}" '\.(cpp|cxx)$'
+  files 'unittests/fuzz/*.cpp' | tidy -std=c++20 -I. -isystem "$(llvm-config-19 --includedir)"
 }
 
 [[ $# -gt 0 ]] || set -- format python shell script target host

@@ -12,7 +12,7 @@ namespace {
 
 /// A name that ends in '*' is a prefix, and one that ends in ':' takes a value, joined or not.
 /// One that ends in '+' takes a value in the next word. The first that matches counts.
-constexpr std::pair<Role, StringLiteral> Options[] = {
+constexpr std::pair<Role, StringLiteral> KnownOptions[] = {
     {Role::Stage, "-c -S"},
     {Role::Output, "-o: --output+ --output=*"},
     {Role::Dependency, "-MD -MMD -MP -MG -MV -MF: -MT: -MQ: -Wp,-M*"},
@@ -62,7 +62,7 @@ std::pair<Role, size_t> classify(ArrayRef<const char *> Rest) {
     return {classify(Rest.drop_front()).first, 4};
   if (!Word.starts_with("-") || Word == "-")
     return {Role::Input, 1};
-  for (const auto &[Use, Names] : Options)
+  for (const auto &[Use, Names] : KnownOptions)
     if (size_t Length = matchOption(Names, Word))
       return {Use, Length};
   return {Role::Other, 1};
