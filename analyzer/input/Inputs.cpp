@@ -104,7 +104,7 @@ Error Inputs::read(ArrayRef<CaptureSink *> Sinks) {
     auto File = mapFile(Path);
     if (!File)
       return File.takeError();
-    StampCheck Check(*this, **File, Sinks);
+    StampCheck Check(*this, (*File)->getBufferIdentifier(), Sinks);
     if (Error Failure = readAnyKind(**File, Check))
       return Failure;
     if (Error Failure = Check.finish(Use))

@@ -9,7 +9,6 @@ using namespace llvm;
 
 namespace ct {
 
-constexpr uint64_t EventsBetweenReleases = 1 << 20;
 constexpr size_t MostNamesInAMessage = 5;
 
 void StampCheck::beginRun(const RunInfo &Info) {
@@ -43,13 +42,6 @@ bool StampCheck::wantsTags() const {
   return Foreign.empty() && any_of(Sinks, [](CaptureSink *Sink) { return Sink->wantsTags(); });
 }
 
-void StampCheck::controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) {
-  // Else the pages of a long capture would all stay resident.
-  if (++Events % EventsBetweenReleases == 0)
-    File.dontNeedIfMmap();
-  forward(&CaptureSink::controlTag, Tag, Time, Position);
-}
-
 void StampCheck::warning(StringRef Message) {
   In.warn(Message);
   forward(&CaptureSink::warning, Message);
@@ -68,15 +60,13 @@ Error StampCheck::foreignUnits() const {
     Names.push_back("...");
   }
   return errorIn(
-      File.getBufferIdentifier(),
-      formatv("it is from another build: the site database has no record of {0} in it "
-              "(stamp {1}){2}; run the program again, or give --db that build's database",
-              plural(Foreign.size(), "unit"), hexName(*Foreign.begin()),
-              Names.empty() ? "" : ", and it lacks the present " + join(Names, ", ")));
+      Path, formatv("it is from another build: the site database has no record of {0} in it "
+                    "(stamp {1}){2}; run the program again, or give --db that build's database",
+                    plural(Foreign.size(), "unit"), hexName(*Foreign.begin()),
+                    Names.empty() ? "" : ", and it lacks the present " + join(Names, ", ")));
 }
 
 Error StampCheck::finish(DatabaseUse Use) {
-  StringRef Path = File.getBufferIdentifier();
   if (!Foreign.empty())
     return foreignUnits();
   if (WrongSize)

@@ -3,7 +3,6 @@
 #define CT_ANALYZER_INPUT_STAMPCHECK_H
 
 #include "analyzer/input/Inputs.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include <set>
 
 namespace ct {
@@ -11,8 +10,8 @@ namespace ct {
 /// One for each capture file.
 class StampCheck : public CaptureSink {
 public:
-  StampCheck(Inputs &In, llvm::MemoryBuffer &File, llvm::ArrayRef<CaptureSink *> Sinks)
-      : In(In), File(File), Sinks(Sinks) {}
+  StampCheck(Inputs &In, llvm::StringRef Path, llvm::ArrayRef<CaptureSink *> Sinks)
+      : In(In), Path(Path), Sinks(Sinks) {}
 
   void beginRun(const RunInfo &Info) override;
   void endRun() override { forward(&CaptureSink::endRun); }
@@ -20,7 +19,9 @@ public:
   void counters(uint64_t Stamp, llvm::StringRef Test, llvm::ArrayRef<uint8_t> Bytes) override;
   bool wantsTags() const override;
   void dataTag(uint64_t Value) override { forward(&CaptureSink::dataTag, Value); }
-  void controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) override;
+  void controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) override {
+    forward(&CaptureSink::controlTag, Tag, Time, Position);
+  }
   void thread(uint64_t Id, llvm::StringRef Name) override {
     forward(&CaptureSink::thread, Id, Name);
   }
@@ -45,12 +46,11 @@ private:
   llvm::Error foreignUnits() const;
 
   Inputs &In;
-  llvm::MemoryBuffer &File;
+  llvm::StringRef Path;
   llvm::ArrayRef<CaptureSink *> Sinks;
   std::set<uint64_t> Admitted, Foreign;
   const UnitRecord *WrongSize = nullptr;
   bool ShouldHaveUnits = false;
-  uint64_t Events = 0;
 };
 
 } // namespace ct

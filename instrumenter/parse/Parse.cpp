@@ -3,6 +3,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/DeclGroup.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Tooling/Tooling.h"
@@ -29,7 +30,10 @@ struct ParseError {
 class ErrorCollector : public DiagnosticConsumer {
 public:
   void HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) override {
-    if (Level < DiagnosticsEngine::Error)
+    // GCC lets a jump pass a cleanup variable, and Clang's tree is whole despite its complaint.
+    if (Level < DiagnosticsEngine::Error || Info.getID() == diag::err_goto_into_protected_scope ||
+        Info.getID() == diag::err_switch_into_protected_scope ||
+        Info.getID() == diag::err_indirect_goto_in_protected_scope)
       return;
     SmallString<128> Message;
     Info.FormatDiagnostic(Message);

@@ -1,6 +1,4 @@
 """Sources at the edge: what cannot be probed is left as it was and listed; nothing overflows."""
-import json
-
 import pytest
 
 from workspace import ROOT, Workspace
@@ -30,6 +28,19 @@ def test_unparsed_function_runs_unchanged_and_is_listed(work: Workspace) -> None
     assert counts[9] == 1 and not counts.get(5)
     assert "outer" in coverage_text(work) and "cannot parse line 4" in coverage_text(work)
     assert "a.c:2" in work.run("ct-cc", "--strict", "gcc", "-c", "a.c", status=2).stderr
+
+
+def test_jump_past_a_cleanup_which_only_gcc_allows(work: Workspace) -> None:
+    work.write("a.c", """static void done(int *v) { (void)v; }
+        int main(int argc, char **argv) {
+            if (argc) goto out;
+            int guard __attribute__((cleanup(done))) = 1;
+        out:
+            return 0;
+        }""")
+    work.run("ct-cc", "--strict", "gcc", "a.c", "-o", "a")
+    work.run("./a")
+    assert work.line_counts("a.c") == {1: 1, 2: 1, 3: 1, 4: 0, 6: 1}
 
 
 @pytest.mark.parametrize("source, flags, reason", [
@@ -114,8 +125,7 @@ def test_call_is_not_made_if_an_operand_never_returns(work: Workspace) -> None:
     work.run("./a")
     [file] = work.report("coverage")["files"]
     calls = sorted((call["callee"], call["count"]) for call in file["calls"])
-    assert calls == [("exit", 1), ("made", 1), ("quits", 1), ("unmade", 0), ("unmade", 0)], \
-        json.dumps(file)
+    assert calls == [("exit", 1), ("made", 1), ("quits", 1), ("unmade", 0), ("unmade", 0)]
 
 
 def test_unique_cause_says_where_its_limit_is_hit(work: Workspace) -> None:
