@@ -13,8 +13,9 @@ Wrapping spell(const change::Body &Body, const Spelling &S) {
     Text.Before += declareState(State, S.R);
   if (std::string Probe = S.probe(Body.Entry); !Probe.empty())
     Text.Before += Probe + ";";
-  // The inner block keeps declarations, local labels and pragmas first in theirs.
-  return Text.Before.empty() ? Text : Wrapping{Text.Before + "{", "}" + Text.After};
+  // In C, an inner block keeps declarations first in theirs. In C++ it would cost a copy: GCC
+  // builds a returned variable in place only if it belongs to the outermost block.
+  return Text.Before.empty() || S.R.isCxx() ? Text : Wrapping{Text.Before + "{", "}" + Text.After};
 }
 
 Wrapping spell(const change::Braces &, const Spelling &) { return {"{", "}"}; }

@@ -24,8 +24,15 @@ const CompoundStmt &mainBlock(const FunctionDecl &F) {
   return Try ? *Try->getTryBlock() : cast<CompoundStmt>(writtenBody(F));
 }
 
-Span insideBraces(const CompoundStmt &Block, const UnitText &Text) {
-  return {Text.end(Block.getLBracLoc()), Text.begin(Block.getRBracLoc())};
+Span insideBraces(const CompoundStmt &Block, UnitText &Text) {
+  unsigned After = Text.end(Block.getLBracLoc());
+  for (const Stmt *S : Block.body()) {
+    const auto *Declaration = dyn_cast<DeclStmt>(S);
+    if (!Declaration || !isa<LabelDecl>(*Declaration->decl_begin()))
+      break;
+    After = Text.statementEnd(*S);
+  }
+  return {Text.statementBegin(After), Text.begin(Block.getRBracLoc())};
 }
 
 /// C++11 allows a constexpr function nothing but its return statement.

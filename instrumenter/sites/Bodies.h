@@ -17,7 +17,8 @@ void findInInitialiser(const Definition &D, Scope &In);
 
 /// The block that is entered first: for a function try block, the one that is tried.
 const clang::CompoundStmt &mainBlock(const clang::FunctionDecl &F);
-Span insideBraces(const clang::CompoundStmt &Block, const UnitText &Text);
+/// Leaves out local labels and pragmas that must stay first in the block.
+Span insideBraces(const clang::CompoundStmt &Block, UnitText &Text);
 
 } // namespace ct
 
