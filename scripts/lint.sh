@@ -29,7 +29,7 @@ check_shell() {
 
 check_script() {
   # Debian keeps ESLint's modules where only its own build of Node.js looks by itself.
-  NODE_PATH=/usr/share/nodejs /usr/bin/eslint analyzer/html/page
+  NODE_PATH=/usr/share/nodejs /usr/bin/eslint --format unix analyzer/html/page
   /usr/bin/tsc -p analyzer/html/page
 }
 

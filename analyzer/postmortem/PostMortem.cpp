@@ -85,8 +85,8 @@ Expected<std::string> DumpReader::fetch(Variable Wanted, StringRef What) const {
 Error DumpReader::placeRawDump(std::optional<uint64_t> Base) {
   StringRef Bytes = Dump.getBuffer();
   std::optional<uint64_t> Implied;
-  for (size_t From = 0; auto Found = findSignature(Bytes, Program.Format, From);
-       From = Found->Offset + 1) {
+  for (auto Found = findSignature(Bytes, Program.Format); Found;
+       Found = findSignature(Bytes, Program.Format, Found->Offset + 1)) {
     if (Found->Fields.address != uint32_t(Program.Signature.Address))
       continue;
     uint64_t Start = Program.Signature.Address + Program.DataSpace - Found->Offset;
