@@ -1,10 +1,14 @@
 include: FreeRTOS.h
+errors:
+  -1: errCOULD_NOT_ALLOCATE_REQUIRED_MEMORY
 functions:
   - allocate: void *pvPortMalloc(size_t size)
     size: size
+    error: errCOULD_NOT_ALLOCATE_REQUIRED_MEMORY
     if: configSUPPORT_DYNAMIC_ALLOCATION
   - allocate: void *pvPortCalloc(size_t count, size_t size)
     size: count * size
+    error: errCOULD_NOT_ALLOCATE_REQUIRED_MEMORY
     if: configSUPPORT_DYNAMIC_ALLOCATION
     optional: true # heap_1.c and heap_3.c lack it
   - free: void vPortFree(void *block)
@@ -13,6 +17,7 @@ functions:
   # Unless stacks have a heap of their own, these two are macros for the pair above.
   - allocate: void *pvPortMallocStack(size_t size)
     size: size
+    error: errCOULD_NOT_ALLOCATE_REQUIRED_MEMORY
     pool: 1
     type: 12
     if: configSTACK_ALLOCATION_FROM_SEPARATE_HEAP

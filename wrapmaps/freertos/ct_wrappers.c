@@ -13,7 +13,7 @@ void *ct_rtos_pvPortMalloc(size_t size, _ct_tag_t ct_tag) {
   if (result)
     ct_allocated(ct_tag, 0, (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, NOT_ENOUGH_MEMORY, 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)errCOULD_NOT_ALLOCATE_REQUIRED_MEMORY, 0, (_ct_tag_t)size);
   return result;
 }
 #endif
@@ -28,7 +28,7 @@ void *ct_rtos_pvPortCalloc(size_t count, size_t size, _ct_tag_t ct_tag) {
   if (result)
     ct_allocated(ct_tag, 0, (const void *)result, (_ct_tag_t)(count * size));
   else if ((count * size) != 0)
-    ct_memory_error(ct_tag, NOT_ENOUGH_MEMORY, 0, (_ct_tag_t)(count * size));
+    ct_memory_error(ct_tag, (_ct_tag_t)errCOULD_NOT_ALLOCATE_REQUIRED_MEMORY, 0, (_ct_tag_t)(count * size));
   return result;
 }
 #endif
@@ -51,7 +51,7 @@ void *ct_rtos_pvPortMallocStack(size_t size, _ct_tag_t ct_tag) {
   if (result)
     ct_allocated(ct_tag, (_ct_tag_t)(1), (const void *)result, (_ct_tag_t)size);
   else if (size != 0)
-    ct_memory_error(ct_tag, NOT_ENOUGH_MEMORY, 0, (_ct_tag_t)size);
+    ct_memory_error(ct_tag, (_ct_tag_t)errCOULD_NOT_ALLOCATE_REQUIRED_MEMORY, 0, (_ct_tag_t)size);
   return result;
 }
 #endif
