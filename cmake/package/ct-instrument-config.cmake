@@ -176,6 +176,8 @@ function(_ct_add_runtime program nearest)
       list(APPEND sources "${CT_INSTRUMENT_DATA}/runtime/src/ct_mem.cxx")
     endif()
     _ct_add_library(${program}_ct_runtime STATIC ${nearest} ${sources})
+    # Or Clang turns a few stores into a call of the C library.
+    target_compile_options(${program}_ct_runtime PRIVATE $<$<COMPILE_LANGUAGE:C>:-ffreestanding>)
     set_property(TARGET ${program} APPEND PROPERTY LINK_LIBRARIES ${program}_ct_runtime)
     target_link_options(${program} BEFORE PRIVATE "-L${CT_INSTRUMENT_DATA}/runtime/ld")
     if(NOT program STREQUAL nearest)
