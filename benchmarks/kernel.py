@@ -3,7 +3,7 @@ import shlex
 from typing import Callable, Iterator, Sequence
 
 from harness import ROOT, Bench, added, print_table
-from tools import TARGET_COMPILERS, Footprint, Tool, footprint, tools_for
+from tools import BIT_BAND, TARGET_COMPILERS, Footprint, Tool, footprint, tools_for
 
 HEADER = ["", "code", "RAM", "round trip, instructions"]
 
@@ -38,4 +38,4 @@ def rows(tools: Sequence[Tool],
 
 def measure(bench: Bench) -> None:
     print_table("Example kernel", HEADER,
-                rows(tools_for(bench), lambda tool: run_kernel(bench, tool)))
+                rows(tools_for(bench, BIT_BAND), lambda tool: run_kernel(bench, tool)))

@@ -41,6 +41,8 @@ SOURCE_BASED = ("-fprofile-instr-generate", "-fcoverage-mapping")
 PLAIN = [Tool("GCC, no probes", "gcc"), Tool("Clang, no probes", "clang")]
 OURS = [ours("decision", "flag"), ours("decision", "bit"), ours("decision", "count"),
         ours("mcdc", "flag"), ours("decision", "flag", "clang")]
+BIT_BAND = Tool("**ours**, `decision`, `bit`, `--bit-band`", "gcc",
+                launcher=("ct-cc", "--probe=bit", "--bit-band"))
 PEERS = [
     Tool("gcov", "gcc", flags=("--coverage",)),
     Tool("Clang counters", "clang", flags=SOURCE_BASED),
@@ -51,9 +53,9 @@ PEERS = [
 ]
 
 
-def tools_for(bench: Bench) -> list[Tool]:
+def tools_for(bench: Bench, *only_here: Tool) -> list[Tool]:
     """Each compiler without probes comes first: it is the base of the others' figures."""
-    return [PLAIN[0], OURS[0]] if bench.quick else [*PLAIN, *OURS, *PEERS]
+    return [PLAIN[0], OURS[0]] if bench.quick else [*PLAIN, *OURS, *only_here, *PEERS]
 
 
 @dataclass(frozen=True)

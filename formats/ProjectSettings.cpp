@@ -180,6 +180,8 @@ constexpr Setting Table[] = {
     {"counter-section", "name", "Put the counters in this section", setCounterSection},
     {"unit-table", "", "List the units in a generated table instead of a linker section",
      setSwitch<&Settings::UnitTable>},
+    {"bit-band", "", "Set each bit probe with one store to Cortex-M's bit-band alias",
+     setSwitch<&Settings::BitBand>},
     {"code-in-ram", "", "The target runs from RAM, so switchable probes can be patched",
      setSwitch<&Settings::CodeInRam>},
     {"target", "triple", "Read the sources for this target instead of the compiler's", setTarget},

@@ -50,7 +50,8 @@ struct ProjectSettings {
   std::string Database, Root, Target, CounterSection;
   unsigned Part = 1, Parts = 1;
   bool Memory = false, Strict = false, CallCoverage = false, UniqueCause = false;
-  bool UnitTable = false, CodeInRam = false, AllWarnings = false, LinkRuntime = true;
+  bool UnitTable = false, BitBand = false, CodeInRam = false, AllWarnings = false,
+       LinkRuntime = true;
 
   bool tracksMemory() const { return Memory || !Maps.empty(); }
   /// Whether no function of this file can be instrumented, whatever its name.

@@ -1,5 +1,6 @@
 #include "instrumenter/Instrument.h"
 #include "formats/Files.h"
+#include "instrumenter/probes/FlagStore.h"
 #include "instrumenter/probes/Render.h"
 #include "instrumenter/probes/Switchable.h"
 #include "instrumenter/sites/FindSites.h"
@@ -23,6 +24,9 @@ struct PlannedUnit {
 
 llvm::Error plan(PlannedUnit &Unit) {
   const UnitRequest &Request = Unit.Request;
+  if (Request.Compiler.BitBand)
+    if (llvm::Error Failure = checkBitBand(Request.Compiler))
+      return errorIn(Request.Source, toString(std::move(Failure)));
   SourceMap Map(Request.Preprocessed, Request.Directory, Request.Root, Request.LeftOutMacros);
   UnitPlan &Plan = Unit.Plan;
   if (llvm::Error Failure = findSites(Request, Map).moveInto(Plan))

@@ -30,6 +30,7 @@ struct CompilerFacts {
   std::string Triple; ///< That Clang reads the text for; it decides the sizes of types.
   bool IsCxx = false;
   bool Hosted = true;     ///< The program runs under Linux, with the hosted runtime.
+  bool BitBand = false;   ///< The counters lie in the first MiB of a Cortex-M's bit-banded SRAM.
   bool CodeInRam = false; ///< Switchable probes may be patched on a bare-metal target.
   /// Clang driver flags that change how the text is read: -std= (always), -fshort-enums, -mthumb...
   std::vector<std::string> ParseFlags;

@@ -90,6 +90,7 @@ Expected<UnitSteps> UnitSteps::create(const Setup &With, const CompilerCommand &
     erase_if(Steps.Facts.ParseFlags, [](StringRef Flag) { return Flag.starts_with("-m"); });
   }
   Steps.Facts.Keywords = With.Settings.Keywords;
+  Steps.Facts.BitBand = With.Settings.BitBand;
   Steps.Facts.CodeInRam = With.Settings.CodeInRam;
   return Steps;
 }

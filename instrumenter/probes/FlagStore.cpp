@@ -28,4 +28,24 @@ std::string flagInstruction(const CompilerFacts &Compiler, llvm::StringRef Bytes
   return "";
 }
 
+llvm::Error checkBitBand(const CompilerFacts &Compiler) {
+  llvm::Triple Target(Compiler.Triple);
+  if (Compiler.Hosted || !(Target.isARM() || Target.isThumb()))
+    return llvm::createStringError("--bit-band is for Cortex-M, and this unit is built for " +
+                                   Compiler.Triple);
+  return llvm::Error::success();
+}
+
+std::string bitBandAlias(llvm::StringRef Bytes, llvm::StringRef Index) {
+  // The shift drops the start of the region, 0x20000000.
+  return llvm::formatv("(((unsigned long){0}<<5)+0x22000000UL+4*({1}))", Bytes, Index);
+}
+
+std::string bitBandInstruction(llvm::StringRef Bytes, unsigned Index, unsigned First) {
+  constexpr unsigned BitsInReach = 1024;
+  unsigned Base = First + (Index - First) / BitsInReach * BitsInReach;
+  return llvm::formatv("__asm__ __volatile__(\"strb %0,[%0,#{0}]\"::\"l\"({1}-1));",
+                       4 * (Index - Base) + 1, bitBandAlias(Bytes, std::to_string(Base)));
+}
+
 } // namespace ct

@@ -16,6 +16,15 @@ namespace ct {
 std::string flagInstruction(const CompilerFacts &Compiler, llvm::StringRef Bytes, unsigned Index,
                             unsigned First);
 
+/// Fails unless the target can have a bit-band alias.
+llvm::Error checkBitBand(const CompilerFacts &Compiler);
+
+/// The address, as a C integer, at which a store sets bit `Index` of `Bytes`.
+std::string bitBandAlias(llvm::StringRef Bytes, llvm::StringRef Index);
+
+/// As flagInstruction, for a bit that is set through its alias.
+std::string bitBandInstruction(llvm::StringRef Bytes, unsigned Index, unsigned First);
+
 } // namespace ct
 
 #endif

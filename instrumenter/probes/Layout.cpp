@@ -36,7 +36,7 @@ CounterLayout layOutCounters(UnitPlan &Plan, const UnitRequest &Request) {
   std::vector<ProbeGroup> Probes = wantedProbes(Plan, Request);
   CounterLayout Layout;
   Layout.CountWidth = Plan.Target.PointerBytes >= 8 ? 8 : 4;
-  Layout.FirstFlag.assign(Unit.Functions.size(), 0);
+  Layout.FirstSlot.assign(Unit.Functions.size(), UINT32_MAX);
 
   // Hands out slots from `Next` on to the probes of these kinds, and returns the next free one.
   auto Assign = [&](std::initializer_list<ProbeKind> Kinds, Tally::Storage Storage, uint32_t Next,
@@ -44,8 +44,7 @@ CounterLayout layOutCounters(UnitPlan &Plan, const UnitRequest &Request) {
     for (const ProbeGroup &Group : Probes) {
       if (!llvm::is_contained(Kinds, Unit.Functions[Group.Function].Probe))
         continue;
-      if (Storage == Tally::Byte && !Layout.FirstFlag[Group.Function])
-        Layout.FirstFlag[Group.Function] = Next;
+      Layout.FirstSlot[Group.Function] = std::min(Layout.FirstSlot[Group.Function], Next);
       for (uint32_t I = 0; I < Group.Size; ++I, Next += Step)
         Unit.Tallies[*Plan.Counts.probeTally(Group.First + I)] = {Storage, Next, {}};
     }

@@ -11,8 +11,8 @@ struct CounterLayout {
   unsigned CountWidth = 0;
   unsigned Counts = 0;
   unsigned Bytes = 0;
-  /// For each function, the offset of its first flag in the struct.
-  std::vector<unsigned> FirstFlag;
+  /// For each function, the Tally::Slot of its first probe.
+  std::vector<uint32_t> FirstSlot;
 
   unsigned firstByte() const { return Counts * CountWidth; }
 };

@@ -49,13 +49,22 @@ std::string probeText(const Rendering &R, CountId Count, Surroundings In, String
   switch (Probe.Kind) {
   case Tally::Byte: {
     std::string Instruction = flagInstruction(R.Request.Compiler, "ct_c.b", Probe.Slot - FirstByte,
-                                              R.Layout.FirstFlag[In.Function] - FirstByte);
+                                              R.Layout.FirstSlot[In.Function] - FirstByte);
     if (!Instruction.empty() && Index.empty() && In.allowsStatements())
       return "__extension__({" + Instruction + "})";
     return atRunTime("(void)(ct_c.b[" + Plus(Probe.Slot - FirstByte) + "]=1)", In);
   }
-  case Tally::Bit:
-    return atRunTime("ct_set_bit(" + Plus(Probe.Slot - 8 * FirstByte) + ")", In);
+  case Tally::Bit: {
+    unsigned Bit = Probe.Slot - 8 * FirstByte;
+    if (!R.Request.Compiler.BitBand)
+      return atRunTime("ct_set_bit(" + Plus(Bit) + ")", In);
+    if (R.isGnu() && Index.empty() && In.allowsStatements())
+      return "__extension__({" +
+             bitBandInstruction("ct_c.b", Bit, R.Layout.FirstSlot[In.Function] - 8 * FirstByte) +
+             "})";
+    return atRunTime(
+        "(void)(*(volatile unsigned char*)" + bitBandAlias("ct_c.b", Plus(Bit)) + "=1)", In);
+  }
   case Tally::Count32:
   case Tally::Count64:
     return atRunTime(addOne(R, "ct_c.n[" + Plus(Probe.Slot / R.Layout.CountWidth) + "]", In), In);
@@ -112,7 +121,7 @@ std::string counterDefinitions(const Rendering &R) {
                                        R.Layout.CountWidth == 8 ? "64" : "", countType(R))
                                    .str());
   // One copy in the unit leaves each probe a number and a call. Most calls find the bit set.
-  if (Uses(ProbeKind::Bit) && R.Layout.Bytes)
+  if (Uses(ProbeKind::Bit) && R.Layout.Bytes && !R.Request.Compiler.BitBand)
     Text += runtimeFunction(R, "ct_probe_bit(volatile unsigned char*,unsigned)") + "static " +
             (R.isGnu() ? "__attribute__((__noinline__,__unused__)) " : "") +
             "void ct_set_bit(unsigned i)" + R.noThrow() +

@@ -32,8 +32,7 @@ std::string read(StringRef Listing) {
 TEST(TagListing, SpellingsOfOneListingAgree) {
   for (StringRef Listing : {
            "0 D 0xab\n15 C 0x2a\n",
-           "\xef\xbb\xbf"
-           "0,D,0xab\r\n15,C,0x2a",
+           "\uFEFF0,D,0xab\r\n15,C,0x2a",
            "0\td\t0XAB\r15\tc\t2Ah\r",
            "Board rev C 2;;\n;;\nTIME;PORT;VALUE\n0;D;AB\n\n;;\n15,0;C;2A\n",
            "sep=,\n\"time\",\"port\",\"value\"\n\"0\",\"D\",\"0xab\"\n\"15.0\",\"C\",\"0x2a\"\n",

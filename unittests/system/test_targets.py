@@ -101,6 +101,23 @@ def test_coverage_on_avr(work: Workspace, probe: str) -> None:
     expect_hits(work, "portable.c", "--elf", "app.elf", "ram.bin", counted=probe == "atomic")
 
 
+def test_bit_band_sets_the_bits_that_the_masked_update_sets(work: Workspace) -> None:
+    work.write("portable.c", PORTABLE)
+    work.write("finish.c", FINISH)
+    reports = []
+    for way in ([], ["--bit-band"]):
+        CORTEX_M3.build(work, ["portable.c"], ["-DSEND=ct_dump"],
+                        ["--probe=bit", "--coverage=mcdc", *way],
+                        plain=["finish.c", FIRMWARE / "pool.c"])
+        CORTEX_M3.run(work)
+        expect_hits(work, "portable.c", counted=False)
+        reports.append(work.report("coverage")["files"])
+        assert ("ct_set_bit" in work.run("arm-none-eabi-nm", "app.elf").stdout) == (not way)
+    assert reports[0] == reports[1]
+    work.write("host.c", "int main(void) { return 0; }\n")
+    assert "Cortex-M" in work.run("ct-cc", "--bit-band", "gcc", "host.c", status=2).stderr
+
+
 def test_endless_loop_dumped_from_an_interrupt(work: Workspace) -> None:
     work.write("main.c", HEADERS + SYSTICK + """
         int never;
