@@ -58,8 +58,8 @@ llvm::Expected<InstrumentedUnit> instrumentUnit(UnitRequest Request) {
     return Text;
   };
   const UnitPlan &Plan = Unit->Plan;
-  return InstrumentedUnit{Plan.Record, descriptorName(Plan.Record), Plan.Warnings,
-                          Plan.WrappersUsed, Render};
+  return InstrumentedUnit{Plan.Record,   descriptorName(Plan.Record), Plan.Warnings,
+                          Plan.Failures, Plan.WrappersUsed,           Render};
 }
 
 } // namespace ct

@@ -26,6 +26,8 @@ enum class CompilerFamily : uint8_t {
 
 /// The user's compiler, as set up for this unit.
 struct CompilerFacts {
+  /// Whether it has GCC's options and language extensions.
+  bool isGnu() const { return Family == CompilerFamily::Gcc || Family == CompilerFamily::Clang; }
   CompilerFamily Family = CompilerFamily::Gcc;
   std::string Triple; ///< That Clang reads the text for; it decides the sizes of types.
   bool IsCxx = false;
@@ -63,6 +65,8 @@ struct InstrumentedUnit {
   std::string Descriptor;
   /// Each as "file:line:column: text". A function left as it was draws one.
   std::vector<std::string> Warnings;
+  /// The functions of Record that should have been instrumented and are not.
+  std::vector<uint32_t> Failures;
   std::vector<std::string> WrappersUsed; ///< WrapEntry::Function of each entry that matched.
   /// The new text, once the unit has its range of tags. It is preprocessed, with line markers.
   std::function<std::string(uint32_t FirstTag)> Render;

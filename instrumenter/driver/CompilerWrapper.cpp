@@ -84,7 +84,7 @@ Words Wrapper::dependencyFlags(const Argument &Source, const CompilerFacts &Fact
     return Flags;
   if (!Command.hasPrefix("-MF") && !ThroughWp)
     append(Flags, {"-MF", withExtension(outputOf(Source), "d")});
-  if (hasGnuOptions(Facts) && !Command.Output.empty() && !Command.hasPrefix("-MT") &&
+  if (Facts.isGnu() && !Command.Output.empty() && !Command.hasPrefix("-MT") &&
       !Command.hasPrefix("-MQ"))
     append(Flags, {"-MQ", Command.Output});
   return Flags;
@@ -99,7 +99,7 @@ Expected<int> Wrapper::compile(const Argument &Source, StringRef Object) {
   if (isGeneratedFile(Steps->sourcePath()))
     return run(Original);
 
-  bool IsGnu = hasGnuOptions(Steps->facts());
+  bool IsGnu = Steps->facts().isGnu();
   Expected<Finished> Text = Steps->preprocess(IsGnu ? Dependencies : Words());
   if (!Text)
     return Text.takeError();

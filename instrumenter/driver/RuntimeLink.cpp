@@ -78,7 +78,7 @@ struct RuntimePart {
 
 /// What lets the runtime see the allocations of code that is not instrumented, if it can.
 std::optional<RuntimePart> heapPart(const CompilerCommand &Link, const CompilerFacts &Facts) {
-  if (!hasGnuOptions(Facts) || Link.has("-shared") || Link.hasPrefix("-fsanitize="))
+  if (!Facts.isGnu() || Link.has("-shared") || Link.hasPrefix("-fsanitize="))
     return std::nullopt;
   if (!Link.has("-static") && !Link.has("-static-pie"))
     return RuntimePart{"ct_heap.o", {"ports/hosted/ct_heap.c"}};
@@ -148,7 +148,7 @@ Error addHostedRuntime(Words &Added, const Setup &With, const CompilerCommand &L
         }))
       return Failure;
   }
-  if (hasGnuOptions(Facts))
+  if (Facts.isGnu())
     append(Added, {"-pthread", "-ldl"});
   return Error::success();
 }

@@ -12,10 +12,6 @@ namespace ct {
 /// Changes when the file is replaced.
 std::string fileIdentity(llvm::StringRef Path);
 
-inline bool hasGnuOptions(const CompilerFacts &Facts) {
-  return Facts.Family == CompilerFamily::Gcc || Facts.Family == CompilerFamily::Clang;
-}
-
 /// Safe to use from several threads.
 class Toolchains {
 public:

@@ -66,7 +66,7 @@ Error TreeRun::prepare(const TreeJob &Job, Prepared &Result) const {
     return Steps.takeError();
   const CompilerFacts &Facts = Steps->facts();
   Result.CompileLine = Steps->instrumentedCommand();
-  if (hasGnuOptions(Facts))
+  if (Facts.isGnu())
     append(Result.CompileLine, {"-x", Facts.IsCxx ? "c++-cpp-output" : "cpp-output"});
   append(Result.CompileLine, {Job.Output, "-o", Job.Output + ".o"});
   if (std::optional<OutputState> Current = States.findCurrent(Job)) {

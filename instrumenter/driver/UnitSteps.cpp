@@ -42,15 +42,16 @@ UnitRequest makeRequest(const Setup &With, const std::string &Source) {
   return Request;
 }
 
-Error checkStrictly(const UnitRecord &Record, StringRef Root) {
+Error checkStrictly(const InstrumentedUnit &Unit, StringRef Root) {
   Error Failures = Error::success();
-  for (const Function &F : Record.Functions)
-    if (!F.NotInstrumented.empty())
-      Failures = joinErrors(
-          std::move(Failures),
-          errorAt(absolutePath(Record.Files[F.At.File].Path, Root), F.At.Line, F.At.Column,
-                  "'" + F.Name + "' cannot be instrumented: " + F.NotInstrumented +
-                      "; exclude it in ct.yaml, or build without --strict"));
+  for (uint32_t Index : Unit.Failures) {
+    const Function &F = Unit.Record.Functions[Index];
+    Failures = joinErrors(std::move(Failures),
+                          errorAt(absolutePath(Unit.Record.Files[F.At.File].Path, Root), F.At.Line,
+                                  F.At.Column,
+                                  "'" + F.Name + "' cannot be instrumented: " + F.NotInstrumented +
+                                      "; exclude it in ct.yaml, or build without --strict"));
+  }
   return Failures;
 }
 
@@ -58,7 +59,7 @@ Error checkStrictly(const UnitRecord &Record, StringRef Root) {
 
 Words runtimeIncludeFlags(const CompilerFacts &Facts) {
   std::string Folder = shippedPath("runtime/include");
-  return hasGnuOptions(Facts) ? Words{"-idirafter", Folder} : Words{"-I" + Folder};
+  return Facts.isGnu() ? Words{"-idirafter", Folder} : Words{"-I" + Folder};
 }
 
 std::map<std::string, bool> filesOf(StringRef Text, StringRef Directory) {
@@ -147,7 +148,7 @@ bool UnitSteps::wantsInstrumenting(StringRef Text) const {
 }
 
 bool UnitSteps::needsOptimiser(StringRef Text) const {
-  if (!hasGnuOptions(Facts))
+  if (!Facts.isGnu())
     return true; // It has no -fsyntax-only.
   // Builds commonly make errors of these alone, and the parser finds them.
   auto CanFailLater = [](StringRef Flag) {
@@ -164,14 +165,14 @@ bool UnitSteps::needsOptimiser(StringRef Text) const {
 Expected<Finished> UnitSteps::check(StringRef Text, Streams Kind) const {
   ScratchFolder Scratch;
   Words Line = originalFlags();
-  bool IsFull = needsOptimiser(Text) && !(hasGnuOptions(Facts) && Command.has("-w"));
+  bool IsFull = needsOptimiser(Text) && !(Facts.isGnu() && Command.has("-w"));
   if (IsFull) {
     Expected<std::string> Output = Scratch.file("check.o");
     if (!Output)
       return Output.takeError();
     // Only Clang's own assembler gives warnings that -Werror applies to.
     append(Line, {Facts.Family == CompilerFamily::Gcc ? "-S" : "-c", "-o", *Output});
-    if (hasGnuOptions(Facts))
+    if (Facts.isGnu())
       Line.push_back("-g0");
   } else {
     Line.push_back("-fsyntax-only");
@@ -201,7 +202,7 @@ Expected<InstrumentedUnit> UnitSteps::instrument(std::string Text) const {
 
   UnitRecord &Record = Unit->Record;
   if (With.Settings.Strict)
-    if (Error Failure = checkStrictly(Record, With.Database.root()))
+    if (Error Failure = checkStrictly(*Unit, With.Database.root()))
       return Failure;
   append_range(Record.Exemptions, With.Settings.exemptionsOf(Record, With.Database.root()));
   if (!Record.MemorySites.empty())

@@ -21,6 +21,7 @@ struct UnitPlan {
   TargetFacts Target;
   bool TracksNew = false; ///< Some edit needs the C++ wrappers.
   std::vector<std::string> Warnings;
+  std::vector<uint32_t> Failures;
   std::vector<std::string> WrappersUsed;
   unsigned Variables = 0; ///< How many locals the edits declare; each has its number.
 };

@@ -6,7 +6,7 @@ namespace ct {
 
 std::string flagInstruction(const CompilerFacts &Compiler, llvm::StringRef Bytes, unsigned Index,
                             unsigned First) {
-  if (Compiler.Family != CompilerFamily::Gcc && Compiler.Family != CompilerFamily::Clang)
+  if (!Compiler.isGnu())
     return "";
   auto StoreBase = [&](const char *Format, const char *Register, unsigned Reach) {
     unsigned Base = (First - 1) | 1;

@@ -97,7 +97,7 @@ std::string testedProbe(bool IsCxx, uint32_t Site, StringRef Call, StringRef Nam
 } // namespace
 
 Error checkSwitchable(const CompilerFacts &Compiler) {
-  if (Compiler.Family != CompilerFamily::Gcc && Compiler.Family != CompilerFamily::Clang)
+  if (!Compiler.isGnu())
     return createStringError("--calls=switchable needs GCC or Clang; use --calls");
   if (Triple(Compiler.Triple).isArch16Bit())
     return createStringError("--calls=switchable needs a 32-bit or 64-bit target; use --calls");

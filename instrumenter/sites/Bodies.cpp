@@ -82,8 +82,7 @@ static const Expr *entryExpression(const FunctionDecl &F) {
 std::string whyUntouchable(const FunctionDecl &F, SiteContext &Unit, Span Where) {
   if (F.hasAttr<NakedAttr>())
     return "a naked function can hold nothing but assembly";
-  if (F.isInvalidDecl() || !Unit.Text.isReadWhole(*F.getBody()))
-    return "it uses a declaration that Clang cannot parse";
+
   StringRef Text = Unit.Text.text(Where);
   if (Text.contains("#pragma omp ") || Text.contains("#pragma acc "))
     return "OpenMP and OpenACC directives restrict the statements under them";
@@ -140,7 +139,32 @@ static void findInBlock(const CompoundStmt &Block, change::Body Frame, Scope &In
   In.edit(insideBraces(Block, In.Unit.Text), std::move(Frame));
 }
 
+static bool declaresNamedRegister(const Stmt &S) {
+  const auto *Declaration = dyn_cast<DeclStmt>(&S);
+  return Declaration && llvm::any_of(Declaration->decls(), [](const Decl *D) {
+           const auto *Variable = dyn_cast<VarDecl>(D);
+           return Variable && Variable->hasLocalStorage() && Variable->hasAttr<AsmLabelAttr>();
+         });
+}
+
+/// GCC does not keep `register int r0 asm("r0")` over a call, and some probes are calls.
+static void spareNamedRegisters(const FunctionDecl &F, Scope &In) {
+  SiteContext &Unit = In.Unit;
+  ProbeKind &Probe = In.record().Probe;
+  bool IsCall = Probe == ProbeKind::Tag ||
+                (Probe == ProbeKind::Bit && !Unit.Request.Compiler.BitBand) ||
+                (Probe == ProbeKind::Atomic && Unit.Plan.Target.PointerBytes < 8);
+  if (!IsCall || !In.measures(CoverageLevel::Statement) ||
+      !anyPart(*F.getBody(), declaresNamedRegister))
+    return;
+  if (Probe != ProbeKind::Bit)
+    Unit.skip(Unit.Text.begin(F.getLocation()), "hit counts of " + In.record().Name,
+              "it has flags instead, as a call would overwrite its register variables");
+  Probe = ProbeKind::Flag;
+}
+
 void findInFunction(const FunctionDecl &F, Scope &In) {
+  spareNamedRegisters(F, In);
   change::Body Frame;
   if (In.measures(CoverageLevel::Function))
     In.record().Entered = Frame.Entry = In.Unit.Plan.Counts.require(In.newCount());

@@ -2,10 +2,10 @@
 #include "instrumenter/sites/Allocators.h"
 #include "instrumenter/sites/Bodies.h"
 #include "clang/AST/ASTLambda.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"
 #include "clang/Basic/TargetInfo.h"
 #include "llvm/Support/FormatVariadic.h"
-#include <numeric>
 
 using namespace clang;
 
@@ -56,16 +56,16 @@ private:
         Unit.Map.pathAt(Unit.Text.begin(D.Code->getEndLoc())), qualifiedName(*D.Outermost));
     if (Settings.Excluded)
       return;
-    if (!Unread && F)
-      Reason = whyUntouchable(*F, Unit, D.Where);
-    if (!Unread && !F && !Unit.Text.isReadWhole(*D.Code))
-      Reason = "it uses a declaration that Clang cannot parse";
-    if (Reason.find("cannot parse") != std::string::npos)
-      warn(D.Where.Begin, "'" + D.Name + "' is not instrumented: " + Reason);
-    else
+    if (!Unread)
       Allocators.find(D);
     if (Settings.Level == CoverageLevel::None && Settings.Calls == CallEvents::Off && !Unread)
       return;
+
+    if (!Unread && F)
+      Reason = whyUntouchable(*F, Unit, D.Where);
+    // A naked function is assembly, which nobody expects to be measured.
+    if (!Reason.empty() && !D.Declared->hasAttr<NakedAttr>())
+      fail(D.Where.Begin, "'" + D.Name + "' is not instrumented: " + Reason);
 
     Scope In{Unit, {uint32_t(Unit.Plan.Record.Functions.size()), mayBeConstant(D)}};
     Function &Record = addFunction(D.Name, Settings, Reason);
@@ -111,7 +111,9 @@ private:
   std::string whyUnread(const Definition &D) {
     auto First = Parsed.Errors.lower_bound(D.Where.Begin);
     if (First == Parsed.Errors.end() || First->first >= D.Where.End)
-      return "";
+      return D.Declared->isInvalidDecl() || !Unit.Text.isReadWhole(*D.Code)
+                 ? "it uses a declaration that Clang cannot parse"
+                 : "";
     Unexplained.erase(Unexplained.lower_bound(D.Where.Begin), Unexplained.lower_bound(D.Where.End));
     return llvm::formatv("Clang cannot parse line {0}: {1}", Unit.Map.locate(First->first).Line,
                          First->second);
@@ -133,12 +135,12 @@ private:
         Unit.skip(Offset, "declaration", Reason);
         continue;
       }
+      fail(Offset, "this code is not instrumented: " + Reason);
       Location At = Unit.Map.locate(Offset);
       Function &Record = addFunction("code at line " + std::to_string(At.Line), Settings, Reason);
       Record.LinkageName = "line." + std::to_string(At.Line);
       Record.At = At;
       Record.EndLine = At.Line;
-      warn(Offset, "this code is not instrumented: " + Reason);
     }
   }
 
@@ -155,7 +157,9 @@ private:
     return Name;
   }
 
-  void warn(unsigned Offset, const std::string &Text) {
+  /// Of the function that is added next.
+  void fail(unsigned Offset, const std::string &Text) {
+    Unit.Plan.Failures.push_back(Unit.Plan.Record.Functions.size());
     Unit.Plan.Warnings.push_back(describePlace(Unit.Map, Offset) + ": " + Text);
   }
 

@@ -15,10 +15,7 @@ struct SiteContext {
         Leaves(Unit.Context) {}
 
   /// Whether generated code may use GNU C's extensions.
-  bool isGnu() const {
-    return Request.Compiler.Family == CompilerFamily::Gcc ||
-           Request.Compiler.Family == CompilerFamily::Clang;
-  }
+  bool isGnu() const { return Request.Compiler.isGnu(); }
   void skip(unsigned Offset, std::string What, std::string Reason) {
     Plan.Record.Skips.push_back({Map.locate(Offset), std::move(What), std::move(Reason)});
   }

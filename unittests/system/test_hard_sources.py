@@ -30,6 +30,24 @@ def test_unparsed_function_runs_unchanged_and_is_listed(work: Workspace) -> None
     assert "a.c:2" in work.run("ct-cc", "--strict", "gcc", "-c", "a.c", status=2).stderr
 
 
+def test_strict_accepts_a_naked_function(work: Workspace) -> None:
+    work.write("a.c", '__attribute__((naked)) void bare(void) { __asm__("nop"); }\n')
+    assert work.run("ct-cc", "--strict", "gcc", "-c", "a.c").stderr == ""
+
+
+def test_no_probe_overwrites_a_register_variable(work: Workspace) -> None:
+    work.write("a.c", """int main(void) {
+            register long first __asm__("rdi") = 42;
+            long seen;
+            __asm__ volatile("lea (%1), %0" : "=r"(seen) : "r"(first));
+            return seen != 42;
+        }""")
+    work.run("ct-cc", "--probe=tag", "gcc", "-O1", "a.c", "-o", "a")
+    work.run("./a")
+    assert work.line_counts("a.c")[4] == 1
+    assert "register variables" in coverage_text(work)
+
+
 def test_jump_past_a_cleanup_which_only_gcc_allows(work: Workspace) -> None:
     work.write("a.c", """static void done(int *v) { (void)v; }
         int main(int argc, char **argv) {
