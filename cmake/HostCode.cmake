@@ -1,6 +1,10 @@
 # Dependencies and settings of the code that runs on the host.
 
-find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+# The newer reads more of what today's compilers accept. LLVM_DIR chooses another.
+find_package(LLVM REQUIRED CONFIG HINTS /usr/lib/llvm-22 /usr/lib/llvm-19)
+if(LLVM_VERSION_MAJOR LESS 19)
+  message(FATAL_ERROR "${LLVM_DIR} is LLVM ${LLVM_VERSION}; install 19 or later, or set LLVM_DIR")
+endif()
 # Anywhere but beside LLVM's package, an older Clang may be found first.
 find_package(Clang REQUIRED CONFIG PATHS "${LLVM_LIBRARY_DIR}/cmake/clang" NO_DEFAULT_PATH)
 find_package(yaml-cpp REQUIRED)

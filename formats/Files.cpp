@@ -96,11 +96,9 @@ Error writeFile(StringRef Path, StringRef Content) {
 std::string absolutePath(const Twine &Path, StringRef Base) {
   SmallString<256> Result;
   Path.toVector(Result);
-  if (!Base.empty())
-    sys::fs::make_absolute(Base, Result);
-  else if (sys::path::is_relative(Result))
-    // Unlike LLVM's, this never answers $PWD, which may lead through a symbolic link.
-    sys::fs::make_absolute(std::filesystem::current_path().string(), Result);
+  // Unlike LLVM's current_path, this never answers $PWD, which may lead through a symbolic link.
+  if (sys::path::is_relative(Result))
+    Result = joinPath(Base.empty() ? std::filesystem::current_path().string() : Base.str(), Result);
   sys::path::remove_dots(Result, /*remove_dot_dot=*/true);
   return Result.str().str();
 }

@@ -6,6 +6,10 @@ option(CT_STATIC_CLANG "Link Clang into ct-cc, which then starts sooner" ${is_re
 if(CT_STATIC_CLANG)
   set(clang_archives Tooling Frontend Driver Parse Serialization Sema APINotes Analysis ASTMatchers
                      Edit AST Lex Basic Support)
+  if(LLVM_VERSION_MAJOR GREATER_EQUAL 22)
+    list(INSERT clang_archives 3 Options)
+    list(INSERT clang_archives 7 AnalysisLifetimeSafety)
+  endif()
   list(TRANSFORM clang_archives REPLACE ".+" "${LLVM_LIBRARY_DIR}/libclang\\0.a")
   execute_process(COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-config" --link-static --libfiles
                           frontendopenmp frontendhlsl frontenddriver windowsdriver option

@@ -9,36 +9,13 @@
 #include "formats/FunctionSettings.h"
 #include "formats/UnitRecord.h"
 #include "formats/WrapMap.h"
+#include "instrumenter/toolchain/CompilerFacts.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <functional>
 #include <map>
 
 namespace ct {
-
-/// What generated code may use.
-enum class CompilerFamily : uint8_t {
-  Gcc,
-  Clang,
-  TinyC,  ///< C89 and the section attribute.
-  Unknown ///< C89 alone; needs a generated table of units.
-};
-
-/// The user's compiler, as set up for this unit.
-struct CompilerFacts {
-  /// Whether it has GCC's options and language extensions.
-  bool isGnu() const { return Family == CompilerFamily::Gcc || Family == CompilerFamily::Clang; }
-  CompilerFamily Family = CompilerFamily::Gcc;
-  std::string Triple; ///< That Clang reads the text for; it decides the sizes of types.
-  bool IsCxx = false;
-  bool Hosted = true;     ///< The program runs under Linux, with the hosted runtime.
-  bool BitBand = false;   ///< The counters lie in the first MiB of a Cortex-M's bit-banded SRAM.
-  bool CodeInRam = false; ///< Switchable probes may be patched on a bare-metal target.
-  /// Clang driver flags that change how the text is read: -std= (always), -fshort-enums, -mthumb...
-  std::vector<std::string> ParseFlags;
-  /// Vendor keywords, and what Clang reads in their place; empty for nothing.
-  std::map<std::string, std::string> Keywords;
-};
 
 struct UnitRequest {
   std::string Preprocessed;

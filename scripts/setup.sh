@@ -7,14 +7,15 @@
 set -euo pipefail
 
 build=(
-  cmake ninja-build g++ make libclang-19-dev libclang-cpp19-dev llvm-19-dev libyaml-cpp-dev
+  cmake ninja-build g++ make libclang-22-dev libclang-cpp22-dev llvm-22-dev libyaml-cpp-dev
   zlib1g-dev node-d3 node-prismjs
-  clang-19 # It holds the CMake package of libclang.
+  clang-22 # It holds the CMake package of libclang.
 )
 demo=(gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm)
 test=(
   libgtest-dev libgmock-dev python3-pytest python3-pytest-xdist python3-jsonschema git
-  lld-19 libclang-rt-19-dev tcc gcc-riscv64-unknown-elf gcc-avr avr-libc
+  clang-19 llvm-19 lld-19 libclang-rt-19-dev lld-22 libclang-rt-22-dev tcc sdcc sdcc-ucsim
+  gcc-riscv64-unknown-elf gcc-avr avr-libc
   gcc-powerpc-linux-gnu libc6-dev-powerpc-cross gcc-arm-linux-gnueabihf libc6-dev-armhf-cross
   qemu-user qemu-system-misc qemu-system-ppc gdb-multiarch valgrind uftrace
   csmith libcsmith-dev libstb-dev googletest nlohmann-json3-dev libfmt-dev

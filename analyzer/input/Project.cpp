@@ -1,4 +1,5 @@
 #include "analyzer/input/Project.h"
+#include "formats/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
@@ -47,9 +48,7 @@ SourceText Project::readSource(const SourceFile &File) const {
   if (!File.Hash)
     return Source;
   for (const SiteDatabase &Database : Databases) {
-    SmallString<256> Path(File.Path);
-    sys::fs::make_absolute(Database.Root, Path);
-    auto Buffer = MemoryBuffer::getFile(Path);
+    auto Buffer = MemoryBuffer::getFile(absolutePath(File.Path, Database.Root));
     if (!Buffer)
       continue;
     if (xxh3_64bits((*Buffer)->getBuffer()) == File.Hash)

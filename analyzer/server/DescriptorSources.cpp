@@ -1,7 +1,6 @@
 // The sources that are read through a file descriptor: serial devices, pipes and sockets.
 #include "analyzer/server/ByteSource.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <fcntl.h>
@@ -100,7 +99,7 @@ OpenedSource openTcp(StringRef Where, bool Listen) {
   Hints.ai_socktype = SOCK_STREAM;
   if (int Code = getaddrinfo(Name.c_str(), Port.str().c_str(), &Hints, &Addresses))
     return createStringError("cannot find the address '" + Name + "': " + gai_strerror(Code));
-  auto Release = make_scope_exit([&] { freeaddrinfo(Addresses); });
+  std::unique_ptr<addrinfo, void (*)(addrinfo *)> Owned(Addresses, freeaddrinfo);
 
   for (addrinfo *Address = Addresses; Address; Address = Address->ai_next) {
     int Socket = socket(Address->ai_family, SOCK_STREAM, 0);

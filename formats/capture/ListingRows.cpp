@@ -1,7 +1,6 @@
 #include "formats/capture/ListingRows.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include <tuple>
 
 using namespace llvm;
@@ -14,10 +13,10 @@ static bool isOneOf(StringRef Cell, std::initializer_list<StringRef> Words) {
 
 static ListingRow::Class portOf(StringRef Cell) {
   Cell.consume_back(":");
-  return StringSwitch<ListingRow::Class>(Cell)
-      .CasesLower("d", "data", ListingRow::Data)
-      .CasesLower("c", "ctrl", "control", ListingRow::Control)
-      .Default(ListingRow::Other);
+  const std::string Word = Cell.lower();
+  return is_contained({"d", "data"}, StringRef(Word))              ? ListingRow::Data
+         : is_contained({"c", "ctrl", "control"}, StringRef(Word)) ? ListingRow::Control
+                                                                   : ListingRow::Other;
 }
 
 static std::optional<uint64_t> hexValue(StringRef Cell) {

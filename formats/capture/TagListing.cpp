@@ -3,7 +3,6 @@
 #include "formats/capture/ListingRows.h"
 #include "formats/capture/PageReleaser.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/MathExtras.h"
 #include <algorithm>
@@ -46,14 +45,16 @@ struct TimeScale {
 };
 
 std::optional<int> unitOf(StringRef Word) {
-  return StringSwitch<std::optional<int>>(Word)
-      .CasesLower("s", "sec", "seconds", 0)
-      .CasesLower("ms", "msec", "milliseconds", 3)
-      .CasesLower("us", "usec", "microseconds", "\xc2\xb5s", "\xce\xbcs", 6)
-      .Case("\xb5s", 6)
-      .CasesLower("ns", "nsec", "nanoseconds", 9)
-      .CasesLower("ps", "picoseconds", 12)
-      .Default(std::nullopt);
+  constexpr std::pair<StringLiteral, int> Units[] = {
+      {"s sec seconds", 0},
+      {"ms msec milliseconds", 3},
+      {"us usec microseconds \xc2\xb5s \xce\xbcs \xb5s", 6},
+      {"ns nsec nanoseconds", 9},
+      {"ps picoseconds", 12}};
+  for (auto [Names, Exponent] : Units)
+    if (is_contained(split(Names, ' '), Word.lower()))
+      return Exponent;
+  return std::nullopt;
 }
 
 std::optional<int> unitOfTitle(StringRef Title) {

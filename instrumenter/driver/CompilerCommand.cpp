@@ -69,9 +69,11 @@ std::pair<Role, size_t> classify(ArrayRef<const char *> Rest) {
 }
 
 StringRef languageOfPath(StringRef Path) {
-  return StringSwitch<StringRef>(sys::path::extension(Path))
+  StringRef Extension = sys::path::extension(Path);
+  if (is_contained({".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".CPP"}, Extension))
+    return "c++";
+  return StringSwitch<StringRef>(Extension)
       .Case(".c", "c")
-      .Cases(".cc", ".cp", ".cpp", ".cxx", ".c++", ".C", ".CPP", "c++")
       .Case(".i", "cpp-output")
       .Case(".ii", "c++-cpp-output")
       .Default("");

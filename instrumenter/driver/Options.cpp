@@ -11,11 +11,12 @@ constexpr StringLiteral SkipCovered = "--skip-covered";
 
 /// The shared LLVM library registers thousands of options, which users could set by mistake.
 void dropLibraryOptions() {
-  StringMap<cl::Option *> &Registered = cl::getRegisteredOptions();
-  for (auto &Entry : make_early_inc_range(Registered))
-    if (Entry.first() != "help" && Entry.first() != "version")
-      Registered.erase(Entry.first());
-  Registered["help"]->setDescription("Show these options");
+  auto &Registered = cl::getRegisteredOptions();
+  cl::Option *Help = Registered["help"], *Version = Registered["version"];
+  Registered.clear();
+  Registered["help"] = Help;
+  Registered["version"] = Version;
+  Help->setDescription("Show these options");
 }
 
 /// `--skip-covered *.ctc` names several captures.

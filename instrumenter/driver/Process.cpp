@@ -1,6 +1,5 @@
 #include "instrumenter/driver/Process.h"
 #include "formats/Files.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
@@ -47,7 +46,6 @@ Expected<Finished> runProcess(const Words &Command, StringRef Directory, Streams
 
   posix_spawn_file_actions_t Actions;
   posix_spawn_file_actions_init(&Actions);
-  auto Release = make_scope_exit([&] { posix_spawn_file_actions_destroy(&Actions); });
   posix_spawn_file_actions_addchdir_np(&Actions, Directory.str().c_str());
   MemoryFile Output, Messages;
   if (Kind == Streams::Captured) {
@@ -59,6 +57,7 @@ Expected<Finished> runProcess(const Words &Command, StringRef Directory, Streams
   pid_t Child = 0;
   int Status = 0;
   int Code = posix_spawnp(&Child, Arguments[0], &Actions, nullptr, Arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&Actions);
   if (Code == 0 && sys::RetryAfterSignal(-1, waitpid, Child, &Status, 0) < 0)
     Code = errno;
   if (Code != 0)

@@ -193,6 +193,7 @@ CompilerFacts deduceFacts(StringRef Definitions, ArrayRef<std::string> UserFlags
                  : M.has("__clang__") ? CompilerFamily::Clang
                  : M.has("__GNUC__")  ? CompilerFamily::Gcc
                                       : CompilerFamily::Unknown;
+  Facts.Can.SpeakClangsDialect = Facts.Family == CompilerFamily::Clang;
   Facts.Hosted = M.has("__linux__") && M.text("__STDC_HOSTED__") != "0";
   if (std::string Processor = processor(M, Facts.ParseFlags); !Processor.empty())
     Facts.Triple = Processor + "-" + operatingSystem(M);

@@ -137,7 +137,12 @@ bool neverReturns(const Stmt &S) {
 /// Any instruction but these may trap into a kernel, let a task switch in or wait for good.
 static bool mayStop(const GCCAsmStmt &Asm) {
   SmallVector<StringRef> Instructions;
-  llvm::SplitString(Asm.getAsmString()->getString(), Instructions, "\n;");
+#if LLVM_VERSION_MAJOR >= 21
+  const std::string Template = Asm.getAsmString();
+#else
+  const StringRef Template = Asm.getAsmString()->getString();
+#endif
+  llvm::SplitString(Template, Instructions, "\n;");
   return Asm.isAsmGoto() || llvm::any_of(Instructions, [](StringRef Instruction) {
            return !llvm::is_contained<std::initializer_list<StringRef>>(
                {"", "nop", "mov", "mrs", "clz", "dmb", "dsb", "cpsid"},

@@ -1,4 +1,5 @@
 #include "instrumenter/source/Dialect.h"
+#include "instrumenter/source/Keywords.h"
 #include "instrumenter/source/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -224,10 +225,9 @@ ReadableText makeReadable(StringRef Preprocessed, const CompilerFacts &Compiler)
   ReadableText Out;
   Out.Text = Preprocessed;
   Respeller Text(Preprocessed, Compiler, Out);
-  if (Compiler.Family != CompilerFamily::Clang)
+  if (!Compiler.Can.SpeakClangsDialect)
     Text.respell();
-  for (const auto &[Keyword, Read] : Compiler.Keywords)
-    Out.Preamble += formatv("#define {0} {1}\n", Keyword, Read);
+  respellKeywords(Compiler.Keywords, Out);
 
   Out.Flags = {"-x", Compiler.IsCxx ? "c++" : "c"};
   if (!Compiler.Triple.empty())

@@ -2,7 +2,8 @@
 #ifndef CT_INSTRUMENTER_SOURCE_DIALECT_H
 #define CT_INSTRUMENTER_SOURCE_DIALECT_H
 
-#include "instrumenter/Instrument.h"
+#include "instrumenter/toolchain/CompilerFacts.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace ct {
 
