@@ -12,25 +12,6 @@ using namespace llvm;
 
 namespace ct {
 
-Error errorAt(StringRef Path, unsigned Line, unsigned Column, const Twine &Cause) {
-  std::string Place = Path.str();
-  if (Line)
-    Place += ":" + utostr(Line);
-  if (Line && Column)
-    Place += ":" + utostr(Column);
-  return createStringError(Place + ": error: " + Cause);
-}
-
-int reportError(StringRef Tool, Error Failure) {
-  handleAllErrors(std::move(Failure), [&](const ErrorInfoBase &Info) {
-    std::string Message = Info.message();
-    if (!StringRef(Message).contains("error: "))
-      errs() << Tool << ": error: ";
-    errs() << StringRef(Message).rtrim() << "\n";
-  });
-  return 2;
-}
-
 Expected<std::string> readFile(StringRef Path) {
   auto Buffer = MemoryBuffer::getFile(Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
   if (!Buffer)

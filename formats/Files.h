@@ -1,7 +1,8 @@
-// Reading and writing whole files, and saying what is wrong in one.
+// Reading and writing whole files, and working with their paths.
 #ifndef CT_FORMATS_FILES_H
 #define CT_FORMATS_FILES_H
 
+#include "formats/Diagnostic.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
@@ -9,16 +10,6 @@
 #include <vector>
 
 namespace ct {
-
-/// "Path:Line:Column: error: Cause". A Line or Column of 0 is left out.
-llvm::Error errorAt(llvm::StringRef Path, unsigned Line, unsigned Column, const llvm::Twine &Cause);
-inline llvm::Error errorIn(llvm::StringRef Path, const llvm::Twine &Cause) {
-  return errorAt(Path, 0, 0, Cause);
-}
-
-/// Prints to standard error, after "Tool: error: " unless the message has its own "error: ".
-/// Returns 2, the exit status for bad usage or input.
-int reportError(llvm::StringRef Tool, llvm::Error Failure);
 
 llvm::Expected<std::string> readFile(llvm::StringRef Path);
 

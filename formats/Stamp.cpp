@@ -27,7 +27,7 @@ private:
 
 // Spelled text stays out: an expanded __FILE__ or __DATE__ differs between equal builds.
 void addDecision(Digest &Sum, const Decision &D) {
-  Sum.add(D.At, D.Kind, D.Shape, D.Outcomes.size(), D.Paths.size());
+  Sum.add(D.At, uint8_t(D.Kind), D.Shape, D.Outcomes.size(), D.Paths.size());
   for (const Outcome &O : D.Outcomes)
     Sum.add(O.At, O.Taken);
   for (const Condition &C : D.Conditions)

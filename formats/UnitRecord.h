@@ -45,58 +45,61 @@ struct Tally {
   std::vector<TallyId> Terms;
 };
 
-struct Statement {
+// The instrumenter plans sites with counts of its own, and stores them with tallies.
+
+template <typename Id> struct StatementOf {
   Location At;
-  TallyId Began = 0;
+  Id Began{};
 };
 
-struct Outcome {
+template <typename Id> struct OutcomeOf {
   std::string Label; ///< "true", "false", "case 1: case 2", "default" or "no match".
   Location At;
-  TallyId Taken = 0;
+  Id Taken{};
 };
 
-struct Condition {
+template <typename Id> struct ConditionOf {
   Location At;
   std::string Text;
-  TallyId True = 0, False = 0;           ///< Evaluated to this value.
-  TallyId TrueShown = 0, FalseShown = 0; ///< The same, and not masked.
+  Id True{}, False{};           ///< Evaluated to this value.
+  Id TrueShown{}, FalseShown{}; ///< The same, and not masked.
 };
 
 /// A decision with more paths than this has none recorded.
 constexpr unsigned UniqueCausePathLimit = 1024;
 
 /// One way through a decision.
-struct DecisionPath {
+template <typename Id> struct DecisionPathOf {
   std::string Values; ///< For each condition 'T', 'F', or '-' if it was not evaluated.
   bool Result = false;
-  TallyId Taken = 0;
+  Id Taken{};
 };
 
-struct Decision {
-  enum Construct : uint8_t { If, Loop, Conditional, Expression, Switch };
-  Construct Kind = If;
+enum class DecisionKind : uint8_t { If, Loop, Conditional, Expression, Switch };
+
+template <typename Id> struct DecisionOf {
+  DecisionKind Kind = DecisionKind::If;
   Location At;
   std::string Text;
-  std::vector<Outcome> Outcomes; ///< True then false, or the arms of a switch.
+  std::vector<OutcomeOf<Id>> Outcomes; ///< True then false, or the arms of a switch.
   /// The logic in postfix: 'c' is the next condition, '0' and '1' are constants, and '!', '&' and
   /// '|' are operators. `a && !(b || 0)` is "cc0|!&". Empty for a switch.
   std::string Shape;
-  std::vector<Condition> Conditions;
+  std::vector<ConditionOf<Id>> Conditions;
   /// Whether the conditions' tallies mean anything. In a function at the MC/DC level, a decision
   /// without them has an entry in UnitRecord::Skips.
   bool ConditionsMeasured = false;
   /// Every path, or none if there are too many. Unique-cause MC/DC is read from these.
-  std::vector<DecisionPath> Paths;
+  std::vector<DecisionPathOf<Id>> Paths;
 };
 
-struct CallSite {
+template <typename Id> struct CallSiteOf {
   Location At;
   std::string Callee;
-  TallyId Made = 0;
+  Id Made{};
 };
 
-struct Function {
+template <typename Id> struct FunctionOf {
   std::string Name;        ///< As people write it: "ns::Type::run".
   std::string LinkageName; ///< Mangled where the language has one; unique and free of commas.
   Location At;
@@ -107,12 +110,20 @@ struct Function {
   ProbeKind Probe = ProbeKind::Flag;
   /// Why it was left as it was, or empty. Such a function has no sites and is never covered.
   std::string NotInstrumented;
-  TallyId Entered = 0;         ///< Means nothing at CoverageLevel::None.
+  Id Entered{};                ///< Means nothing at CoverageLevel::None.
   std::optional<uint32_t> Tag; ///< Its entry and exit events are for site FirstTag + *Tag.
-  std::vector<Statement> Statements;
-  std::vector<Decision> Decisions; ///< By position, outer before nested.
-  std::vector<CallSite> Calls;
+  std::vector<StatementOf<Id>> Statements;
+  std::vector<DecisionOf<Id>> Decisions; ///< By position, outer before nested.
+  std::vector<CallSiteOf<Id>> Calls;
 };
+
+using Statement = StatementOf<TallyId>;
+using Outcome = OutcomeOf<TallyId>;
+using Condition = ConditionOf<TallyId>;
+using DecisionPath = DecisionPathOf<TallyId>;
+using Decision = DecisionOf<TallyId>;
+using CallSite = CallSiteOf<TallyId>;
+using Function = FunctionOf<TallyId>;
 
 /// A use of an allocator. Its events are for site FirstTag + Tag.
 struct MemorySite {

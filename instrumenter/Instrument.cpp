@@ -38,7 +38,7 @@ llvm::Error plan(PlannedUnit &Unit) {
   Plan.Record.Source = Request.Source;
   Plan.Record.Exemptions = Map.exemptions(Plan.Warnings);
   Plan.Record.Files = Map.files();
-  Plan.Counts.resolve(Plan.Record, Plan.Edits);
+  Plan.resolve();
   Unit.Layout = layOutCounters(Plan, Request);
   return llvm::Error::success();
 }

@@ -179,7 +179,7 @@ private:
 
   void scoreDecision(Location At, const MergedDecision &D) {
     auto PartIsWanted = [this](const auto &Part) { return isWanted(Part.At); };
-    bool IsSwitch = D.Site->Kind == Decision::Switch;
+    bool IsSwitch = D.Site->Kind == DecisionKind::Switch;
     if (!isWanted(At) && none_of(D.Conditions, PartIsWanted) &&
         !(IsSwitch && any_of(D.Outcomes, PartIsWanted)))
       return;

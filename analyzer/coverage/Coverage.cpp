@@ -34,8 +34,8 @@ StringRef nameOf(Status S) {
 
 StringRef nameOf(SourceState S) { return std::array{"current", "changed", "missing"}[size_t(S)]; }
 
-StringRef nameOf(Decision::Construct Kind) {
-  return std::array{"if", "loop", "conditional", "expression", "switch"}[Kind];
+StringRef nameOf(DecisionKind Kind) {
+  return std::array{"if", "loop", "conditional", "expression", "switch"}[size_t(Kind)];
 }
 
 std::string percentOf(const Score &S) {

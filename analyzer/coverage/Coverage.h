@@ -41,7 +41,7 @@ struct Scores {
 llvm::StringRef nameOf(Metric M);
 llvm::StringRef nameOf(Status S);
 llvm::StringRef nameOf(SourceState S);
-llvm::StringRef nameOf(Decision::Construct Kind);
+llvm::StringRef nameOf(DecisionKind Kind);
 
 /// For a heading: "Functions", "MC/DC".
 llvm::StringRef titleOf(Metric M);
@@ -98,7 +98,7 @@ struct ConditionCoverage {
 
 struct DecisionCoverage {
   Position At;
-  Decision::Construct Kind = Decision::If;
+  DecisionKind Kind = DecisionKind::If;
   std::string Text;
   std::vector<OutcomeCoverage> Outcomes;
   bool Evaluated = false;

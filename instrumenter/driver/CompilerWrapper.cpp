@@ -15,6 +15,7 @@ namespace ct {
 namespace {
 
 using Goal = CompilerCommand::Goal;
+using Product = Toolchain::Product;
 
 Expected<int> statusOf(Expected<Finished> Done) {
   if (!Done)
@@ -23,6 +24,11 @@ Expected<int> statusOf(Expected<Finished> Done) {
 }
 
 Expected<int> run(const Words &Line) { return statusOf(runProcess(Line, ".", Streams::Inherited)); }
+
+bool isSourceFile(const Argument &Input) {
+  return kindOf(Input) == InputKind::Source && Input.Text[0] != "-" &&
+         !Input.Text[0].starts_with("/dev/");
+}
 
 bool succeeded(Expected<int> &Status) { return Status && *Status == 0; }
 
@@ -40,12 +46,6 @@ bool isConfigureTest(const CompilerCommand &Command) {
          StringRef(Command.Output).contains("/cmTC_");
 }
 
-std::string withExtension(StringRef Path, StringRef Extension) {
-  SmallString<128> Result(Path);
-  sys::path::replace_extension(Result, Extension);
-  return Result.str().str();
-}
-
 class Wrapper {
 public:
   Wrapper(Setup &With, const CompilerCommand &Command) : With(With), Command(Command) {}
@@ -54,7 +54,6 @@ public:
 
 private:
   std::string outputOf(const Argument &Source) const;
-  Words dependencyFlags(const Argument &Source, const CompilerFacts &Facts) const;
   Expected<int> compile(const Argument &Source, StringRef Object);
   Expected<int> compileInstrumented(const UnitSteps &Steps, std::string Text, StringRef Object,
                                     StringRef Output);
@@ -63,6 +62,7 @@ private:
 
   Setup &With;
   const CompilerCommand &Command;
+  const Toolchain &Tools = *Command.Tools;
   ScratchFolder Scratch;
   StringSet<> WrappersUsed;
 };
@@ -71,35 +71,21 @@ private:
 std::string Wrapper::outputOf(const Argument &Source) const {
   if (!Command.Output.empty())
     return Command.Output;
-  return withExtension(sys::path::filename(Source.Text[0]),
-                       Command.Makes == Goal::Assembly ? "s" : "o");
-}
-
-/// The dependency file is written while preprocessing, when the compiler is not told the output
-/// from which it would take that file's name and target.
-Words Wrapper::dependencyFlags(const Argument &Source, const CompilerFacts &Facts) const {
-  Words Flags = Command.words({Role::Dependency});
-  bool ThroughWp = Facts.Family == CompilerFamily::Clang && Command.hasPrefix("-Wp,-M");
-  if (!Command.has("-MD") && !Command.has("-MMD") && !ThroughWp)
-    return Flags;
-  if (!Command.hasPrefix("-MF") && !ThroughWp)
-    append(Flags, {"-MF", withExtension(outputOf(Source), "d")});
-  if (Facts.isGnu() && !Command.Output.empty() && !Command.hasPrefix("-MT") &&
-      !Command.hasPrefix("-MQ"))
-    append(Flags, {"-MQ", Command.Output});
-  return Flags;
+  return withExtension(
+      sys::path::filename(Source.Text[0]),
+      Tools.extension(Command.Makes == Goal::Assembly ? Product::Assembly : Product::Object));
 }
 
 Expected<int> Wrapper::compile(const Argument &Source, StringRef Object) {
   Expected<UnitSteps> Steps = UnitSteps::create(With, Command, Source);
   if (!Steps)
     return Steps.takeError();
-  Words Dependencies = dependencyFlags(Source, Steps->facts());
-  Words Original = Steps->originalCommand(Dependencies, Object);
+  Words Dependencies = Tools.dependencyFlags(Command, outputOf(Source));
+  Words Original = Tools.originalLine(Steps->command(), Dependencies, Object);
   if (isGeneratedFile(Steps->sourcePath()))
     return run(Original);
 
-  bool IsGnu = Steps->facts().isGnu();
+  bool IsGnu = Tools.writesDependenciesWhilePreprocessing();
   Expected<Finished> Text = Steps->preprocess(IsGnu ? Dependencies : Words());
   if (!Text)
     return Text.takeError();
@@ -134,20 +120,21 @@ Expected<int> Wrapper::compileInstrumented(const UnitSteps &Steps, std::string T
   Expected<InstrumentedUnit> Unit = Steps.instrument(std::move(Text));
   if (!Unit)
     return Unit.takeError();
-  for (const std::string &Warning : Unit->Warnings)
-    errs() << Warning;
+  for (const Diagnostic &Warning : Unit->Warnings)
+    errs() << Warning << "\n";
   WrappersUsed.insert(Unit->WrappersUsed.begin(), Unit->WrappersUsed.end());
 
   // The extension, unlike -x, lets distcc send the file to another machine.
   Expected<std::string> File = Scratch.file(
-      withExtension(sys::path::filename(Steps.sourcePath()), Steps.facts().IsCxx ? "ii" : "i"));
+      withExtension(sys::path::filename(Steps.sourcePath()),
+                    Tools.extension(Steps.facts().IsCxx ? Product::CxxText : Product::CText)));
   if (!File)
     return File.takeError();
   if (Error Failure = With.Database.store(Unit->Record, Output))
     return Failure;
   if (Error Failure = writeFile(*File, Unit->Render(Unit->Record.FirstTag)))
     return Failure;
-  Words Line = Steps.instrumentedCommand();
+  Words Line = Tools.instrumentedLine(Command);
   append(Line, {*File, "-o", Object.str()});
   Expected<int> Status = run(Line);
   if (!Status || *Status == 0)
@@ -157,7 +144,7 @@ Expected<int> Wrapper::compileInstrumented(const UnitSteps &Steps, std::string T
     return Failure;
   // The check may have stopped short of the pass that finds the fault, such as the assembler.
   Expected<Finished> Original =
-      runProcess(Steps.originalCommand({}, Object), ".", Streams::Captured);
+      runProcess(Tools.originalLine(Steps.command(), {}, Object), ".", Streams::Captured);
   if (!Original || Original->Status != 0)
     return statusOf(std::move(Original));
   return errorIn(Steps.sourcePath(), "it compiles, but not once it is instrumented; exclude the "
@@ -181,9 +168,6 @@ Expected<int> Wrapper::finish(const std::map<const Argument *, std::string> &Obj
   bool Links = Command.Makes == Goal::Link, OnlyObjects = Objects.size() == Command.inputs().size();
   if (!Links && OnlyObjects)
     return 0;
-  Expected<CompilerFacts> Facts = With.Compilers->facts(Command, /*IsCxx=*/false);
-  if (!Facts)
-    return Facts.takeError();
 
   Words Line, Inputs;
   for (const Argument &A : Command.Arguments) {
@@ -197,9 +181,8 @@ Expected<int> Wrapper::finish(const std::map<const Argument *, std::string> &Obj
       append(Line, A.Text);
     }
   }
-  if (Facts->Family == CompilerFamily::Clang)
-    Line.push_back("-Qunused-arguments");
-  append(Line, runtimeIncludeFlags(*Facts));
+  append(Line, Tools.leftoverFlags());
+  append(Line, Tools.includeFlags(shippedPath("runtime/include")));
   if (Links) {
     Expected<Words> Runtime = runtimeArguments(With, Command, Inputs, Scratch);
     if (!Runtime)
@@ -230,11 +213,13 @@ Expected<int> Wrapper::runAll() {
   std::map<const Argument *, std::string> Objects;
   int Worst = 0;
   for (const Argument *Input : Command.inputs()) {
-    if (!Command.isSource(*Input))
+    if (!isSourceFile(*Input))
       continue;
     std::string &Object = Objects[Input] = outputOf(*Input);
     if (Command.Makes == Goal::Link)
-      if (Error Failure = Scratch.file(withExtension(sys::path::filename(Input->Text[0]), "o"))
+      if (Error Failure = Scratch
+                              .file(withExtension(sys::path::filename(Input->Text[0]),
+                                                  Tools.extension(Product::Object)))
                               .moveInto(Object))
         return Failure;
     Expected<int> Status = compile(*Input, Object);
@@ -266,7 +251,8 @@ bool passesThrough(const CompilerCommand &Command) {
 
 Expected<int> runInstrumented(const Options &Given, const Words &CommandLine) {
   std::string Here = absolutePath(".");
-  Expected<CompilerCommand> Command = CompilerCommand::parse(CommandLine, Here);
+  Compilers Asked;
+  Expected<CompilerCommand> Command = Asked.parse(CommandLine, Here);
   if (!Command)
     return Command.takeError();
   std::vector<const Argument *> Inputs = Command->inputs();
@@ -274,15 +260,14 @@ Expected<int> runInstrumented(const Options &Given, const Words &CommandLine) {
     Words Line = CommandLine;
     // A pass that only scans for dependencies, or precompiles a header, must find ct.h too.
     if (!Inputs.empty() && !isConfigureTest(*Command))
-      Line.insert(Line.begin() + Command->Launchers.size() + 1,
-                  {"-isystem", shippedPath("runtime/include")});
+      append(Line, Command->Tools->includeFlags(shippedPath("runtime/include")));
     return run(Line);
   }
 
-  auto First = find_if(Inputs, [&](const Argument *Input) { return Command->isSource(*Input); });
+  auto First = find_if(Inputs, [&](const Argument *Input) { return isSourceFile(*Input); });
   Expected<Setup> With = loadSetup(
-      Given,
-      First == Inputs.end() ? Here : absolutePath(sys::path::parent_path((*First)->Text[0])));
+      Given, First == Inputs.end() ? Here : absolutePath(sys::path::parent_path((*First)->Text[0])),
+      Asked);
   if (!With)
     return With.takeError();
   return Wrapper(*With, *Command).runAll();

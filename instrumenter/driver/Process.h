@@ -2,17 +2,12 @@
 #ifndef CT_INSTRUMENTER_DRIVER_PROCESS_H
 #define CT_INSTRUMENTER_DRIVER_PROCESS_H
 
+#include "instrumenter/toolchain/Words.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
-#include <string>
-#include <vector>
 
 namespace ct {
-
-using Words = std::vector<std::string>;
-
-inline void append(Words &To, const Words &More) { To.insert(To.end(), More.begin(), More.end()); }
 
 struct Finished {
   int Status = 0; ///< As a shell gives it: 128 and up for a signal.

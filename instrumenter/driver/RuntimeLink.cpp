@@ -1,8 +1,8 @@
 #include "instrumenter/driver/RuntimeLink.h"
 #include "formats/FileLock.h"
 #include "formats/Files.h"
+#include "instrumenter/driver/HostedRuntime.h"
 #include "instrumenter/driver/Places.h"
-#include "instrumenter/driver/UnitSteps.h"
 #include "instrumenter/driver/UnitTable.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -21,7 +21,8 @@ public:
 
   /// The path of a temporary object.
   Expected<std::string> compile(StringRef Source, const Words &Flags) const {
-    Expected<std::string> Object = Scratch.file((sys::path::stem(Source) + ".o").str());
+    Expected<std::string> Object = Scratch.file(withExtension(
+        sys::path::filename(Source), Link.Tools->extension(Toolchain::Product::Object)));
     if (!Object)
       return Object;
     Words Line = {Link.Compiler};
@@ -70,43 +71,9 @@ private:
   ScratchFolder &Scratch;
 };
 
-struct RuntimePart {
-  StringRef Name;
-  std::vector<StringRef> Sources;
-  Words CompileFlags, LinkFlags;
-};
-
-/// What lets the runtime see the allocations of code that is not instrumented, if it can.
-std::optional<RuntimePart> heapPart(const CompilerCommand &Link, const CompilerFacts &Facts) {
-  if (!Facts.isGnu() || Link.has("-shared") || Link.hasPrefix("-fsanitize="))
-    return std::nullopt;
-  if (!Link.has("-static") && !Link.has("-static-pie"))
-    return RuntimePart{"ct_heap.o", {"ports/hosted/ct_heap.c"}};
-  if (StringRef(join(Link.words({Role::Link}), " ")).contains("-wrap"))
-    return std::nullopt;
-  return RuntimePart{"ct_static_heap.o",
-                     {"ports/hosted/ct_heap.c"},
-                     {"-DCT_WRAP_HEAP"},
-                     {"-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free,--wrap=memalign,"
-                      "--wrap=aligned_alloc,--wrap=posix_memalign"}};
-}
-
-std::vector<RuntimePart> hostedParts(const Setup &With, const CompilerCommand &Link,
-                                     const CompilerFacts &Facts) {
-  // The wrappers are in archives, so that unused ones stay out and the user's own come first.
-  // They are always offered, as a link step may be run without the --memory of its objects.
-  std::vector<RuntimePart> Parts;
-  if (Link.isCxxDriver() || Link.has("-lstdc++") || Link.has("-lc++"))
-    Parts.push_back({"libct_new.a", {"src/ct_mem.cxx"}});
-  Parts.push_back({"libct_malloc.a", {"src/ct_malloc.c", "src/ct_malloc_posix.c"}});
-  if (std::optional<RuntimePart> Heap = heapPart(Link, Facts); Heap && With.Settings.tracksMemory())
-    Parts.push_back(*Heap);
-  Parts.push_back({"ct_hosted.o", {"ports/hosted/ct_hosted.c"}});
-  return Parts;
-}
-
 Words runtimeFlags(const Setup &With, const CompilerFacts &Facts) {
-  Words Flags = {"-O2", "-fPIC", "-funwind-tables", "-w", "-I" + shippedPath("runtime/include")};
+  Words Flags = hostedCompileFlags();
+  Flags.push_back("-I" + shippedPath("runtime/include"));
   if (needsUnitTable(With.Settings, Facts))
     Flags.push_back("-DCT_UNIT_TABLE");
   return Flags;
@@ -114,7 +81,7 @@ Words runtimeFlags(const Setup &With, const CompilerFacts &Facts) {
 
 Expected<std::string> cacheFolder(const Setup &With, const CompilerCommand &Link,
                                   const CompilerFacts &Facts) {
-  Expected<std::string> Key = With.Compilers->identity(Link);
+  Expected<std::string> Key = With.Asked->identity(Link);
   if (!Key)
     return Key;
   *Key += join(Link.words({Role::Target}), "\n") + join(runtimeFlags(With, Facts), "\n");
@@ -125,7 +92,16 @@ Expected<std::string> cacheFolder(const Setup &With, const CompilerCommand &Link
       return Text;
     *Key += *Text;
   }
-  return joinPath(With.Compilers->cacheFolder(), "runtime/" + hexName(xxh3_64bits(*Key)));
+  return joinPath(With.Asked->cacheFolder(), "runtime/" + hexName(xxh3_64bits(*Key)));
+}
+
+std::string checksumOf(const std::string &Path) {
+  return hexName(xxh3_64bits(expectedToOptional(readFile(Path)).value_or("")));
+}
+
+/// Whether a file of the cache is as it was built. An empty object would link, and record nothing.
+bool isIntact(const std::string &Path) {
+  return expectedToOptional(readFile(Path + ".sum")) == checksumOf(Path);
 }
 
 Error addHostedRuntime(Words &Added, const Setup &With, const CompilerCommand &Link,
@@ -133,23 +109,25 @@ Error addHostedRuntime(Words &Added, const Setup &With, const CompilerCommand &L
   Expected<std::string> Folder = cacheFolder(With, Link, Facts);
   if (!Folder)
     return Folder.takeError();
-  for (const RuntimePart &Part : hostedParts(With, Link, Facts)) {
+  for (const RuntimePart &Part : hostedParts(Link, Facts, With.Settings.tracksMemory())) {
     std::string Path = joinPath(*Folder, Part.Name);
     Added.push_back(Path);
     append(Added, Part.LinkFlags);
-    if (sys::fs::exists(Path))
+    if (isIntact(Path))
       continue;
     Words Sources, Flags = runtimeFlags(With, Facts);
     append(Flags, Part.CompileFlags);
     for (StringRef Source : Part.Sources)
       Sources.push_back(joinPath(shippedPath("runtime"), Source));
-    if (Error Failure = withLockedFolder(*Folder, [&] {
-          return sys::fs::exists(Path) ? Error::success() : Build.build(Path, Sources, Flags);
+    if (Error Failure = withLockedFolder(*Folder, [&]() -> Error {
+          if (isIntact(Path))
+            return Error::success();
+          if (Error Failure = Build.build(Path, Sources, Flags))
+            return Failure;
+          return writeFile(Path + ".sum", checksumOf(Path));
         }))
       return Failure;
   }
-  if (Facts.isGnu())
-    append(Added, {"-pthread", "-ldl"});
   return Error::success();
 }
 
@@ -176,12 +154,8 @@ Error addGeneratedWrappers(Words &Added, const Setup &With, const CompilerComman
 
 /// Adds the archives that -l finds through -L.
 Words withLibraries(Words Files, const CompilerCommand &Link) {
-  Words Folders, Names;
-  for (const Argument &A : Link.Arguments)
-    if (A.Use == Role::Link && (A.Text[0].starts_with("-L") || A.Text[0].starts_with("-l")))
-      (A.Text[0][1] == 'L' ? Folders : Names).push_back(join(A.Text, "").substr(2));
-  for (const std::string &Name : Names)
-    for (const std::string &Folder : Folders)
+  for (const std::string &Name : Link.values({"-l"}))
+    for (const std::string &Folder : Link.values({"-L"}))
       Files.push_back(
           joinPath(Folder, Name.starts_with(':') ? Name.substr(1) : "lib" + Name + ".a"));
   return Files;
@@ -220,7 +194,7 @@ Expected<Words> runtimeArguments(const Setup &With, const CompilerCommand &Link,
   Words Added;
   if (!With.Settings.LinkRuntime || Link.has("-r") || Link.has("-Wl,-r"))
     return Added;
-  Expected<CompilerFacts> Facts = With.Compilers->facts(Link, /*IsCxx=*/false);
+  Expected<CompilerFacts> Facts = With.Asked->facts(Link, /*IsCxx=*/false);
   if (!Facts)
     return Facts.takeError();
   Builder Build(Link, Scratch);
@@ -228,7 +202,7 @@ Expected<Words> runtimeArguments(const Setup &With, const CompilerCommand &Link,
     if (Error Failure = addUnitTable(Added, Link, *Facts, Objects, Build, Scratch))
       return Failure;
   // libtool links a C++ library with -nostdlib, and names the C library itself.
-  bool HasLibc = Link.has("-lc") || !(Link.has("-nostdlib") || Link.has("-nodefaultlibs"));
+  bool HasLibc = Link.has("-l", "c") || !(Link.has("-nostdlib") || Link.has("-nodefaultlibs"));
   if (!Facts->Hosted || !HasLibc)
     return Added;
   if (Error Failure = addGeneratedWrappers(Added, With, Link, *Facts, Build, Scratch))

@@ -2,6 +2,7 @@
 #ifndef CT_INSTRUMENTER_DRIVER_RUNTIMELINK_H
 #define CT_INSTRUMENTER_DRIVER_RUNTIMELINK_H
 
+#include "instrumenter/driver/Process.h"
 #include "instrumenter/driver/Setup.h"
 
 namespace ct {

@@ -23,7 +23,7 @@ static Expected<DatabaseWriter> openDatabase(const ProjectSettings &Settings, St
   return Database;
 }
 
-Expected<Setup> loadSetup(const Options &Given, StringRef SourceFolder) {
+Expected<Setup> loadSetup(const Options &Given, StringRef SourceFolder, Compilers &Asked) {
   Setup Result;
   std::string Here = absolutePath("."), Text;
   std::string ProjectFile = Given.projectFile().empty() ? findProjectFile(Here, SourceFolder)
@@ -43,7 +43,8 @@ Expected<Setup> loadSetup(const Options &Given, StringRef SourceFolder) {
     return Failure;
   if (Error Failure = Result.Covered.read(Result.Settings, Result.Database))
     return Failure;
-  Result.Compilers = std::make_unique<Toolchains>(joinPath(Result.Database.folder(), "cache"));
+  Result.Asked = &Asked;
+  Asked.fallBackOn(joinPath(Result.Database.folder(), "cache"));
 
   Text += '\0' + Given.text() + '\0' + Result.Maps.Texts + Here + '\0' + ProjectFile + '\0' +
           Result.Database.root() + '\0' + fileIdentity(ownProgram());

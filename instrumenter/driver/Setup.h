@@ -4,10 +4,9 @@
 
 #include "formats/DatabaseWriter.h"
 #include "formats/ProjectSettings.h"
+#include "instrumenter/driver/Compilers.h"
 #include "instrumenter/driver/EarlierRuns.h"
 #include "instrumenter/driver/Maps.h"
-#include "instrumenter/driver/Toolchains.h"
-#include <memory>
 
 namespace ct {
 
@@ -18,13 +17,14 @@ struct Setup {
   LoadedMaps Maps;
   EarlierRuns Covered;
   DatabaseWriter Database;
-  std::unique_ptr<Toolchains> Compilers;
+  Compilers *Asked = nullptr;
   /// Changes with anything here that may change what a unit becomes.
   uint64_t Fingerprint = 0;
 };
 
 /// `SourceFolder` is absolute, and holds the sources. Writes nothing in the project.
-llvm::Expected<Setup> loadSetup(const Options &Given, llvm::StringRef SourceFolder);
+llvm::Expected<Setup> loadSetup(const Options &Given, llvm::StringRef SourceFolder,
+                                Compilers &Asked);
 
 } // namespace ct
 

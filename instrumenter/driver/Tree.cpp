@@ -1,6 +1,7 @@
 #include "instrumenter/driver/Tree.h"
 #include "formats/Files.h"
 #include "instrumenter/driver/GeneratedText.h"
+#include "instrumenter/driver/Places.h"
 #include "instrumenter/driver/TreeState.h"
 #include "instrumenter/driver/UnitSteps.h"
 #include "instrumenter/driver/UnitTable.h"
@@ -20,7 +21,8 @@ namespace {
 struct Prepared {
   OutputState State;
   bool IsCurrent = false;
-  std::string Messages, Failure;
+  std::string Messages;
+  std::optional<Error> Failure;
   std::optional<InstrumentedUnit> Unit;
   std::string PlainText; ///< In place of Unit, if the settings leave the source out.
   Words CompileLine;
@@ -33,6 +35,10 @@ json::Value commandEntry(StringRef Directory, StringRef File, const Words &Line)
   return json::Object{{"directory", json::fixUTF8(Directory)},
                       {"file", json::fixUTF8(File)},
                       {"arguments", std::move(Arguments)}};
+}
+
+std::string objectFor(const std::string &Source, const CompilerCommand &Command) {
+  return Source + "." + Command.Tools->extension(Toolchain::Product::Object).str();
 }
 
 class TreeRun {
@@ -65,10 +71,9 @@ Error TreeRun::prepare(const TreeJob &Job, Prepared &Result) const {
   if (!Steps)
     return Steps.takeError();
   const CompilerFacts &Facts = Steps->facts();
-  Result.CompileLine = Steps->instrumentedCommand();
-  if (Facts.isGnu())
-    append(Result.CompileLine, {"-x", Facts.IsCxx ? "c++-cpp-output" : "cpp-output"});
-  append(Result.CompileLine, {Job.Output, "-o", Job.Output + ".o"});
+  Result.CompileLine = Job.Command.Tools->instrumentedLine(Job.Command);
+  append(Result.CompileLine, Job.Command.Tools->textFlags(Facts.IsCxx));
+  append(Result.CompileLine, {Job.Output, "-o", objectFor(Job.Output, Job.Command)});
   if (std::optional<OutputState> Current = States.findCurrent(Job)) {
     Result.State = std::move(*Current);
     Result.IsCurrent = true;
@@ -133,8 +138,8 @@ Error TreeRun::finishJob(const TreeJob &Job, Prepared &Result) {
     return Error::success();
   }
   errs() << Result.Messages;
-  if (!Result.Failure.empty()) {
-    reportError("ct-instrument", createStringError(Result.Failure));
+  if (Error Failure = std::move(*Result.Failure)) {
+    reportError("ct-instrument", std::move(Failure));
     ++Failed;
     return discard(Job.Source, Job.Output);
   }
@@ -142,8 +147,8 @@ Error TreeRun::finishJob(const TreeJob &Job, Prepared &Result) {
     if (Error Failure = commit(Job, Result))
       return joinErrors(std::move(Failure), discard(Job.Source, Job.Output));
   ++(Result.IsCurrent ? Unchanged : Redone);
-  for (const std::string &Warning : Result.State.Warnings)
-    errs() << Warning;
+  for (const Diagnostic &Warning : Result.State.Warnings)
+    errs() << Warning << "\n";
   WrappersUsed.insert(Result.State.WrappersUsed.begin(), Result.State.WrappersUsed.end());
   Descriptors.insert(Result.State.Descriptor);
   Commands.push_back(commandEntry(Job.Command.Directory, Job.Output, Result.CompileLine));
@@ -159,14 +164,11 @@ Error TreeRun::writeSource(StringRef Name, StringRef Text) {
     return !Job.Output.empty() && !Job.Command.isCxx(*Job.Command.inputs()[0]);
   });
   const CompilerCommand &Command = (Model == Plan.Jobs.end() ? Plan.Jobs[0] : *Model).Command;
-  Expected<CompilerFacts> Facts = With.Compilers->facts(Command, /*IsCxx=*/false);
-  if (!Facts)
-    return Facts.takeError();
   Words Line = {Command.Compiler};
   append(Line, Command.words({Role::Preprocessor, Role::Target, Role::Other}));
   append(Line, Model == Plan.Jobs.end() ? Words{"-x", "c"} : Command.words({Role::Dialect}));
-  append(Line, runtimeIncludeFlags(*Facts));
-  append(Line, {"-I" + Plan.SourceFolder, "-c", Path, "-o", Path + ".o"});
+  append(Line, Command.Tools->includeFlags(shippedPath("runtime/include")));
+  append(Line, {"-I" + Plan.SourceFolder, "-c", Path, "-o", objectFor(Path, Command)});
   Commands.push_back(commandEntry(Command.Directory, Path, Line));
   return writeFile(Path, Text);
 }
@@ -209,7 +211,7 @@ Error TreeRun::run(unsigned Threads) {
       Prepared &Result = Ahead.emplace_back().first;
       Ahead.back().second = Pool.async([this, &Job, &Result] {
         if (!Job.Output.empty())
-          Result.Failure = toString(prepare(Job, Result));
+          Result.Failure = prepare(Job, Result);
       });
     }
     if (!ClearLine.empty())
@@ -217,8 +219,13 @@ Error TreeRun::run(unsigned Threads) {
              << StringRef(relativePath(Plan.Jobs[Done].Source, Plan.SourceFolder)).take_back(64);
     Ahead.front().second.wait();
     errs() << ClearLine;
-    if (Error Failure = finishJob(Plan.Jobs[Done], Ahead.front().first))
+    if (Error Failure = finishJob(Plan.Jobs[Done], Ahead.front().first)) {
+      Pool.wait();
+      for (auto &[Result, Job] : Ahead)
+        if (Result.Failure)
+          consumeError(std::move(*Result.Failure));
       return Failure;
+    }
     Ahead.pop_front();
   }
   if (Failed) {
@@ -235,10 +242,11 @@ Error TreeRun::run(unsigned Threads) {
 } // namespace
 
 Error instrumentTree(const TreeRequest &Request, const Options &Given, unsigned Threads) {
-  Expected<TreePlan> Plan = findJobs(Request, Given);
+  Compilers Asked;
+  Expected<TreePlan> Plan = findJobs(Request, Given, Asked);
   if (!Plan)
     return Plan.takeError();
-  Expected<Setup> With = loadSetup(Given, Plan->SourceFolder);
+  Expected<Setup> With = loadSetup(Given, Plan->SourceFolder, Asked);
   if (!With)
     return With.takeError();
   std::string Base = With->Settings.Root.empty() ? absolutePath(".") : With->Settings.Root;
@@ -246,7 +254,7 @@ Error instrumentTree(const TreeRequest &Request, const Options &Given, unsigned 
     return Failure;
   for (const TreeJob &Job : Plan->Jobs)
     if (!Job.Output.empty())
-      if (Error Failure = With->Compilers->identity(Job.Command).takeError())
+      if (Error Failure = With->Asked->identity(Job.Command).takeError())
         return Failure;
   return TreeRun(*With, *Plan, Request.OutputFolder).run(Threads);
 }

@@ -3,11 +3,11 @@
 #include "instrumenter/driver/GeneratedText.h"
 #include "instrumenter/driver/Options.h"
 #include "instrumenter/driver/Places.h"
+#include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
 #include <tuple>
 
@@ -23,8 +23,9 @@ Words compilerWords(const std::string &Compiler) {
 }
 
 /// Of the command's inputs only `Source` is kept.
-Error addJob(TreePlan &Plan, const Words &Line, StringRef Directory, const std::string &Source) {
-  Expected<CompilerCommand> Command = CompilerCommand::parse(Line, Directory);
+Error addJob(TreePlan &Plan, Compilers &Asked, const Words &Line, StringRef Directory,
+             const std::string &Source) {
+  Expected<CompilerCommand> Command = Asked.parse(Line, Directory);
   if (!Command)
     return Command.takeError();
   bool Found = false;
@@ -52,7 +53,7 @@ Error addSources(Words &Sources, const std::string &Folder) {
   return Code ? errorIn(Folder, "cannot read all of it: " + Code.message()) : Error::success();
 }
 
-Error addFromFiles(TreePlan &Plan, const TreeRequest &Request) {
+Error addFromFiles(TreePlan &Plan, Compilers &Asked, const TreeRequest &Request) {
   Words Sources;
   for (const std::string &Input : Request.Inputs) {
     if (sys::fs::is_directory(Input)) {
@@ -70,31 +71,14 @@ Error addFromFiles(TreePlan &Plan, const TreeRequest &Request) {
     Words Line = compilerWords(Request.Compiler);
     append(Line, Request.Flags);
     Line.push_back(Source);
-    if (Error Failure = addJob(Plan, Line, Here, absolutePath(Source, Here)))
+    if (Error Failure = addJob(Plan, Asked, Line, Here, absolutePath(Source, Here)))
       return Failure;
   }
   return Error::success();
 }
 
-struct CompileCommand {
-  std::string Directory, File, Command;
-  Words Arguments;
-};
-
-bool fromJSON(const json::Value &Value, CompileCommand &Entry, json::Path Path) {
-  json::ObjectMapper Fields(Value, Path);
-  if (!Fields || !Fields.map("directory", Entry.Directory) || !Fields.map("file", Entry.File) ||
-      !Fields.mapOptional("command", Entry.Command) ||
-      !Fields.mapOptional("arguments", Entry.Arguments))
-    return false;
-  if (Entry.Arguments.empty())
-    Entry.Arguments = splitWords(Entry.Command);
-  if (Entry.Arguments.empty())
-    Path.report("expected \"command\" or \"arguments\"");
-  return !Entry.Arguments.empty();
-}
-
-Error addFromCompileCommands(TreePlan &Plan, const TreeRequest &Request, const Options &Given) {
+Error addFromCompileCommands(TreePlan &Plan, Compilers &Asked, const TreeRequest &Request,
+                             const Options &Given) {
   std::string Path = absolutePath(Request.CompileCommands);
   if (sys::fs::is_directory(Path))
     Path = joinPath(Path, CompileCommandsName);
@@ -103,23 +87,27 @@ Error addFromCompileCommands(TreePlan &Plan, const TreeRequest &Request, const O
   Expected<std::string> Text = readTextFile(Path, /*Limit=*/1 << 30);
   if (!Text)
     return Text.takeError();
-  auto Entries = json::parse<std::vector<CompileCommand>>(*Text, "commands");
+  std::string Cause;
+  auto Entries = clang::tooling::JSONCompilationDatabase::loadFromBuffer(
+      *Text, Cause, clang::tooling::JSONCommandLineSyntax::Gnu);
   if (!Entries)
-    return errorIn(Path, "this is not a compilation database: " + toString(Entries.takeError()));
+    return errorIn(Path, "this is not a compilation database: " + Cause);
 
   std::map<std::string, bool> Wanted; // Whether each input has been met.
   for (const std::string &Input : Request.Inputs)
     Wanted[absolutePath(Input)] = false;
-  for (CompileCommand &Entry : *Entries) {
+  for (clang::tooling::CompileCommand &Entry : Entries->getAllCompileCommands()) {
     std::string Directory = absolutePath(Entry.Directory, sys::path::parent_path(Path));
-    std::string Source = absolutePath(Entry.File, Directory);
+    std::string Source = absolutePath(Entry.Filename, Directory);
     bool IsWanted = Wanted.empty();
     for (StringRef Part = Source; !Part.empty(); Part = sys::path::parent_path(Part))
       if (auto Input = Wanted.find(Part.str()); Input != Wanted.end())
         IsWanted = Input->second = true;
     if (!IsWanted)
       continue;
-    Words &Line = Entry.Arguments;
+    Words &Line = Entry.CommandLine;
+    if (Line.empty())
+      return errorIn(Path, "the command for " + Entry.Filename + " is empty");
     if (sys::path::filename(Line[0]) == "ct-cc")
       Line.erase(Line.begin(), Line.begin() + std::min(Given.commandStart(Line), Line.size() - 1));
     if (!Request.Compiler.empty()) {
@@ -127,7 +115,7 @@ Error addFromCompileCommands(TreePlan &Plan, const TreeRequest &Request, const O
       Line.insert(Line.erase(Line.begin()), Compiler.begin(), Compiler.end());
     }
     append(Line, Request.Flags);
-    if (Error Failure = addJob(Plan, Line, Directory, Source))
+    if (Error Failure = addJob(Plan, Asked, Line, Directory, Source))
       return Failure;
   }
   for (const auto &[Input, Met] : Wanted)
@@ -137,11 +125,13 @@ Error addFromCompileCommands(TreePlan &Plan, const TreeRequest &Request, const O
   return Error::success();
 }
 
-bool isSourceJob(const TreeJob &Job) { return Job.Command.isSource(*Job.Command.inputs()[0]); }
+bool isSourceJob(const TreeJob &Job) {
+  return kindOf(*Job.Command.inputs()[0]) == InputKind::Source;
+}
 
 } // namespace
 
-Expected<TreePlan> findJobs(const TreeRequest &Request, const Options &Given) {
+Expected<TreePlan> findJobs(const TreeRequest &Request, const Options &Given, Compilers &Asked) {
   for (const std::string &Input : Request.Inputs) {
     if (!sys::fs::exists(Input))
       return errorIn(Input, "there is no such file or folder");
@@ -150,8 +140,8 @@ Expected<TreePlan> findJobs(const TreeRequest &Request, const Options &Given) {
   }
   TreePlan Plan;
   if (Error Failure = Request.CompileCommands.empty()
-                          ? addFromFiles(Plan, Request)
-                          : addFromCompileCommands(Plan, Request, Given))
+                          ? addFromFiles(Plan, Asked, Request)
+                          : addFromCompileCommands(Plan, Asked, Request, Given))
     return Failure;
 
   auto Key = [](const TreeJob &Job) {

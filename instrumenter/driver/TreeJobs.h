@@ -2,7 +2,7 @@
 #ifndef CT_INSTRUMENTER_DRIVER_TREEJOBS_H
 #define CT_INSTRUMENTER_DRIVER_TREEJOBS_H
 
-#include "instrumenter/driver/CompilerCommand.h"
+#include "instrumenter/driver/Compilers.h"
 
 namespace ct {
 
@@ -30,7 +30,8 @@ struct TreePlan {
   bool IsWholeProgram = false; ///< Of a compile_commands.json, so what is not here is out of it.
 };
 
-llvm::Expected<TreePlan> findJobs(const TreeRequest &Request, const Options &Given);
+llvm::Expected<TreePlan> findJobs(const TreeRequest &Request, const Options &Given,
+                                  Compilers &Asked);
 
 /// Gives each source the same path under the output folder as it has under `Root`, or under the
 /// plan's SourceFolder if it is not within Root. Fails if that would overwrite a file of the

@@ -10,6 +10,10 @@ using namespace llvm;
 
 namespace ct {
 
+static void transfer(Archive &IO, Diagnostic &D) {
+  IO(D.At.Path, D.At.Line, D.At.Column, D.Level, D.Text);
+}
+
 static void transfer(Archive &IO, OutputState &S) {
   IO(S.Source, S.Output, S.Inputs, S.InputsHash, S.OutputIdentity, S.HasRecord, S.Stamp, S.FirstTag,
      S.Descriptor, S.Warnings, S.WrappersUsed);
@@ -17,12 +21,8 @@ static void transfer(Archive &IO, OutputState &S) {
 
 static Words includeFolders(const TreeJob &Job) {
   Words Folders = {sys::path::parent_path(Job.Source).str()};
-  for (const Argument &A : Job.Command.Arguments) {
-    std::string Joined = join(A.Text, "");
-    if (StringRef Folder = Joined; Folder.consume_front("-I") || Folder.consume_front("-iquote") ||
-                                   Folder.consume_front("-isystem"))
-      Folders.push_back(absolutePath(Folder, Job.Command.Directory));
-  }
+  for (const std::string &Folder : Job.Command.values({"-I", "-iquote", "-isystem"}))
+    Folders.push_back(absolutePath(Folder, Job.Command.Directory));
   return Folders;
 }
 
@@ -44,7 +44,7 @@ uint64_t TreeState::hashFile(StringRef Path) const {
 }
 
 uint64_t TreeState::hashInputs(const TreeJob &Job, const Words &Inputs) const {
-  std::string Text = expectedToOptional(With.Compilers->identity(Job.Command)).value_or("");
+  std::string Text = expectedToOptional(With.Asked->identity(Job.Command)).value_or("");
   Text += '\0' + Job.Command.Directory + '\0' + Job.Command.Compiler;
   for (const Argument &A : Job.Command.Arguments)
     Text += '\0' + A.Language + '\0' + join(A.Text, "\n");

@@ -16,7 +16,8 @@ struct OutputState {
   uint64_t Stamp = 0;
   uint32_t FirstTag = 0;
   std::string Descriptor; ///< If the unit needs a place in the table.
-  Words Warnings, WrappersUsed;
+  std::vector<Diagnostic> Warnings;
+  Words WrappersUsed;
 };
 
 /// Its const members are safe to call from several threads.

@@ -57,11 +57,6 @@ Error checkStrictly(const InstrumentedUnit &Unit, StringRef Root) {
 
 } // namespace
 
-Words runtimeIncludeFlags(const CompilerFacts &Facts) {
-  std::string Folder = shippedPath("runtime/include");
-  return Facts.isGnu() ? Words{"-idirafter", Folder} : Words{"-I" + Folder};
-}
-
 std::map<std::string, bool> filesOf(StringRef Text, StringRef Directory) {
   StringMap<bool> Spelled;
   auto OnDirective = [&](ArrayRef<TextToken> Directive) {
@@ -82,15 +77,16 @@ std::map<std::string, bool> filesOf(StringRef Text, StringRef Directory) {
 
 Expected<UnitSteps> UnitSteps::create(const Setup &With, const CompilerCommand &Command,
                                       const Argument &Source) {
-  UnitSteps Steps(With, Command, Source);
+  UnitSteps Steps(With, {Command, Source, shippedPath("runtime/include")});
   Steps.Path = absolutePath(Source.Text[0], Command.Directory);
-  if (Error Failure = With.Compilers->facts(Command, Command.isCxx(Source)).moveInto(Steps.Facts))
+  if (Error Failure = With.Asked->facts(Command, Command.isCxx(Source)).moveInto(Steps.Facts))
     return Failure;
   if (!With.Settings.Target.empty() && With.Settings.Target != Steps.Facts.Triple) {
     Steps.Facts.Triple = With.Settings.Target;
     erase_if(Steps.Facts.ParseFlags, [](StringRef Flag) { return Flag.starts_with("-m"); });
   }
-  Steps.Facts.Keywords = With.Settings.Keywords;
+  for (const auto &[Keyword, Read] : With.Settings.Keywords)
+    Steps.Facts.Keywords[Keyword] = Read;
   Steps.Facts.BitBand = With.Settings.BitBand;
   Steps.Facts.CodeInRam = With.Settings.CodeInRam;
   return Steps;
@@ -98,43 +94,17 @@ Expected<UnitSteps> UnitSteps::create(const Setup &With, const CompilerCommand &
 
 std::string UnitSteps::sourceName() const { return relativePath(Path, With.Database.root()); }
 
-Words UnitSteps::originalFlags() const {
-  Words Line = {Command.Compiler};
-  append(Line, Command.words(
-                   {Role::Preprocessor, Role::Warning, Role::Target, Role::Dialect, Role::Other}));
-  append(Line, runtimeIncludeFlags(Facts));
-  return Line;
-}
-
-Words UnitSteps::originalCommand(const Words &Dependencies, StringRef Output) const {
-  Words Line = Command.Launchers;
-  append(Line, originalFlags());
-  append(Line, Command.words({Role::SideOutput}));
-  append(Line, Dependencies);
-  append(Line,
-         {Command.Makes == CompilerCommand::Goal::Assembly ? "-S" : "-c", "-o", Output.str()});
-  append(Line, inputWords(Source));
-  return Line;
-}
-
 Expected<Finished> UnitSteps::preprocess(const Words &Dependencies) const {
-  if (Command.isPreprocessed(Source)) {
+  if (isPreprocessed(Unit.Source)) {
     Finished Read;
     if (Error Failure = readFile(Path).moveInto(Read.Output))
       return Failure;
     if (!Read.Output.starts_with("# "))
-      Read.Output.insert(0, "# 1 \"" + Source.Text[0] + "\"\n");
+      Read.Output.insert(0, "# 1 \"" + Unit.Source.Text[0] + "\"\n");
     return Read;
   }
-  Words Line = originalFlags();
-  append(Line, Dependencies);
-  Line.push_back("-E");
-  // With the definitions in the text, SourceMap can tell what each macro's use became. Warnings
-  // are left to the check: one that needs the parser's view, as of unused macros, is false here.
-  if (Facts.Family != CompilerFamily::Unknown)
-    append(Line, {"-dD", "-w"});
-  append(Line, inputWords(Source));
-  return runProcess(Line, Command.Directory, Streams::Captured);
+  return runProcess(Command.Tools->preprocessLine(Unit, Dependencies), Command.Directory,
+                    Streams::Captured);
 }
 
 bool UnitSteps::wantsInstrumenting(StringRef Text) const {
@@ -147,43 +117,15 @@ bool UnitSteps::wantsInstrumenting(StringRef Text) const {
          });
 }
 
-bool UnitSteps::needsOptimiser(StringRef Text) const {
-  if (!Facts.isGnu())
-    return true; // It has no -fsyntax-only.
-  // Builds commonly make errors of these alone, and the parser finds them.
-  auto CanFailLater = [](StringRef Flag) {
-    return Flag == "-Werror" ||
-           (Flag.consume_front("-Werror=") &&
-            !is_contained({"format-security", "implicit-function-declaration", "implicit-int",
-                           "incompatible-pointer-types", "int-conversion", "vla", "date-time"},
-                          Flag));
-  };
-  return With.Settings.AllWarnings || any_of(Command.words({Role::Warning}), CanFailLater) ||
-         Text.contains(" diagnostic error");
-}
-
 Expected<Finished> UnitSteps::check(StringRef Text, Streams Kind) const {
+  if (std::optional<Words> Quick = Command.Tools->quickCheckLine(Unit, Text);
+      Quick && !With.Settings.AllWarnings)
+    return runProcess(*Quick, Command.Directory, Kind);
   ScratchFolder Scratch;
-  Words Line = originalFlags();
-  bool IsFull = needsOptimiser(Text) && !(Facts.isGnu() && Command.has("-w"));
-  if (IsFull) {
-    Expected<std::string> Output = Scratch.file("check.o");
-    if (!Output)
-      return Output.takeError();
-    // Only Clang's own assembler gives warnings that -Werror applies to.
-    append(Line, {Facts.Family == CompilerFamily::Gcc ? "-S" : "-c", "-o", *Output});
-    if (Facts.isGnu())
-      Line.push_back("-g0");
-  } else {
-    Line.push_back("-fsyntax-only");
-  }
-  // Clang warns of options that a command has no use for, which is right only if ours is its twin.
-  if (Facts.Family == CompilerFamily::Clang)
-    append(Line, IsFull && Command.Makes == CompilerCommand::Goal::Object
-                     ? Command.words({Role::Link})
-                     : Words{"-Qunused-arguments"});
-  append(Line, inputWords(Source));
-  return runProcess(Line, Command.Directory, Kind);
+  Expected<std::string> Output = Scratch.file("check.o");
+  if (!Output)
+    return Output.takeError();
+  return runProcess(Command.Tools->fullCheckLine(Unit, *Output), Command.Directory, Kind);
 }
 
 Expected<InstrumentedUnit> UnitSteps::instrument(std::string Text) const {
@@ -207,28 +149,7 @@ Expected<InstrumentedUnit> UnitSteps::instrument(std::string Text) const {
   append_range(Record.Exemptions, With.Settings.exemptionsOf(Record, With.Database.root()));
   if (!Record.MemorySites.empty())
     Record.ErrorNames = With.Maps.ErrorNames;
-  for (std::string &Warning : Unit->Warnings) {
-    auto [Place, Cause] = StringRef(Warning).split(": ");
-    Cause.consume_front("warning: ");
-    Warning = (Place + ": warning: " + Cause + "\n").str();
-  }
   return Unit;
-}
-
-Words UnitSteps::instrumentedCommand() const {
-  Words Line = Command.Launchers;
-  Line.push_back(Command.Compiler);
-  append(Line, Command.words({Role::SideOutput, Role::Target, Role::Dialect, Role::Other}));
-  if (Facts.Family != CompilerFamily::Unknown)
-    Line.push_back("-w");
-  // -w spares the warnings that are errors by default. Clang and tcc also expand their predefined
-  // macros in preprocessed text, where `linux` may be a variable.
-  if (Facts.Family == CompilerFamily::Clang)
-    append(Line, {"-Wno-everything", "-Xclang", "-undef"});
-  if (Facts.Family == CompilerFamily::TinyC)
-    append(Line, {"-Ulinux", "-Uunix"});
-  Line.push_back(Command.Makes == CompilerCommand::Goal::Assembly ? "-S" : "-c");
-  return Line;
 }
 
 } // namespace ct

@@ -4,7 +4,8 @@
 #ifndef CT_INSTRUMENTER_DRIVER_UNITSTEPS_H
 #define CT_INSTRUMENTER_DRIVER_UNITSTEPS_H
 
-#include "instrumenter/driver/CompilerCommand.h"
+#include "instrumenter/Instrument.h"
+#include "instrumenter/driver/Process.h"
 #include "instrumenter/driver/Setup.h"
 
 namespace ct {
@@ -20,8 +21,7 @@ public:
   /// The source as the database names it.
   std::string sourceName() const;
 
-  /// Compiles the original as the user's command would, into `Output`.
-  Words originalCommand(const Words &Dependencies, llvm::StringRef Output) const;
+  const SourceCommand &command() const { return Unit; }
 
   /// Output is the text if the status is 0. `Dependencies` are the options for a dependency file.
   llvm::Expected<Finished> preprocess(const Words &Dependencies) const;
@@ -33,28 +33,17 @@ public:
   /// the user's own build would fail.
   llvm::Expected<Finished> check(llvm::StringRef Text, Streams Kind) const;
 
-  /// The warnings of the result are ready to print.
   llvm::Expected<InstrumentedUnit> instrument(std::string Text) const;
 
-  /// Compiles instrumented text: the user's command less what is for the preprocessor, with
-  /// warnings off. It lacks the input and the output.
-  Words instrumentedCommand() const;
-
 private:
-  UnitSteps(const Setup &With, const CompilerCommand &Command, const Argument &Source)
-      : With(With), Command(Command), Source(Source) {}
-  Words originalFlags() const;
-  bool needsOptimiser(llvm::StringRef Text) const;
+  UnitSteps(const Setup &With, SourceCommand Unit) : With(With), Unit(std::move(Unit)) {}
 
   const Setup &With;
-  const CompilerCommand &Command;
-  const Argument &Source;
+  SourceCommand Unit;
+  const CompilerCommand &Command = Unit.Command;
   std::string Path;
   CompilerFacts Facts;
 };
-
-/// Makes ct.h and ct_rtos.h findable, after the user's own headers.
-Words runtimeIncludeFlags(const CompilerFacts &Facts);
 
 /// The files that the line markers of `Text` name, as absolute paths, and whether each is a system
 /// header.

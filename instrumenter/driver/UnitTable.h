@@ -3,7 +3,7 @@
 #define CT_INSTRUMENTER_DRIVER_UNITTABLE_H
 
 #include "formats/ProjectSettings.h"
-#include "instrumenter/Instrument.h"
+#include "instrumenter/toolchain/CompilerFacts.h"
 #include <set>
 #include <string>
 
@@ -12,7 +12,7 @@ namespace ct {
 constexpr llvm::StringLiteral UnitTableName = "ct_units.c";
 
 inline bool needsUnitTable(const ProjectSettings &Settings, const CompilerFacts &Facts) {
-  return Settings.UnitTable || Facts.Family == CompilerFamily::Unknown;
+  return Settings.UnitTable || !Facts.Can.Sections;
 }
 
 /// A symbol that only a table defines.

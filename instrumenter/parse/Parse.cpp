@@ -29,7 +29,7 @@ struct ParseError {
 
 class ErrorCollector : public DiagnosticConsumer {
 public:
-  void HandleDiagnostic(DiagnosticsEngine::Level Level, const Diagnostic &Info) override {
+  void HandleDiagnostic(DiagnosticsEngine::Level Level, const clang::Diagnostic &Info) override {
     // GCC lets a jump pass a cleanup variable, and Clang's tree is whole despite its complaint.
     if (Level < DiagnosticsEngine::Error || Info.getID() == diag::err_goto_into_protected_scope ||
         Info.getID() == diag::err_switch_into_protected_scope ||
@@ -113,11 +113,6 @@ private:
 
 } // namespace
 
-std::string describePlace(SourceMap &Map, unsigned Offset) {
-  Location At = Map.locate(Offset);
-  return llvm::formatv("{0}:{1}:{2}", Map.pathAt(Offset), At.Line, At.Column);
-}
-
 llvm::Error parseUnit(const ReadableText &Unit, SourceMap &Map,
                       llvm::function_ref<llvm::Error(const ParsedUnit &)> Use) {
   auto Disk = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
@@ -143,9 +138,8 @@ llvm::Error parseUnit(const ReadableText &Unit, SourceMap &Map,
     return std::move(*Result);
 
   ParseError Cause = Collector.Fatal.value_or(ParseError{0, "Clang did not start"});
-  return llvm::createStringError(describePlace(Map, Cause.Offset) +
-                                 ": error: cannot instrument this unit: " + Cause.Message +
-                                 "; exclude it in ct.yaml");
+  return errorAt(Map.placeOf(Cause.Offset),
+                 "cannot instrument this unit: " + Cause.Message + "; exclude it in ct.yaml");
 }
 
 } // namespace ct

@@ -25,9 +25,6 @@ struct ParsedUnit {
 llvm::Error parseUnit(const ReadableText &Unit, SourceMap &Map,
                       llvm::function_ref<llvm::Error(const ParsedUnit &)> Use);
 
-/// "file:line:column" of the token at `Offset`.
-std::string describePlace(SourceMap &Map, unsigned Offset);
-
 } // namespace ct
 
 #endif

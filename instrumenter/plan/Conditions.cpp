@@ -14,7 +14,8 @@ ConditionPlanner::ConditionPlanner(const Logic &Tree, const Branches &Flow, bool
                                      : Method::ReplayValues;
 }
 
-change::StateVariable ConditionPlanner::plan(Decision &D, UnitPlan &Plan, Surroundings In) const {
+change::StateVariable ConditionPlanner::plan(PlannedDecision &D, UnitPlan &Plan,
+                                             Surroundings In) const {
   D.ConditionsMeasured = true;
   change::StateVariable State;
   if (needsState())
@@ -32,8 +33,9 @@ change::StateVariable ConditionPlanner::plan(Decision &D, UnitPlan &Plan, Surrou
   return State;
 }
 
-std::vector<CountId> ConditionPlanner::probeExits(const std::vector<Path> &Paths, const Decision &D,
-                                                  UnitPlan &Plan, Surroundings In) const {
+std::vector<CountId> ConditionPlanner::probeExits(const std::vector<Path> &Paths,
+                                                  const PlannedDecision &D, UnitPlan &Plan,
+                                                  Surroundings In) const {
   size_t TruePaths = llvm::count_if(Paths, [](const Path &P) { return P.Result; });
   std::vector<CountId> Taken;
   for (const Path &P : Paths) {
@@ -62,16 +64,16 @@ std::vector<CountId> ConditionPlanner::numberPaths(unsigned State, UnitPlan &Pla
   }
   std::vector<CountId> Taken;
   for (uint32_t P = 0; P < Paths; ++P)
-    Taken.push_back(First + P);
+    Taken.push_back(later(First, P));
   return Taken;
 }
 
-void ConditionPlanner::replayValues(unsigned State, Decision &D, UnitPlan &Plan,
+void ConditionPlanner::replayValues(unsigned State, PlannedDecision &D, UnitPlan &Plan,
                                     Surroundings In) const {
   const std::vector<std::optional<bool>> Fixed = fixedValues(Tree, Flow);
   change::ReplayValues Replay{State, Tree, Fixed, {}};
   for (auto [Number, C] : llvm::enumerate(D.Conditions)) {
-    for (TallyId *Count : {&C.True, &C.False, &C.TrueShown, &C.FalseShown})
+    for (CountId *Count : {&C.True, &C.False, &C.TrueShown, &C.FalseShown})
       *Count = Flow.isReached(Number) ? Plan.Counts.require(Plan.Counts.add(In.Function)) : NoCount;
     Replay.Conditions.push_back({C.True, C.False, C.TrueShown, C.FalseShown});
   }
@@ -86,7 +88,7 @@ void ConditionPlanner::replayValues(unsigned State, Decision &D, UnitPlan &Plan,
 }
 
 void ConditionPlanner::sumOverPaths(const std::vector<Path> &Paths,
-                                    const std::vector<CountId> &Taken, Decision &D,
+                                    const std::vector<CountId> &Taken, PlannedDecision &D,
                                     CountGraph &Counts) const {
   using ByValue = std::array<std::vector<CountId>, 2>;
   ByValue Outcomes;

@@ -17,7 +17,7 @@ public:
 
   /// Fills the counts of `D`, whose outcomes come with the counts of where they lead.
   /// Returns the variable that the edits use, if they need one.
-  change::StateVariable plan(Decision &D, UnitPlan &Plan, Surroundings In) const;
+  change::StateVariable plan(PlannedDecision &D, UnitPlan &Plan, Surroundings In) const;
 
 private:
   enum class Method {
@@ -25,12 +25,12 @@ private:
     NumberPaths, ///< Few paths: a local adds up the path's number, which picks the probe.
     ReplayValues ///< Any number of paths: the values are kept, and gone over at the end.
   };
-  std::vector<CountId> probeExits(const std::vector<Path> &Paths, const Decision &D, UnitPlan &Plan,
-                                  Surroundings In) const;
+  std::vector<CountId> probeExits(const std::vector<Path> &Paths, const PlannedDecision &D,
+                                  UnitPlan &Plan, Surroundings In) const;
   std::vector<CountId> numberPaths(unsigned State, UnitPlan &Plan, Surroundings In) const;
-  void replayValues(unsigned State, Decision &D, UnitPlan &Plan, Surroundings In) const;
-  void sumOverPaths(const std::vector<Path> &Paths, const std::vector<CountId> &Taken, Decision &D,
-                    CountGraph &Counts) const;
+  void replayValues(unsigned State, PlannedDecision &D, UnitPlan &Plan, Surroundings In) const;
+  void sumOverPaths(const std::vector<Path> &Paths, const std::vector<CountId> &Taken,
+                    PlannedDecision &D, CountGraph &Counts) const;
   Span spanOf(uint32_t Condition) const { return Tree.Nodes[Tree.Conditions[Condition]].Where; }
 
   const Logic &Tree;

@@ -1,17 +1,18 @@
 #include "instrumenter/plan/CountGraph.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace ct {
 
 CountId CountGraph::add(uint32_t Function) {
   Counts.emplace_back().Function = Function;
-  return Counts.size() - 1;
+  return CountId(Counts.size() - 1);
 }
 
 CountId CountGraph::addGroup(uint32_t Function, uint32_t Size) {
-  CountId First = Counts.size();
+  auto First = CountId(Counts.size());
   for (uint32_t I = 0; I < Size; ++I)
-    Counts[require(add(Function))].GroupSize = I == 0 ? Size : 0;
+    at(require(add(Function))).GroupSize = I == 0 ? Size : 0;
   return First;
 }
 
@@ -21,42 +22,44 @@ CountId CountGraph::addSum(std::vector<CountId> Terms) {
   if (Terms.size() == 1)
     return Terms.front();
   Counts.emplace_back().Sum = std::move(Terms);
-  return require(Counts.size() - 1);
+  return require(CountId(Counts.size() - 1));
 }
 
 void CountGraph::placeProbe(CountId Id, Edit Probe) {
-  Counts[Id].Probe = std::move(Probe);
-  Counts[Id].Sum.reset();
+  at(Id).Probe = std::move(Probe);
+  at(Id).Sum.reset();
 }
 
-void CountGraph::offerSum(CountId Id, std::vector<CountId> Terms) {
-  Counts[Id].Sum = std::move(Terms);
-}
+void CountGraph::offerSum(CountId Id, std::vector<CountId> Terms) { at(Id).Sum = std::move(Terms); }
 
 CountId CountGraph::require(CountId Id) {
-  Counts[Id].Required = true;
+  at(Id).Required = true;
   return Id;
 }
 
 bool CountGraph::derivable(CountId Id) {
-  Count &C = Counts[Id];
-  if (!C.Derivable)
-    C.Derivable = C.Sum && llvm::all_of(*C.Sum, [&](CountId Term) {
-                    return Counts[Term].Required || derivable(Term);
-                  });
-  return *C.Derivable;
+  Count &C = at(Id);
+  if (C.Derivable)
+    return *C.Derivable;
+  assert(!C.BeingSummed && "sums have no cycle");
+  llvm::SaveAndRestore Open(C.BeingSummed, true);
+  auto IsKnown = [&](CountId Term) { return at(Term).Required || derivable(Term); };
+  return *(C.Derivable = C.Sum && llvm::all_of(*C.Sum, IsKnown));
 }
 
 TallyId CountGraph::tallyOf(CountId Id, std::vector<Tally> &Tallies) {
-  Count &C = Counts[Id];
+  Count &C = at(Id);
   if (C.Tally)
     return *C.Tally;
   Tally Made;
-  if (derivable(Id))
+  if (derivable(Id)) {
+    assert(!C.BeingSummed && "sums have no cycle");
+    llvm::SaveAndRestore Open(C.BeingSummed, true);
     for (CountId Term : *C.Sum)
       Made.Terms.push_back(tallyOf(Term, Tallies));
-  else
+  } else {
     Made.Kind = Tally::Omitted;
+  }
   if (Made.Terms.size() == 1)
     return *(C.Tally = Made.Terms.front());
   Tallies.push_back(std::move(Made));
@@ -64,38 +67,54 @@ TallyId CountGraph::tallyOf(CountId Id, std::vector<Tally> &Tallies) {
 }
 
 std::optional<TallyId> CountGraph::probeTally(CountId Id) const {
-  if (Id == NoCount || Counts[Id].Derivable.value_or(true))
+  if (Id == NoCount || at(Id).Derivable.value_or(true))
     return std::nullopt;
-  return Counts[Id].Tally;
+  return at(Id).Tally;
 }
 
-static void forEachCount(Function &F, llvm::function_ref<void(TallyId &)> Visit) {
-  Visit(F.Entered);
-  for (Statement &S : F.Statements)
-    Visit(S.Began);
-  for (CallSite &Call : F.Calls)
-    Visit(Call.Made);
-  for (Decision &D : F.Decisions) {
-    for (Outcome &O : D.Outcomes)
-      Visit(O.Taken);
-    for (DecisionPath &P : D.Paths)
-      Visit(P.Taken);
-    for (Condition &C : D.Conditions)
-      for (TallyId *Count : {&C.True, &C.False, &C.TrueShown, &C.FalseShown})
-        Visit(*Count);
+/// Tallies are numbered in the order in which this asks for them, which the stamps depend on.
+static Function withTallies(PlannedFunction From, llvm::function_ref<TallyId(CountId)> TallyOf) {
+  Function To{std::move(From.Name),
+              std::move(From.LinkageName),
+              From.At,
+              From.EndLine,
+              From.IsInitialiser,
+              From.Level,
+              From.Probe,
+              std::move(From.NotInstrumented),
+              TallyOf(From.Entered),
+              From.Tag};
+  for (auto &S : From.Statements)
+    To.Statements.push_back({S.At, TallyOf(S.Began)});
+  for (auto &Call : From.Calls)
+    To.Calls.push_back({Call.At, std::move(Call.Callee), TallyOf(Call.Made)});
+  for (PlannedDecision &D : From.Decisions) {
+    Decision Made{
+        D.Kind, D.At, std::move(D.Text), {}, std::move(D.Shape), {}, D.ConditionsMeasured};
+    for (auto &O : D.Outcomes)
+      Made.Outcomes.push_back({std::move(O.Label), O.At, TallyOf(O.Taken)});
+    for (auto &P : D.Paths)
+      Made.Paths.push_back({std::move(P.Values), P.Result, TallyOf(P.Taken)});
+    for (auto &C : D.Conditions)
+      Made.Conditions.push_back({C.At, std::move(C.Text), TallyOf(C.True), TallyOf(C.False),
+                                 TallyOf(C.TrueShown), TallyOf(C.FalseShown)});
+    To.Decisions.push_back(std::move(Made));
   }
+  return To;
 }
 
-void CountGraph::resolve(UnitRecord &Unit, std::vector<Edit> &Edits) {
+void CountGraph::resolve(std::vector<PlannedFunction> Functions, UnitRecord &Unit,
+                         std::vector<Edit> &Edits) {
   constexpr TallyId Never = 0;
   Unit.Tallies.assign(1, Tally());
-  for (uint32_t F = 0; F < Unit.Functions.size(); ++F)
-    forEachCount(Unit.Functions[F], [&](TallyId &Id) {
-      Id = Id == NoCount || RuledOut.contains(F) ? Never : tallyOf(Id, Unit.Tallies);
-    });
+  for (uint32_t F = 0; F < Functions.size(); ++F)
+    Unit.Functions.push_back(withTallies(std::move(Functions[F]), [&](CountId Id) {
+      return Id == NoCount || RuledOut.contains(F) ? Never : tallyOf(Id, Unit.Tallies);
+    }));
 
-  for (CountId Id = 0; Id < Counts.size(); ++Id) {
-    Count &C = Counts[Id];
+  for (uint32_t Index = 0; Index < Counts.size(); ++Index) {
+    const auto Id = CountId(Index);
+    Count &C = at(Id);
     if (!probeTally(Id))
       continue;
     if (C.GroupSize)

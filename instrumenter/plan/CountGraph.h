@@ -8,6 +8,9 @@
 
 namespace ct {
 
+using PlannedDecision = DecisionOf<CountId>;
+using PlannedFunction = FunctionOf<CountId>;
+
 /// Probes that lie side by side in memory and are kept or left out together.
 struct ProbeGroup {
   CountId First;
@@ -28,15 +31,16 @@ public:
   void placeProbe(CountId Count, Edit Probe);
   /// Offers `Terms` as a sum for `Count`. It is taken if they are known without another probe.
   void offerSum(CountId Count, std::vector<CountId> Terms);
-  bool isPlaced(CountId Count) const { return Counts[Count].Probe.has_value(); }
+  bool isPlaced(CountId Count) const { return at(Count).Probe.has_value(); }
   /// The function is not in this unit's object, so its counts are zero and need no probes.
   void ruleOut(uint32_t Function) { RuledOut.insert(Function); }
   /// A site needs this count.
   CountId require(CountId Count);
 
-  /// Fills Unit.Tallies, turns the counts in its sites into tallies, and adds the probes' edits.
+  /// Fills Unit.Tallies, moves `Functions` into Unit with a tally for each count, and adds the
+  /// probes' edits.
   /// The tallies of probes are left Omitted, for the layout to give them storage.
-  void resolve(UnitRecord &Unit, std::vector<Edit> &Edits);
+  void resolve(std::vector<PlannedFunction> Functions, UnitRecord &Unit, std::vector<Edit> &Edits);
 
   /// After resolve: the probes, and the tally of each.
   const std::vector<ProbeGroup> &probes() const { return Probes; }
@@ -47,11 +51,14 @@ private:
     uint32_t Function = 0;
     uint32_t GroupSize = 1; ///< 0 in all of a group but its first.
     bool Required = false;
+    bool BeingSummed = false;
     std::optional<Edit> Probe;
     std::optional<std::vector<CountId>> Sum;
     std::optional<bool> Derivable;
     std::optional<TallyId> Tally;
   };
+  Count &at(CountId Id) { return Counts[uint32_t(Id)]; }
+  const Count &at(CountId Id) const { return Counts[uint32_t(Id)]; }
   bool derivable(CountId Id);
   TallyId tallyOf(CountId Id, std::vector<Tally> &Tallies);
 

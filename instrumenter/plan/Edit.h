@@ -9,9 +9,35 @@
 
 namespace ct {
 
-/// Index into a CountGraph. A change that names a count with no probe leaves that probe out.
-using CountId = uint32_t;
-constexpr CountId NoCount = UINT32_MAX;
+/// Names a count of a CountGraph. A change that names a count with no probe leaves that probe out.
+enum class CountId : uint32_t {};
+constexpr CountId NoCount{UINT32_MAX};
+
+/// The count that is `Steps` further on in a group.
+constexpr CountId later(CountId First, uint32_t Steps) { return CountId(uint32_t(First) + Steps); }
+
+/// Of two changes to the same span, the one of the lower rank goes around the other. At the same
+/// rank, the one that was planned first does.
+enum class Rank : uint8_t {
+  Declaration = 10, ///< At file scope, as a definition is, which may use it.
+  Definition = 11,
+  Body = 20,
+  Block = 21,
+  Arm = 22, ///< Needs the whole arm, with its probe, in braces.
+  AfterStatement = 23,
+  BeforeStatement = 24,
+  Statement = 25,
+  Result = 30, ///< The exit event follows all that the returned expression does.
+  BeforeExpression = 31,
+  State = 32, ///< Holds the variable that a decision's probes use.
+  Outcome = 33,
+  Conditions = 34,
+  Operand = 35,
+  Value = 36,
+  Repetition = 37,
+  Argument = 38,
+  Token = 40 ///< Drops or replaces the span, so nothing can be inside.
+};
 
 /// A function's type in pieces. Each type is split where a declared name would go.
 struct Signature {
@@ -35,6 +61,7 @@ namespace change {
 
 /// Declares an allocator's wrapper.
 struct DeclareWrapper {
+  static constexpr Rank Order = Rank::Declaration;
   std::string Name;
   Signature Type;
   bool CLinkage = true, Static = false;
@@ -42,6 +69,7 @@ struct DeclareWrapper {
 /// Defines what stands in for an allocator whose address is taken, and a function that makes a
 /// call through a pointer but hands the call's own site to the wrapper if it meets that stand-in.
 struct DefineStandIn {
+  static constexpr Rank Order = Rank::Definition;
   std::string Wrapper;
   Signature Type;
   MemoryTag Tag;
@@ -54,6 +82,7 @@ struct StateVariable {
 };
 /// What lies between the braces of a function's body or of a handler of its try block.
 struct Body {
+  static constexpr Rank Order = Rank::Body;
   std::vector<StateVariable> States;
   CountId Entry = NoCount;
   bool SendsCalls = false;
@@ -62,21 +91,27 @@ struct Body {
   std::optional<Signature::Type> Result;
 };
 
-struct Braces {};
+struct Braces {
+  static constexpr Rank Order = Rank::Block;
+};
 /// Gives the body of a switch the default that it lacks.
 struct AddDefault {
+  static constexpr Rank Order = Rank::Arm;
   CountId Probe;
 };
 /// Puts an else after the arm of an if.
 struct AddElse {
+  static constexpr Rank Order = Rank::Arm;
   CountId Probe;
 };
 /// After a loop; if `Broke` is given, only when no NoteBreak of that number was passed.
 struct ProbeAfterLoop {
+  static constexpr Rank Order = Rank::AfterStatement;
   CountId Probe;
   std::optional<unsigned> Broke;
 };
 struct ProbeBefore {
+  static constexpr Rank Order = Rank::BeforeStatement;
   enum Place : uint8_t {
     InBlock,
     AmongDeclarations, ///< C89 allows no statement there.
@@ -87,50 +122,61 @@ struct ProbeBefore {
 };
 /// Case labels: the probe sees jumps to them, but not what falls through them.
 struct ProbeJumpsOnly {
+  static constexpr Rank Order = Rank::Statement;
   CountId Probe;
 };
 struct NoteBreak {
+  static constexpr Rank Order = Rank::Statement;
   CountId Probe;
   unsigned Broke;
 };
 /// A return statement with no value, or the value of one, where no cleanup sends the exit.
 struct SendExit {
+  static constexpr Rank Order = Rank::Result;
   enum Form : uint8_t { Statement, Value, VoidValue };
   Form What;
 };
 struct ProbeBeforeExpression {
+  static constexpr Rank Order = Rank::BeforeExpression;
   CountId Probe;
 };
 
 /// Makes an arm of `?:` touch a local, so that Clang does not evaluate it when it is not chosen.
 struct KeepArmConditional {
+  static constexpr Rank Order = Rank::State;
   unsigned State;
 };
 /// Gives a decision a state variable where no function's body can hold it.
 struct InLambda {
+  static constexpr Rank Order = Rank::State;
   StateVariable State;
   bool Captures = false, NoThrow = false;
 };
 /// Probes the two values of something that is only tested for truth.
 struct Branch {
+  static constexpr Rank Order = Rank::Outcome;
   CountId OnTrue = NoCount, OnFalse = NoCount;
 };
 /// The first operand of `a ?: b`, whose value is used too.
 struct BranchKeepingValue {
+  static constexpr Rank Order = Rank::Outcome;
   CountId OnTrue, OnFalse;
 };
 /// A decision whose conditions add up the number of its path; the probes follow `FirstPath`.
 struct NumberPaths {
+  static constexpr Rank Order = Rank::Conditions;
   unsigned State;
   CountId FirstPath;
 };
 struct AddToPathIfTrue {
+  static constexpr Rank Order = Rank::Operand;
   unsigned State;
   CountId FirstPath;
   unsigned Step;
 };
 /// A decision whose operands' values are kept, and gone over again once it has an outcome.
 struct ReplayValues {
+  static constexpr Rank Order = Rank::Conditions;
   struct Probes {
     CountId True, False, TrueShown, FalseShown;
   };
@@ -140,56 +186,67 @@ struct ReplayValues {
   std::vector<Probes> Conditions;
 };
 struct KeepValue {
+  static constexpr Rank Order = Rank::Operand;
   unsigned State;
   uint32_t Node;
 };
 
 /// Probes once the expression has its value.
 struct ProbeAfterExpression {
+  static constexpr Rank Order = Rank::Value;
   CountId Probe;
   bool IsVoid;
 };
 /// A call of setjmp.
-struct SendResume {};
+struct SendResume {
+  static constexpr Rank Order = Rank::Value;
+};
 struct Cast {
+  static constexpr Rank Order = Rank::Value;
   Signature::Type To;
 };
 /// Repeats the expression as it was: joined by `||` or `&&`, or for constant evaluation.
 struct AlsoAsWritten {
+  static constexpr Rank Order = Rank::Repetition;
   enum Join : uint8_t { Or, And, WhenConstant };
   Join How;
 };
 
 /// The operand of a delete expression.
 struct AnnounceDelete {
+  static constexpr Rank Order = Rank::Argument;
   MemoryTag Tag;
   bool Polymorphic;
 };
 /// At the start of a program's own operator delete.
 struct AnnounceForeignDelete {
+  static constexpr Rank Order = Rank::Argument;
   std::string Pointer;
   uint8_t FunctionType;
 };
 /// The callee of a call through a pointer; a Replace turns the parenthesis after it into a comma.
 struct CallThroughStandIn {
+  static constexpr Rank Order = Rank::Argument;
   std::string Wrapper;
 };
 /// Inserts a last argument.
 struct PassTag {
+  static constexpr Rank Order = Rank::Argument;
   enum Form : uint8_t { Word, OnlyWord, Struct, OnlyPlacement };
   MemoryTag Tag;
   Form As;
 };
 struct UseStandIn {
+  static constexpr Rank Order = Rank::Token;
   std::string Wrapper;
 };
 struct Replace {
+  static constexpr Rank Order = Rank::Token;
   std::string Text;
 };
 
 } // namespace change
 
-/// Of two changes to the same span, the one listed first here goes around the other.
 using Change =
     std::variant<change::DeclareWrapper, change::DefineStandIn, change::Body, change::Braces,
                  change::AddDefault, change::AddElse, change::ProbeAfterLoop, change::ProbeBefore,
@@ -204,13 +261,16 @@ using Change =
 /// What is true of the code around an edit.
 struct Surroundings {
   bool allowsStatements() const { return !MayBeConstant && !OutsideBody; }
-  uint32_t Function = 0;      ///< Index into UnitRecord::Functions.
+  uint32_t Function = 0;      ///< Index into UnitPlan::Functions.
   bool MayBeConstant = false; ///< The compiler may evaluate it, and then no probe may run.
   bool OutsideBody = false;   ///< As a member initialiser is; no statement can stand there.
 };
 
 /// The spans of two edits are nested or apart.
 struct Edit {
+  Rank rank() const {
+    return std::visit([](const auto &Kind) { return Kind.Order; }, What);
+  }
   Span Where;
   Change What;
   Surroundings In;

@@ -2,8 +2,9 @@
 #ifndef CT_INSTRUMENTER_PLAN_UNITPLAN_H
 #define CT_INSTRUMENTER_PLAN_UNITPLAN_H
 
-#include "instrumenter/Instrument.h"
+#include "formats/Diagnostic.h"
 #include "instrumenter/plan/CountGraph.h"
+#include "instrumenter/plan/UnitRequest.h"
 
 namespace ct {
 
@@ -14,13 +15,17 @@ struct TargetFacts {
 };
 
 struct UnitPlan {
-  UnitRecord Record; ///< Its sites hold CountIds until Counts is resolved.
+  /// Turns Functions into Record.Functions.
+  void resolve() { Counts.resolve(std::exchange(Functions, {}), Record, Edits); }
+
+  UnitRecord Record;
+  std::vector<PlannedFunction> Functions;
   CountGraph Counts;
   std::vector<Edit> Edits;
-  std::vector<CallEvents> Calls; ///< For each of Record.Functions.
+  std::vector<CallEvents> Calls; ///< For each function.
   TargetFacts Target;
   bool TracksNew = false; ///< Some edit needs the C++ wrappers.
-  std::vector<std::string> Warnings;
+  std::vector<Diagnostic> Warnings;
   std::vector<uint32_t> Failures;
   std::vector<std::string> WrappersUsed;
   unsigned Variables = 0; ///< How many locals the edits declare; each has its number.

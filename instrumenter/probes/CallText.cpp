@@ -13,6 +13,7 @@ static std::string siteOf(const Spelling &S) {
   return S.R.site(*S.R.Plan.Record.Functions[S.E.In.Function].Tag);
 }
 
+///     static inline void ct_leave(unsigned long *ct_site) { ct_function_exit(*ct_site); }
 static std::string cleanupFunction(const Rendering &R, const char *Storage, const std::string &Name,
                                    const std::string &Action) {
   bool Constexpr = R.Plan.Target.CxxStandard >= 14;
@@ -21,6 +22,7 @@ static std::string cleanupFunction(const Rendering &R, const char *Storage, cons
          atRunTime(Action, {0, Constexpr}) + ";}";
 }
 
+///     extern void ct_function_enter(unsigned long); static inline void ct_leave(...) {...}
 std::string callDefinitions(const Rendering &R) {
   std::string Switchable;
   bool Plain = false;
@@ -41,7 +43,7 @@ std::string callDefinitions(const Rendering &R) {
     return Text;
   for (const char *Event : {"enter", "exit", "resume"})
     Text += runtimeFunction(R, "ct_function_" + std::string(Event) + "(unsigned long)");
-  if (!R.isGnu())
+  if (!R.can().Cleanups)
     return Text;
   return Text + cleanupFunction(R, Inlined, "ct_leave", "ct_function_exit(*ct_site)") +
          cleanupFunction(R, "static __inline__ __attribute__((__unused__)) ", "ct_leave_by_call",
@@ -51,9 +53,11 @@ std::string callDefinitions(const Rendering &R) {
          R.noThrow() + "{if(ct_result)ct_function_resume(ct_site);return ct_result;}";
 }
 
+///     unsigned long ct_frame __attribute__((cleanup(ct_leave))) = (ct_function_enter(7), 7); ...
+///     int ct_result; char ct_frame = (ct_function_enter(7), 0); ... ct_function_exit(7);
 Wrapping callFrame(const change::Body &Body, const Spelling &S) {
   std::string Site = siteOf(S), Enter = "ct_function_enter(" + Site + ")";
-  if (!S.R.isGnu())
+  if (!S.R.can().Cleanups)
     return {(Body.Result ? Body.Result->Before + " ct_result" + Body.Result->After + ";" : "") +
                 "char ct_frame=(" + Enter + ",0);",
             "ct_function_exit(" + Site + ");"};
@@ -69,6 +73,9 @@ Wrapping callFrame(const change::Body &Body, const Spelling &S) {
           ""};
 }
 
+///     { ct_function_exit(7); return; }
+///     return ((...), ct_function_exit(7));
+///     return (ct_result = (...), ct_function_exit(7), ct_result);
 Wrapping spell(const change::SendExit &Send, const Spelling &S) {
   std::string Exit = "ct_function_exit(" + siteOf(S) + ")";
   if (Send.What == change::SendExit::Statement)
@@ -78,6 +85,7 @@ Wrapping spell(const change::SendExit &Send, const Spelling &S) {
   return {"(ct_result=(", ")," + Exit + ",ct_result)"};
 }
 
+///     ct_resume(setjmp(...), 7)
 Wrapping spell(const change::SendResume &, const Spelling &S) {
   return {"ct_resume(", "," + siteOf(S) + ")"};
 }

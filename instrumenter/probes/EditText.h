@@ -1,4 +1,5 @@
 // How each kind of change is spelled. What is added to C89 is C89, and takes no line of its own.
+// Above each function stands the C that it makes: PROBE is a probe, and ... is the user's text.
 #ifndef CT_INSTRUMENTER_PROBES_EDITTEXT_H
 #define CT_INSTRUMENTER_PROBES_EDITTEXT_H
 

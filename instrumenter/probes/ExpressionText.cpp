@@ -12,6 +12,7 @@ using Node = Logic::Node;
 
 std::string variable(unsigned Id) { return "ct_v" + std::to_string(Id); }
 
+///     (FIRST, ((...) && (ON_TRUE, 1)) || (ON_FALSE, 0))
 Wrapping branch(const std::string &OnTrue, const std::string &OnFalse, const Rendering &R,
                 const std::string &First = "") {
   if (OnTrue.empty() && OnFalse.empty())
@@ -113,6 +114,7 @@ private:
 };
 
 /// Holds the value in a statement expression while `Action` runs. The comma makes it a plain value.
+///     ({ __auto_type ct_h0 = ((void)0, (...)); ACTION; ct_h0; })
 Wrapping holdValue(const std::string &Held, const std::string &Action, const Rendering &R) {
   const char *Deduced = R.isCxx() ? "auto " : "__auto_type ";
   return {"__extension__({" + (Deduced + Held) + "=((void)0,(", "));" + Action + Held + ";})"};
@@ -120,6 +122,8 @@ Wrapping holdValue(const std::string &Held, const std::string &Action, const Ren
 
 } // namespace
 
+///     unsigned ct_v0;
+///     unsigned char ct_v0[5];
 std::string declareState(const change::StateVariable &State, const Rendering &R) {
   // A constexpr function's locals must be initialised.
   if (State.ArraySize)
@@ -128,24 +132,29 @@ std::string declareState(const change::StateVariable &State, const Rendering &R)
   return "unsigned " + variable(State.Id) + (R.isCxx() ? "=0;" : ";");
 }
 
+///     (PROBE, ...)
 Wrapping spell(const change::ProbeBeforeExpression &Before, const Spelling &S) {
   std::string Probe = S.probe(Before.Probe);
   return Probe.empty() ? Wrapping() : Wrapping{"(" + Probe + ",", ")"};
 }
 
+///     x ? ((void)(ct_v0 = 0), ...) : y
 Wrapping spell(const change::KeepArmConditional &Keep, const Spelling &) {
   return {"((void)(" + variable(Keep.State) + "=0),", ")"};
 }
 
+///     (..., PROBE)
+///     ({ __auto_type ct_h0 = ...; PROBE; ct_h0; })
 Wrapping spell(const change::ProbeAfterExpression &After, const Spelling &S) {
   std::string Probe = S.probe(After.Probe);
   if (Probe.empty())
     return {};
   if (After.IsVoid)
     return {"(", "," + Probe + ")"};
-  return holdValue("ct_h" + std::to_string(After.Probe), Probe + ";", S.R);
+  return holdValue("ct_h" + std::to_string(uint32_t(After.Probe)), Probe + ";", S.R);
 }
 
+///     ([&]() -> bool { unsigned ct_v0 = 0; return ...; }())
 Wrapping spell(const change::InLambda &Lambda, const Spelling &S) {
   return {formatv("([{0}](){1}->bool", Lambda.Captures ? "&" : "", Lambda.NoThrow ? "noexcept" : "")
                   .str() +
@@ -153,35 +162,42 @@ Wrapping spell(const change::InLambda &Lambda, const Spelling &S) {
           ";}())"};
 }
 
+///     ((...) && (PROBE, 1)) || (PROBE, 0)
 Wrapping spell(const change::Branch &Branch, const Spelling &S) {
   return branch(S.probe(Branch.OnTrue), S.probe(Branch.OnFalse), S.R);
 }
 
+///     ({ __auto_type ct_h0 = ...; if (ct_h0) { PROBE; } else { PROBE; } ct_h0; }) ?: y
 Wrapping spell(const change::BranchKeepingValue &Branch, const Spelling &S) {
   std::string OnTrue = S.probe(Branch.OnTrue), OnFalse = S.probe(Branch.OnFalse);
   if (OnTrue.empty() && OnFalse.empty())
     return {};
-  std::string Held = "ct_h" + std::to_string(Branch.OnTrue);
+  std::string Held = "ct_h" + std::to_string(uint32_t(Branch.OnTrue));
   return holdValue(Held, "if(" + Held + "){" + OnTrue + ";}else{" + OnFalse + ";}", S.R);
 }
 
+///     (ct_v0 = 0, ((...) && (PROBES[ct_v0], 1)) || (PROBES[ct_v0], 0))
 Wrapping spell(const change::NumberPaths &Number, const Spelling &S) {
   std::string Probe = S.probe(Number.FirstPath, variable(Number.State));
   return branch(Probe, Probe, S.R, "(void)(" + variable(Number.State) + "=0),");
 }
 
+///     (...) && (ct_v0 += 2, 1)
 Wrapping spell(const change::AddToPathIfTrue &Add, const Spelling &S) {
   if (S.probe(Add.FirstPath).empty())
     return {};
   return branch(formatv("(void)({0}+={1})", variable(Add.State), Add.Step), "", S.R);
 }
 
+///     ((...) && (REPLAY, 1)) || (REPLAY, 0)
+///     with a REPLAY of (ct_v0[0] && (PROBE, 1)) || (PROBE, 0), and so on for each operand
 Wrapping spell(const change::ReplayValues &Values, const Spelling &S) {
   Replay Writer(Values, S);
   std::string OnTrue = Writer.probesFor(true);
   return branch(OnTrue, Writer.probesFor(false), S.R);
 }
 
+///     ((...) && (ct_v0[3] = 1, 1)) || (ct_v0[3] = 0, 0)
 Wrapping spell(const change::KeepValue &Keep, const Spelling &S) {
   std::string Set = formatv("(void)({0}[{1}]=", variable(Keep.State), Keep.Node);
   return branch(Set + "1)", Set + "0)", S.R);

@@ -4,9 +4,10 @@
 
 namespace ct {
 
+///     __asm__ __volatile__("strb %0,[%0,#4]" :: "l"(ct_c.b + 1));
 std::string flagInstruction(const CompilerFacts &Compiler, llvm::StringRef Bytes, unsigned Index,
                             unsigned First) {
-  if (!Compiler.isGnu())
+  if (!Compiler.Can.InlineAssembly)
     return "";
   auto StoreBase = [&](const char *Format, const char *Register, unsigned Reach) {
     unsigned Base = (First - 1) | 1;
@@ -21,7 +22,7 @@ std::string flagInstruction(const CompilerFacts &Compiler, llvm::StringRef Bytes
   if (Target.isRISCV())
     return StoreBase("sb %0,{0}(%0)", "r", 2048);
   // As an input, the flag makes GCC forget nothing. Clang takes any asm to touch all memory.
-  if (Target.isX86() && Compiler.Family == CompilerFamily::Gcc)
+  if (Target.isX86() && Compiler.Can.KeepValuesOverAssembly)
     return ("__asm__ __volatile__(\"mov{b $1,%0| %0,1}\"::\"m\"(" + Bytes + "[" +
             llvm::Twine(Index) + "]));")
         .str();
@@ -36,11 +37,13 @@ llvm::Error checkBitBand(const CompilerFacts &Compiler) {
   return llvm::Error::success();
 }
 
+///     (((unsigned long)ct_c.b << 5) + 0x22000000UL + 4 * (3))
 std::string bitBandAlias(llvm::StringRef Bytes, llvm::StringRef Index) {
   // The shift drops the start of the region, 0x20000000.
   return llvm::formatv("(((unsigned long){0}<<5)+0x22000000UL+4*({1}))", Bytes, Index);
 }
 
+///     __asm__ __volatile__("strb %0,[%0,#13]" :: "l"(ALIAS - 1));
 std::string bitBandInstruction(llvm::StringRef Bytes, unsigned Index, unsigned First) {
   constexpr unsigned BitsInReach = 1024;
   unsigned Base = First + (Index - First) / BitsInReach * BitsInReach;

@@ -7,7 +7,8 @@
 #ifndef CT_INSTRUMENTER_PROBES_FLAGSTORE_H
 #define CT_INSTRUMENTER_PROBES_FLAGSTORE_H
 
-#include "instrumenter/Instrument.h"
+#include "instrumenter/toolchain/CompilerFacts.h"
+#include "llvm/Support/Error.h"
 
 namespace ct {
 

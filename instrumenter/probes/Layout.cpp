@@ -26,7 +26,8 @@ static std::vector<ProbeGroup> wantedProbes(UnitPlan &Plan, const UnitRequest &R
   std::vector<ProbeGroup> Wanted;
   for (const ProbeGroup &Group : Plan.Counts.probes())
     if (isInPart(Plan.Record.Functions[Group.Function], Plan.Record, Request) &&
-        !llvm::all_of(llvm::seq(Group.First, Group.First + Group.Size), IsCovered))
+        !llvm::all_of(llvm::seq(Group.Size),
+                      [&](uint32_t I) { return IsCovered(later(Group.First, I)); }))
       Wanted.push_back(Group);
   return Wanted;
 }
@@ -46,7 +47,7 @@ CounterLayout layOutCounters(UnitPlan &Plan, const UnitRequest &Request) {
         continue;
       Layout.FirstSlot[Group.Function] = std::min(Layout.FirstSlot[Group.Function], Next);
       for (uint32_t I = 0; I < Group.Size; ++I, Next += Step)
-        Unit.Tallies[*Plan.Counts.probeTally(Group.First + I)] = {Storage, Next, {}};
+        Unit.Tallies[*Plan.Counts.probeTally(later(Group.First, I))] = {Storage, Next, {}};
     }
     return Next;
   };

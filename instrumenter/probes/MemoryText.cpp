@@ -42,6 +42,7 @@ static std::string declareFunction(const Signature &Type, const std::string &Nam
                                   ")" + (Type.NoThrow ? NoThrow : ""));
 }
 
+///     extern void *ct_malloc(unsigned long ct_a0, unsigned long ct_a1);
 Wrapping spell(const change::DeclareWrapper &Wrapper, const Spelling &S) {
   const char *Linkage = Wrapper.Static                    ? "static "
                         : Wrapper.CLinkage && S.R.isCxx() ? "extern \"C\" "
@@ -52,6 +53,9 @@ Wrapping spell(const change::DeclareWrapper &Wrapper, const Spelling &S) {
           ""};
 }
 
+///     void *ct_via_ct_malloc(size_t n) { return ct_malloc(n, TAG); }
+///     static void *ct_call_ct_malloc(void *(*f)(size_t), size_t n, unsigned long tag) {
+///       if (f == ct_via_ct_malloc) return ct_malloc(n, tag); else return f(n); }
 Wrapping spell(const change::DefineStandIn &StandIn, const Spelling &S) {
   const Signature &Type = StandIn.Type;
   auto Return = [&](const std::string &Callee, const std::string &Tag) {
@@ -63,7 +67,7 @@ Wrapping spell(const change::DefineStandIn &StandIn, const Spelling &S) {
   };
   // Weak, so that the program has one and pointers to it compare equal.
   std::string Via = "ct_via_" + StandIn.Wrapper, Text = "static ";
-  if (S.R.isGnu())
+  if (S.R.can().Attributes)
     Text = std::string(S.R.isCxx() ? "extern \"C\" " : "") + "__attribute__((__weak__)) ";
   Text += declareFunction(Type, Via, parameters(Type), S.R.noThrow()) + "{" +
           Return(StandIn.Wrapper, tagValue(StandIn.Tag, S.R)) + "}";
@@ -71,20 +75,25 @@ Wrapping spell(const change::DefineStandIn &StandIn, const Spelling &S) {
   std::vector<std::string> Parameters = parameters(Type);
   Parameters.insert(Parameters.begin(), declareFunction(Type, "(*ct_f)", Parameters, ""));
   Parameters.push_back("unsigned long ct_tag");
-  Text += std::string(S.R.isGnu() ? "static __inline__ __attribute__((__unused__)) " : "static ") +
+  Text += std::string(S.R.can().Attributes ? "static __inline__ __attribute__((__unused__)) "
+                                           : "static ") +
           declareFunction(Type, "ct_call_" + StandIn.Wrapper, Parameters, "") + "{if(ct_f==" + Via +
           ")" + Return(StandIn.Wrapper, "ct_tag") + "else " + Return("ct_f", "") + "}";
   return {Text, ""};
 }
 
+///     ct_via_ct_malloc
 Wrapping spell(const change::UseStandIn &Use, const Spelling &) {
   return {"ct_via_" + Use.Wrapper, "", true};
 }
 
+///     ct_call_ct_malloc(pointer, ...)
 Wrapping spell(const change::CallThroughStandIn &Call, const Spelling &) {
   return {"ct_call_" + Call.Wrapper + "(", ""};
 }
 
+///     ct_malloc(..., TAG)
+///     new (::ct_site_of(TAG)) ...
 Wrapping spell(const change::PassTag &Pass, const Spelling &S) {
   std::string Tag = tagValue(Pass.Tag, S.R);
   switch (Pass.As) {
@@ -100,6 +109,7 @@ Wrapping spell(const change::PassTag &Pass, const Spelling &S) {
   return {"(::ct_site_of(" + Tag + "))", ""};
 }
 
+///     ((char *)...)
 Wrapping spell(const change::Cast &Cast, const Spelling &) {
   return {"((" + declare(Cast.To, "") + ")", ")"};
 }
@@ -115,17 +125,21 @@ static std::string onOneLine(const Spelling &S) {
   return Text;
 }
 
+///     (f == ct_via_ct_malloc || f == malloc)
+///     (__builtin_is_constant_evaluated() ? (new T) : (new (::ct_site_of(TAG)) T))
 Wrapping spell(const change::AlsoAsWritten &Also, const Spelling &S) {
   if (Also.How == change::AlsoAsWritten::WhenConstant)
     return {"(__builtin_is_constant_evaluated()?(" + onOneLine(S) + "):(", "))"};
   return {"(", (Also.How == change::AlsoAsWritten::Or ? "||" : "&&") + onOneLine(S) + ")"};
 }
 
+///     delete ::ct_deleting((...), TAG)
 Wrapping spell(const change::AnnounceDelete &Delete, const Spelling &S) {
   return {Delete.Polymorphic ? " ::ct_deleting_whole((" : " ::ct_deleting((",
           ")," + tagValue(Delete.Tag, S.R) + ")"};
 }
 
+///     void operator delete(void *p) { ::ct_release(p, TAG); ... }
 Wrapping spell(const change::AnnounceForeignDelete &Delete, const Spelling &) {
   return {"::ct_release(" + Delete.Pointer + "," +
               tagValue(true, Delete.FunctionType, CT_FOREIGN_SITE) + ");",
@@ -133,6 +147,7 @@ Wrapping spell(const change::AnnounceForeignDelete &Delete, const Spelling &) {
 }
 
 /// Declares what ct_mem.cxx defines.
+///     void *operator new(size_t, ct_site); void operator delete(void *, ct_site) noexcept;
 static std::string taggedOperators(const Rendering &R) {
   bool Aligned = R.Plan.Target.CxxStandard >= 11;
   std::string Size = "__typeof__(sizeof 0)";
@@ -152,6 +167,8 @@ static std::string taggedOperators(const Rendering &R) {
   return Text;
 }
 
+///     struct ct_site { unsigned long tag; };
+///     template <class T> T *ct_deleting(T *p, unsigned long t) { ct_release(p, t); return p; }
 std::string newAndDeleteDefinitions(const Rendering &R) {
   if (!R.Plan.TracksNew)
     return "";

@@ -19,24 +19,32 @@ static std::string countType(const Rendering &R) {
   return R.Plan.Target.LongBytes == 8 ? "unsigned long" : "unsigned long long";
 }
 
+///     (void)(ct_c.n[3] = ct_c.n[3] + 1)
+///     ({ unsigned ct_n = ct_c.n[3] + 1; if (ct_n) ct_c.n[3] = ct_n; })
+///     (void)__atomic_fetch_add(&ct_c.n[3], 1, 0)
 static std::string addOne(const Rendering &R, const std::string &Counter, Surroundings In) {
   bool Wide = R.Layout.CountWidth == 8;
   if (R.Plan.Record.Functions[In.Function].Probe == ProbeKind::Atomic)
-    return !Wide       ? "ct_probe_count(&" + Counter + ")"
-           : R.isGnu() ? "(void)__atomic_fetch_add(&" + Counter + ",1,0)"
-                       : "ct_probe_count64(&" + Counter + ")";
+    return !Wide             ? "ct_probe_count(&" + Counter + ")"
+           : R.can().Atomics ? "(void)__atomic_fetch_add(&" + Counter + ",1,0)"
+                             : "ct_probe_count64(&" + Counter + ")";
   if (Wide)
     return "(void)(" + Counter + "=" + Counter + "+1)";
   // A narrow counter saturates. It is read once, or an interrupt could slip in and make it wrap.
-  return R.isGnu() && In.allowsStatements() ? "__extension__({" + word32(R) + " ct_n=" + Counter +
-                                                  "+1;if(ct_n)" + Counter + "=ct_n;})"
-                                            : "ct_add_one(&" + Counter + ")";
+  return R.can().StatementExpressions && In.allowsStatements()
+             ? "__extension__({" + word32(R) + " ct_n=" + Counter + "+1;if(ct_n)" + Counter +
+                   "=ct_n;})"
+             : "ct_add_one(&" + Counter + ")";
 }
 
+///     (__builtin_is_constant_evaluated() ? (void)0 : ACTION)
 std::string atRunTime(const std::string &Action, Surroundings In) {
   return In.MayBeConstant ? "(__builtin_is_constant_evaluated()?(void)0:" + Action + ")" : Action;
 }
 
+///     (void)(ct_c.b[3] = 1)
+///     ct_set_bit(3)
+///     ct_probe_hit(42)
 std::string probeText(const Rendering &R, CountId Count, Surroundings In, StringRef Index) {
   std::optional<TallyId> Id = R.Plan.Counts.probeTally(Count);
   if (!Id)
@@ -58,7 +66,7 @@ std::string probeText(const Rendering &R, CountId Count, Surroundings In, String
     unsigned Bit = Probe.Slot - 8 * FirstByte;
     if (!R.Request.Compiler.BitBand)
       return atRunTime("ct_set_bit(" + Plus(Bit) + ")", In);
-    if (R.isGnu() && Index.empty() && In.allowsStatements())
+    if (R.can().InlineAssembly && Index.empty() && In.allowsStatements())
       return "__extension__({" +
              bitBandInstruction("ct_c.b", Bit, R.Layout.FirstSlot[In.Function] - 8 * FirstByte) +
              "})";
@@ -77,6 +85,7 @@ std::string probeText(const Rendering &R, CountId Count, Surroundings In, String
   return "";
 }
 
+///     extern "C" void ct_probe_hit(unsigned long) noexcept;
 std::string runtimeFunction(const Rendering &R, StringRef NameAndParameters) {
   return formatv("extern {0}void {1}{2};", R.isCxx() ? "\"C\" " : "", NameAndParameters,
                  R.noThrow());
@@ -88,6 +97,8 @@ static std::string sectionAttribute(StringRef Name) {
   return Attribute + "\")";
 }
 
+///     static struct ct_counters_STAMP { volatile unsigned n[2]; volatile unsigned char b[9]; }
+///     ct_c;
 std::string counterDefinitions(const Rendering &R) {
   auto Uses = [&](ProbeKind Kind) {
     return llvm::any_of(R.Plan.Record.Functions,
@@ -106,14 +117,14 @@ std::string counterDefinitions(const Rendering &R) {
   std::string Section = R.Request.CounterSection;
   if (Section.empty() && R.Request.Compiler.Hosted)
     Section = "ct_counters";
-  if (R.Request.Compiler.Family != CompilerFamily::Unknown)
+  if (R.can().Sections)
     Text +=
         formatv(" __attribute__((__aligned__({0}){1}))", R.Layout.Counts ? R.Layout.CountWidth : 2,
                 Section.empty() ? "" : "," + sectionAttribute(Section));
   Text += ";";
 
   if (Uses(ProbeKind::Count) && R.Layout.CountWidth == 4)
-    Text += std::string("static ") + (R.isGnu() ? "__inline__ " : "") +
+    Text += std::string("static ") + (R.can().Attributes ? "__inline__ " : "") +
             "void ct_add_one(volatile " + word32(R) + "*c)" + R.noThrow() + "{" + word32(R) +
             " n=*c+1;if(n)*c=n;}";
   if (Uses(ProbeKind::Atomic))
@@ -123,7 +134,7 @@ std::string counterDefinitions(const Rendering &R) {
   // One copy in the unit leaves each probe a number and a call. Most calls find the bit set.
   if (Uses(ProbeKind::Bit) && R.Layout.Bytes && !R.Request.Compiler.BitBand)
     Text += runtimeFunction(R, "ct_probe_bit(volatile unsigned char*,unsigned)") + "static " +
-            (R.isGnu() ? "__attribute__((__noinline__,__unused__)) " : "") +
+            (R.can().Attributes ? "__attribute__((__noinline__,__unused__)) " : "") +
             "void ct_set_bit(unsigned i)" + R.noThrow() +
             "{if(!(ct_c.b[i>>3]>>(i&7)&1))ct_probe_bit(ct_c.b,i);}";
   return Text;
@@ -131,10 +142,11 @@ std::string counterDefinitions(const Rendering &R) {
 
 std::string descriptorName(const UnitRecord &Unit) { return "ct_unit_" + hexName(Unit.Stamp); }
 
+///     static const struct ct_descriptor ct_d __attribute__((section("ct_units"))) =
+///         {&ct_c, SIZE, FIRST_TAG, STAMP_LOW, STAMP_HIGH};
 std::string descriptorDefinition(const Rendering &R) {
   const UnitRecord &Unit = R.Plan.Record;
-  const CompilerFacts &Compiler = R.Request.Compiler;
-  bool InTable = R.Request.UnitTable || Compiler.Family == CompilerFamily::Unknown;
+  bool InTable = R.Request.UnitTable || !R.can().Sections;
   if (!InTable && !Unit.CounterBytes && !Unit.TagCount)
     return "";
 
@@ -146,10 +158,9 @@ std::string descriptorDefinition(const Rendering &R) {
     Text += "const struct ct_descriptor " + descriptorName(Unit);
   } else {
     // Without the alignment, a compiler may raise it and leave gaps between descriptors.
-    bool Retains = Compiler.Family == CompilerFamily::Clang || (R.isGnu() && Compiler.Hosted);
     Text += formatv("static const struct ct_descriptor ct_d __attribute__((__used__,{0}{1},"
                     "__aligned__({2})))",
-                    Retains ? "__retain__," : "", sectionAttribute("ct_units"),
+                    R.can().Retain ? "__retain__," : "", sectionAttribute("ct_units"),
                     R.Plan.Target.PointerBytes < 4 ? 1 : R.Plan.Target.PointerBytes);
   }
   return Text + "={" +

@@ -8,7 +8,7 @@ namespace ct {
 
 /// All that the text of a unit's probes depends on.
 struct Rendering {
-  bool isGnu() const { return Request.Compiler.isGnu(); }
+  const Abilities &can() const { return Request.Compiler.Can; }
   bool isCxx() const { return Plan.Target.CxxStandard != 0; }
   /// The truth values of the type that `&&` has.
   const char *truth(bool Value) const {

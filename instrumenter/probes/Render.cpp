@@ -14,11 +14,13 @@ public:
   explicit Splicer(StringRef Original) : Original(Original) {}
 
   void copyTo(size_t Offset) {
+    assert(Offset <= Original.size());
     if (Offset > Copied)
       Text += Original.slice(std::exchange(Copied, Offset), Offset);
   }
   /// Drops the tokens up to `Offset`, and keeps the line breaks and directives among them.
   void skipTo(size_t Offset) {
+    assert(Offset >= Copied && "no edit lies in a span that is replaced");
     StringRef Dropped = Original.slice(std::exchange(Copied, Offset), Offset);
     for (StringRef Line : llvm::drop_begin(llvm::split(Dropped, '\n')))
       Text += "\n" + (Line.starts_with("#") ? Line.str() : "");
@@ -58,8 +60,8 @@ std::vector<const Edit *> outermostFirst(const std::vector<Edit> &Edits) {
   for (const Edit &E : Edits)
     Order.push_back(&E);
   llvm::sort(Order, [](const Edit *A, const Edit *B) {
-    return std::tuple(A->Where.Begin, B->Where.End, A->What.index(), A) <
-           std::tuple(B->Where.Begin, A->Where.End, B->What.index(), B);
+    return std::tuple(A->Where.Begin, B->Where.End, A->rank(), A) <
+           std::tuple(B->Where.Begin, A->Where.End, B->rank(), B);
   });
   return Order;
 }
@@ -88,6 +90,9 @@ std::string renderUnit(const Rendering &R) {
   for (const Edit *E : outermostFirst(R.Plan.Edits)) {
     Wrapping Text = std::visit([&](const auto &What) { return spell(What, {R, *E}); }, E->What);
     CloseUpTo(E->Where.Begin);
+    assert((Open.empty() || E->Where.End <= Open.back().first ||
+            (Text.After.empty() && !Text.Replaces)) &&
+           "edits nest");
     Out.insert(Text.Before);
     if (Text.Replaces)
       Out.skipTo(E->Where.End);

@@ -75,6 +75,7 @@ std::string record(StringRef Switch, StringRef Jump, StringRef Name) {
                  Switch, Jump, escapeName(Name));
 }
 
+///     { __asm__(".Lct_probe: NOP\n.Lct_back: .subsection 1\n.Lct_stub: STUB .Lct_back\nRECORD"); }
 std::string patchedProbe(const Patch &Code, StringRef Name) {
   return formatv(R"({{ __asm__ __inline__ __volatile__(".Lct_probe%=: {0}\n.Lct_back%=:\n)"
                  R"(.subsection 1\n.Lct_stub%=: {1} .Lct_back%=\n.previous\n{2}" : : : "cc"); })",
@@ -83,6 +84,7 @@ std::string patchedProbe(const Patch &Code, StringRef Name) {
 
 /// The assembler defines the byte, so that every inlined copy of either probe shares it. C++ names
 /// it through a template, since GCC ignores the asm label of a declaration inside one.
+///     { __asm__("ct_switch_7: .zero 1\nRECORD"); if (ct_switch_7) ct_function_enter(7); }
 std::string testedProbe(bool IsCxx, uint32_t Site, StringRef Call, StringRef Name) {
   std::string Symbol = formatv(IsCxx ? "_ZN9ct_switchILm{0}EE2onE" : "ct_switch_{0}", Site);
   std::string Byte = IsCxx ? formatv("::ct_switch<{0}UL>::on", Site) : Symbol;
@@ -97,7 +99,7 @@ std::string testedProbe(bool IsCxx, uint32_t Site, StringRef Call, StringRef Nam
 } // namespace
 
 Error checkSwitchable(const CompilerFacts &Compiler) {
-  if (!Compiler.isGnu())
+  if (!Compiler.Can.InlineAssembly || !Compiler.Can.Cleanups)
     return createStringError("--calls=switchable needs GCC or Clang; use --calls");
   if (Triple(Compiler.Triple).isArch16Bit())
     return createStringError("--calls=switchable needs a 32-bit or 64-bit target; use --calls");
@@ -107,6 +109,7 @@ Error checkSwitchable(const CompilerFacts &Compiler) {
   return Error::success();
 }
 
+///     void ct_function_enter(unsigned long); void ct_function_exit(unsigned long);
 std::string switchableDeclarations(const CompilerFacts &Compiler) {
   std::string Hooks =
       "void ct_function_enter(unsigned long); void ct_function_exit(unsigned long);";

@@ -3,7 +3,8 @@
 #ifndef CT_INSTRUMENTER_PROBES_SWITCHABLE_H
 #define CT_INSTRUMENTER_PROBES_SWITCHABLE_H
 
-#include "instrumenter/Instrument.h"
+#include "instrumenter/toolchain/CompilerFacts.h"
+#include "llvm/Support/Error.h"
 
 namespace ct {
 

@@ -26,7 +26,7 @@ static const char *whyNoEvents(const FunctionDecl &F, const SiteContext &Unit) {
     return "a C++11 constexpr function can have no local variable";
   if (anyPart(*F.getBody(), isForcedTailCall))
     return "nothing may follow its forced tail call";
-  if (!Unit.isGnu() && !canHoldResult(F, Unit))
+  if (!Unit.Can.Cleanups && !canHoldResult(F, Unit))
     return "this compiler has no cleanup attribute, and no variable can hold the result";
   return nullptr;
 }
@@ -41,9 +41,9 @@ static bool isSetjmp(const Stmt &S) {
 
 static void planWaysInAndOut(const Stmt &S, bool ReturnsVoid, Scope &In) {
   UnitText &Text = In.Unit.Text;
-  if (isSetjmp(S) && In.Unit.isGnu() && In.Unit.Plan.Calls[In.In.Function] == CallEvents::On)
+  if (isSetjmp(S) && In.Unit.Can.Cleanups && In.Unit.Plan.Calls[In.In.Function] == CallEvents::On)
     In.edit(Text.span(S), change::SendResume{});
-  if (const auto *Return = dyn_cast<ReturnStmt>(&S); Return && !In.Unit.isGnu()) {
+  if (const auto *Return = dyn_cast<ReturnStmt>(&S); Return && !In.Unit.Can.Cleanups) {
     if (const Expr *Value = Return->getRetValue())
       In.edit(Text.span(*Value), change::SendExit{ReturnsVoid ? change::SendExit::VoidValue
                                                               : change::SendExit::Value});
@@ -64,7 +64,7 @@ void planCallEvents(const FunctionDecl &F, change::Body &Frame, Scope &In) {
   Frame.SendsCalls = true;
   Frame.OtherTarget = F.hasAttr<TargetAttr>();
   bool ReturnsVoid = F.getReturnType()->isVoidType();
-  if (!Unit.isGnu() && !ReturnsVoid)
+  if (!Unit.Can.Cleanups && !ReturnsVoid)
     Frame.Result = Unit.spell(F.getReturnType());
   planWaysInAndOut(*F.getBody(), ReturnsVoid, In);
 }

@@ -155,7 +155,8 @@ bool mayThrow(const Stmt &S) {
   return !Type || isUnresolvedExceptionSpec(Type->getExceptionSpecType()) || !Type->isNothrow();
 }
 
-void measureConditions(Decision &D, const TestedExpression &Tested, const Expr *Source, Scope &In) {
+void measureConditions(PlannedDecision &D, const TestedExpression &Tested, const Expr *Source,
+                       Scope &In) {
   Branches Flow(Tested.Tree);
   ConditionPlanner Planner(Tested.Tree, Flow, In.Unit.Request.UniqueCause);
   if (Planner.needsState() && !In.Locals &&
@@ -210,8 +211,7 @@ TestedExpression oneCondition(Span Where) {
 }
 
 std::vector<CountId> recordDecision(const TestedExpression &Tested, const Expr *Source,
-                                    Decision::Construct Kind, CountId OnTrue, CountId OnFalse,
-                                    Scope &In) {
+                                    DecisionKind Kind, CountId OnTrue, CountId OnFalse, Scope &In) {
   SiteContext &Unit = In.Unit;
   Span Whole = Tested.Where;
   if (!In.measures(CoverageLevel::Decision) || Tested.IsConstant || In.isLeftOut(Whole))
@@ -221,7 +221,7 @@ std::vector<CountId> recordDecision(const TestedExpression &Tested, const Expr *
     return {OnTrue, OnFalse};
   }
 
-  Decision D;
+  PlannedDecision D;
   D.Kind = Kind;
   D.At = Unit.Map.locate(Whole.Begin, Whole.End);
   D.Text = Unit.Map.spelling(Whole.Begin, Whole.End);
@@ -243,7 +243,7 @@ std::vector<CountId> recordDecision(const TestedExpression &Tested, const Expr *
   if (In.measures(CoverageLevel::MCDC))
     measureConditions(D, Tested, Source, In);
   std::vector<CountId> Taken;
-  for (const Outcome &O : D.Outcomes)
+  for (const auto &O : D.Outcomes)
     Taken.push_back(Unit.Plan.Counts.require(O.Taken));
   In.record().Decisions.push_back(std::move(D));
   return Taken;

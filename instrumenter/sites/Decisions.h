@@ -28,8 +28,7 @@ TestedExpression oneCondition(Span Where);
 /// Records a decision whose outcomes lead to `OnTrue` and `OnFalse`, if it is one to measure.
 /// Returns counts that add up to its evaluations.
 std::vector<CountId> recordDecision(const TestedExpression &Tested, const clang::Expr *Source,
-                                    Decision::Construct Kind, CountId OnTrue, CountId OnFalse,
-                                    Scope &In);
+                                    DecisionKind Kind, CountId OnTrue, CountId OnFalse, Scope &In);
 
 } // namespace ct
 

@@ -58,11 +58,11 @@ void ExpressionWalker::visit(const Stmt &S, CountId Run) {
   if (const auto *Declaration = dyn_cast<DeclStmt>(&S))
     return walkDeclaration(*Declaration, Run);
   if (const auto *E = dyn_cast<Expr>(&S); E && isLogicalOperator(*E, Unit))
-    return walkDecision(*E, *E, Decision::Expression, Run);
+    return walkDecision(*E, *E, DecisionKind::Expression, Run);
   if (const auto *Elvis = dyn_cast<BinaryConditionalOperator>(&S))
     return walkElvis(*Elvis);
   if (const auto *Choice = dyn_cast<ConditionalOperator>(&S)) {
-    walkDecision(*Choice->getCond(), *Choice, Decision::Conditional, Run);
+    walkDecision(*Choice->getCond(), *Choice, DecisionKind::Conditional, Run);
     keepArmsConditional(*Choice);
     visit(*Choice->getTrueExpr(), NoCount);
     return visit(*Choice->getFalseExpr(), NoCount);
@@ -97,14 +97,14 @@ void ExpressionWalker::walkDeclaration(const DeclStmt &Declaration, CountId Run)
   });
 }
 
-void ExpressionWalker::walkDecision(const Expr &Tested, const Expr &Holder,
-                                    Decision::Construct Kind, CountId Run) {
+void ExpressionWalker::walkDecision(const Expr &Tested, const Expr &Holder, DecisionKind Kind,
+                                    CountId Run) {
   auto TestsVector = [](const Stmt *S) {
     const auto *Choice = dyn_cast<ConditionalOperator>(S);
     return Choice && Choice->getCond()->getType()->isVectorType();
   };
   if (TestsVector(&Holder) || llvm::any_of(Unit.Templates.of(Holder), TestsVector) ||
-      !Unit.Text.isWritten(Holder.getExprLoc().isValid() && Kind == Decision::Expression
+      !Unit.Text.isWritten(Holder.getExprLoc().isValid() && Kind == DecisionKind::Expression
                                ? Holder.getExprLoc()
                                : cast<ConditionalOperator>(Holder).getQuestionLoc()))
     return visit(Tested, NoCount);
@@ -127,8 +127,8 @@ void ExpressionWalker::keepArmsConditional(const ConditionalOperator &Choice) {
     return !isa<CXXThrowExpr>(Arm->IgnoreParenImpCasts()) &&
            (Arm->isInstantiationDependent() || Arm->isEvaluatable(Unit.Ast));
   };
-  if (Unit.Request.Compiler.Family != CompilerFamily::Clang ||
-      !Unit.Ast.getLangOpts().CPlusPlus11 || constantTruth(*Choice.getCond(), Unit.Ast))
+  if (!Unit.Can.EvaluateBothArms || !Unit.Ast.getLangOpts().CPlusPlus11 ||
+      constantTruth(*Choice.getCond(), Unit.Ast))
     return;
   const Expr *Arms[] = {Choice.getTrueExpr(), Choice.getFalseExpr()};
   const auto *Calling = llvm::find_if(Arms, [&](const Expr *Arm) {
@@ -155,10 +155,10 @@ void ExpressionWalker::walkElvis(const BinaryConditionalOperator &Elvis) {
   const Expr &Value = *Elvis.getCommon();
   Span Where = Unit.Text.span(Value);
   if (In.measures(CoverageLevel::Decision) && !constantTruth(Value, Unit.Ast)) {
-    if (Unit.isGnu() && In.Locals && Elvis.isPRValue() && canBeHeld(Value)) {
+    if (Unit.Can.StatementExpressions && In.Locals && Elvis.isPRValue() && canBeHeld(Value)) {
       change::BranchKeepingValue Outcomes{In.newCount(), In.newCount()};
       In.edit(Where, Outcomes);
-      recordDecision(oneCondition(Where), nullptr, Decision::Conditional, Outcomes.OnTrue,
+      recordDecision(oneCondition(Where), nullptr, DecisionKind::Conditional, Outcomes.OnTrue,
                      Outcomes.OnFalse, In);
     } else {
       Unit.skip(Where.Begin, "decision", "the first operand of this '?:' cannot be copied safely");
@@ -170,7 +170,7 @@ void ExpressionWalker::walkElvis(const BinaryConditionalOperator &Elvis) {
 
 bool ExpressionWalker::probeAfter(const Expr &E, CountId Probe) {
   bool IsVoid = E.getType()->isVoidType();
-  if (!IsVoid && !(Unit.isGnu() && In.Locals && E.isPRValue() && canBeHeld(E) &&
+  if (!IsVoid && !(Unit.Can.StatementExpressions && In.Locals && E.isPRValue() && canBeHeld(E) &&
                    isa<CallExpr>(E.IgnoreParenCasts())))
     return false;
   In.edit(Unit.Text.span(E), change::ProbeAfterExpression{Probe, IsVoid});

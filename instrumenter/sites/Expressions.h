@@ -21,7 +21,7 @@ public:
 
 private:
   void walkDeclaration(const clang::DeclStmt &Declaration, CountId Run);
-  void walkDecision(const clang::Expr &Tested, const clang::Expr &Holder, Decision::Construct Kind,
+  void walkDecision(const clang::Expr &Tested, const clang::Expr &Holder, DecisionKind Kind,
                     CountId Run);
   void keepArmsConditional(const clang::ConditionalOperator &Choice);
   void walkElvis(const clang::BinaryConditionalOperator &Elvis);

@@ -24,16 +24,6 @@ TargetFacts describeTarget(const ASTContext &Ast) {
                                  : 0U};
 }
 
-/// Stable, so that of two at one place the outer stays first.
-void sortByPosition(std::vector<Decision> &Decisions) {
-  std::multimap<Location, Decision> Sorted;
-  for (Decision &D : Decisions)
-    Sorted.emplace(D.At, std::move(D));
-  Decisions.clear();
-  for (auto &Entry : Sorted)
-    Decisions.push_back(std::move(Entry.second));
-}
-
 class SiteFinder {
 public:
   SiteFinder(const ParsedUnit &Parsed, SiteContext &Unit, unsigned TextEnd)
@@ -67,13 +57,13 @@ private:
     if (!Reason.empty() && !D.Declared->hasAttr<NakedAttr>())
       fail(D.Where.Begin, "'" + D.Name + "' is not instrumented: " + Reason);
 
-    Scope In{Unit, {uint32_t(Unit.Plan.Record.Functions.size()), mayBeConstant(D)}};
-    Function &Record = addFunction(D.Name, Settings, Reason);
+    Scope In{Unit, {uint32_t(Unit.Plan.Functions.size()), mayBeConstant(D)}};
+    PlannedFunction &Record = addFunction(D.Name, Settings, Reason);
     Record.IsInitialiser = !F;
     if (Reason.empty() && !F) {
       findInInitialiser(D, In);
       if (Record.Decisions.empty() && Record.Calls.empty() && Record.Statements.empty()) {
-        Unit.Plan.Record.Functions.pop_back();
+        Unit.Plan.Functions.pop_back();
         return Unit.Plan.Calls.pop_back();
       }
     } else if (Reason.empty()) {
@@ -86,7 +76,8 @@ private:
         Unit.Map.locate(IsLambda ? D.Where.Begin : Unit.Text.begin(D.Declared->getLocation()));
     Record.EndLine = Unit.Map.locate(Unit.Text.begin(D.Code->getEndLoc())).Line;
     Record.LinkageName = linkageName(D, Record.At);
-    sortByPosition(Record.Decisions);
+    // Stable, so that of two at one place the outer stays first.
+    llvm::stable_sort(Record.Decisions, [](const auto &A, const auto &B) { return A.At < B.At; });
   }
 
   /// A header's static inline function that this unit does not use.
@@ -97,9 +88,10 @@ private:
            !Unit.Ast.DeclMustBeEmitted(&F) && F.isFirstDecl() && Parsed.Errors.empty();
   }
 
-  Function &addFunction(std::string Name, const FunctionSettings &Settings, std::string Reason) {
+  PlannedFunction &addFunction(std::string Name, const FunctionSettings &Settings,
+                               std::string Reason) {
     Unit.Plan.Calls.push_back(Settings.Calls);
-    Function &Record = Unit.Plan.Record.Functions.emplace_back();
+    PlannedFunction &Record = Unit.Plan.Functions.emplace_back();
     Record.Name = std::move(Name);
     Record.Level = Settings.Level;
     Record.Probe = Settings.Probe;
@@ -137,7 +129,8 @@ private:
       }
       fail(Offset, "this code is not instrumented: " + Reason);
       Location At = Unit.Map.locate(Offset);
-      Function &Record = addFunction("code at line " + std::to_string(At.Line), Settings, Reason);
+      PlannedFunction &Record =
+          addFunction("code at line " + std::to_string(At.Line), Settings, Reason);
       Record.LinkageName = "line." + std::to_string(At.Line);
       Record.At = At;
       Record.EndLine = At.Line;
@@ -159,8 +152,8 @@ private:
 
   /// Of the function that is added next.
   void fail(unsigned Offset, const std::string &Text) {
-    Unit.Plan.Failures.push_back(Unit.Plan.Record.Functions.size());
-    Unit.Plan.Warnings.push_back(describePlace(Unit.Map, Offset) + ": " + Text);
+    Unit.Plan.Failures.push_back(Unit.Plan.Functions.size());
+    Unit.Plan.Warnings.push_back({Unit.Map.placeOf(Offset), Diagnostic::Warning, Text});
   }
 
   const ParsedUnit &Parsed;

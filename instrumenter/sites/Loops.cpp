@@ -97,10 +97,10 @@ void StatementWalker::walkLoop(const Placed &P) {
   walkLoopHead(
       [&] {
         if (L.Range)
-          Tests = recordDecision(oneCondition(Unit.Text.span(*L.Range)), nullptr, Decision::Loop,
-                                 Round, Exit, In);
+          Tests = recordDecision(oneCondition(Unit.Text.span(*L.Range)), nullptr,
+                                 DecisionKind::Loop, Round, Exit, In);
         else if (!Endless)
-          Tests = walkTest(P.S, *L.Test, L.Variable, Decision::Loop, Round, Exit);
+          Tests = walkTest(P.S, *L.Test, L.Variable, DecisionKind::Loop, Round, Exit);
         Expressions.walk(L.Range);
         Expressions.walk(L.Step);
       },
@@ -133,7 +133,7 @@ void StatementWalker::walkDo(const Placed &P, const DoStmt &Do) {
   Enclosing Own = walkLoopBody(Body, Round);
   CountId Again = In.newCount(), Exit = In.newCount();
   In.placeProbe(Again, Unit.Text.span(*Do.getCond()), change::Branch{Again, NoCount});
-  walkLoopHead([&] { walkTest(Do, *Do.getCond(), nullptr, Decision::Loop, Again, Exit); }, Own);
+  walkLoopHead([&] { walkTest(Do, *Do.getCond(), nullptr, DecisionKind::Loop, Again, Exit); }, Own);
   if (onlyFlags() && !Own.JumpedInto)
     offerSum(Run, {Round});
   if (Literal)

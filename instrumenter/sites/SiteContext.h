@@ -11,11 +11,9 @@ namespace ct {
 
 struct SiteContext {
   SiteContext(const ParsedUnit &Unit, const UnitRequest &Request, SourceMap &Map, UnitPlan &Plan)
-      : Ast(Unit.Context), Request(Request), Map(Map), Plan(Plan), Text(Unit), Templates(Unit),
-        Leaves(Unit.Context) {}
+      : Ast(Unit.Context), Request(Request), Can(Request.Compiler.Can), Map(Map), Plan(Plan),
+        Text(Unit), Templates(Unit), Leaves(Unit.Context) {}
 
-  /// Whether generated code may use GNU C's extensions.
-  bool isGnu() const { return Request.Compiler.isGnu(); }
   void skip(unsigned Offset, std::string What, std::string Reason) {
     Plan.Record.Skips.push_back({Map.locate(Offset), std::move(What), std::move(Reason)});
   }
@@ -24,6 +22,7 @@ struct SiteContext {
 
   clang::ASTContext &Ast;
   const UnitRequest &Request;
+  const Abilities &Can;
   SourceMap &Map;
   UnitPlan &Plan;
   UnitText Text;
@@ -33,7 +32,7 @@ struct SiteContext {
 
 /// A function's body, or an initialiser, whose sites are being found.
 struct Scope {
-  Function &record() const { return Unit.Plan.Record.Functions[In.Function]; }
+  PlannedFunction &record() const { return Unit.Plan.Functions[In.Function]; }
   bool measures(CoverageLevel Level) const { return record().Level >= Level; }
   CountId newCount() const { return Unit.Plan.Counts.add(In.Function); }
   void edit(Span Where, Change What) const {

@@ -64,9 +64,8 @@ void StatementWalker::offerSum(CountId Run, std::vector<CountId> Terms) {
 static change::ProbeBefore::Place formFor(const Stmt &S, bool InBlock, const SiteContext &Unit) {
   if (!InBlock)
     return change::ProbeBefore::Alone;
-  // Only GCC and Clang are known to hold to the standard that the unit is read by.
   const LangOptions &Language = Unit.Ast.getLangOpts();
-  return isa<DeclStmt>(S) && !Language.CPlusPlus && !(Language.C99 && Unit.isGnu())
+  return isa<DeclStmt>(S) && !Language.CPlusPlus && !(Language.C99 && Unit.Can.MixDeclarations)
              ? change::ProbeBefore::AmongDeclarations
              : change::ProbeBefore::InBlock;
 }
@@ -170,7 +169,7 @@ void StatementWalker::walkLabel(const Placed &P, const LabelStmt &Label) {
 }
 
 std::vector<CountId> StatementWalker::walkTest(const Stmt &Holder, const Expr &Test,
-                                               const DeclStmt *Variable, Decision::Construct Kind,
+                                               const DeclStmt *Variable, DecisionKind Kind,
                                                CountId OnTrue, CountId OnFalse) {
   if (Variable) {
     Span Where = Unit.Text.span(Variable->getSingleDecl()->getSourceRange());
@@ -203,7 +202,7 @@ void StatementWalker::walkIf(const Placed &P, const IfStmt &If) {
   std::vector<CountId> Taken = {OnTrue, OnFalse};
   bool TestsAtRunTime = !If.isConstexpr() && !If.isConsteval();
   if (TestsAtRunTime)
-    Taken = walkTest(If, *If.getCond(), Variable, Decision::If, OnTrue, OnFalse);
+    Taken = walkTest(If, *If.getCond(), Variable, DecisionKind::If, OnTrue, OnFalse);
   if (!Unit.Leaves.in(If.getInit()) &&
       !(TestsAtRunTime && Unit.Leaves.in(Variable) + Unit.Leaves.in(If.getCond())))
     offerSum(Run, std::move(Taken));

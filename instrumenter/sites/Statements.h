@@ -27,7 +27,7 @@ private:
   };
   /// A loop or switch that the walk is inside.
   struct Enclosing {
-    Decision *Switch = nullptr;
+    PlannedDecision *Switch = nullptr;
     std::vector<Span> Breaks;
     bool Continued = false;
     bool JumpedInto = false;
@@ -51,8 +51,8 @@ private:
   void walkIf(const Placed &P, const clang::IfStmt &If);
   void walkTry(const Placed &P, const clang::CXXTryStmt &Try);
   std::vector<CountId> walkTest(const clang::Stmt &Holder, const clang::Expr &Test,
-                                const clang::DeclStmt *Variable, Decision::Construct Kind,
-                                CountId OnTrue, CountId OnFalse);
+                                const clang::DeclStmt *Variable, DecisionKind Kind, CountId OnTrue,
+                                CountId OnFalse);
   CountId begin(const Placed &P);
   CountId newRunAt(const Placed &Start);
   void enter(CountId Run);

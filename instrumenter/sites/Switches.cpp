@@ -30,8 +30,8 @@ void StatementWalker::walkSwitch(const Placed &P, const SwitchStmt &Switch) {
   Expressions.walk(Switch.getInit());
   Expressions.walk(Selector);
 
-  Decision D;
-  D.Kind = Decision::Switch;
+  PlannedDecision D;
+  D.Kind = DecisionKind::Switch;
   D.At = Unit.Map.locate(Where.Begin, Where.End);
   D.Text = Unit.Map.spelling(Where.Begin, Where.End);
   Placed Body = placeArm(*Switch.getBody(), Switch.getRParenLoc());
@@ -49,7 +49,7 @@ void StatementWalker::walkSwitch(const Placed &P, const SwitchStmt &Switch) {
   GoesOn ? enter(NoCount) : jumpAway();
 
   std::vector<CountId> Arms;
-  for (const Outcome &Arm : D.Outcomes)
+  for (const auto &Arm : D.Outcomes)
     Arms.push_back(Arm.Taken);
   if (Unit.Leaves.in(Switch.getInit()) + Unit.Leaves.in(Variable) +
           Unit.Leaves.in(Switch.getCond()) ==

@@ -137,7 +137,7 @@ llvm::Expected<WrapperUse> fitWrapper(const WrapEntry &Entry, const FunctionDecl
   auto Refuse = [&](const Twine &Cause) {
     return errorAt(Entry.MapFile, Entry.Line, 0,
                    "wrapper '" + Entry.Wrapper + "' does not fit '" + Entry.Function +
-                       "' as used at " + describePlace(Unit.Map, Offset) + ": " + Cause);
+                       "' as used at " + Unit.Map.placeOf(Offset).text() + ": " + Cause);
   };
   if (Allocator.isVariadic() && Allocator.hasPrototype())
     return Refuse("no tag can follow a variable number of arguments");

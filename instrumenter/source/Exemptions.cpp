@@ -49,7 +49,7 @@ std::string reasonIn(StringRef Rest) {
 
 class ExemptionReader {
 public:
-  ExemptionReader(const OriginalFile &File, StringRef Path, std::vector<std::string> &Warnings)
+  ExemptionReader(const OriginalFile &File, StringRef Path, std::vector<Diagnostic> &Warnings)
       : File(File), Path(Path), Warnings(Warnings) {}
 
   std::vector<Exemption> read() {
@@ -138,13 +138,13 @@ private:
   }
 
   void warn(const Marker &Mark, const std::string &Text) {
-    Warnings.push_back(formatv("{0}:{1}:{2}: {3} {4}", Path, File.Lines.lineOf(Mark.Offset),
-                               File.Lines.columnOf(Mark.Offset), Mark.Word, Text));
+    Place At{Path.str(), File.Lines.lineOf(Mark.Offset), File.Lines.columnOf(Mark.Offset)};
+    Warnings.push_back({std::move(At), Diagnostic::Warning, Mark.Word.str() + " " + Text});
   }
 
   const OriginalFile &File;
   StringRef Path;
-  std::vector<std::string> &Warnings;
+  std::vector<Diagnostic> &Warnings;
   std::map<StringRef, Marker> Regions; ///< That are open, by the marker that closes them.
   std::vector<Exemption> Found;
 };
@@ -152,7 +152,7 @@ private:
 } // namespace
 
 std::vector<Exemption> findExemptions(const OriginalFile &File, StringRef Path,
-                                      std::vector<std::string> &Warnings) {
+                                      std::vector<Diagnostic> &Warnings) {
   return ExemptionReader(File, Path, Warnings).read();
 }
 

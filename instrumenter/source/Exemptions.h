@@ -2,15 +2,16 @@
 #ifndef CT_INSTRUMENTER_SOURCE_EXEMPTIONS_H
 #define CT_INSTRUMENTER_SOURCE_EXEMPTIONS_H
 
+#include "formats/Diagnostic.h"
 #include "formats/UnitRecord.h"
 #include "instrumenter/source/OriginalFile.h"
 
 namespace ct {
 
 /// The exemptions in `File`, with Exemption::File left 0. A comment with a mistake
-/// exempts nothing and draws a warning that starts with `Path`.
+/// exempts nothing and draws a warning about `Path`.
 std::vector<Exemption> findExemptions(const OriginalFile &File, llvm::StringRef Path,
-                                      std::vector<std::string> &Warnings);
+                                      std::vector<Diagnostic> &Warnings);
 
 } // namespace ct
 

@@ -220,6 +220,11 @@ Location SourceMap::locate(unsigned Offset) {
   return {Self->number(File), std::max(1U, Line), 1};
 }
 
+Place SourceMap::placeOf(unsigned Offset) {
+  const Location At = locate(Offset);
+  return {pathAt(Offset).str(), At.Line, At.Column};
+}
+
 Location SourceMap::locate(unsigned Begin, unsigned End) {
   if (const std::optional<WrittenRange> Written = Self->written(Begin, End))
     return Self->place(*Self->passageAt(Begin).File, Written->first);
@@ -264,7 +269,7 @@ std::vector<SourceFile> SourceMap::files() const {
   return Files;
 }
 
-std::vector<Exemption> SourceMap::exemptions(std::vector<std::string> &Warnings) const {
+std::vector<Exemption> SourceMap::exemptions(std::vector<Diagnostic> &Warnings) const {
   std::vector<Exemption> All;
   for (KnownFile *File : Self->Located)
     for (Exemption &Found : findExemptions(File->content(), File->Relative, Warnings)) {

@@ -2,6 +2,7 @@
 #ifndef CT_INSTRUMENTER_SOURCE_SOURCEMAP_H
 #define CT_INSTRUMENTER_SOURCE_SOURCEMAP_H
 
+#include "formats/Diagnostic.h"
 #include "formats/UnitRecord.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -28,6 +29,9 @@ public:
   /// Where the token at `Offset` was written. One from a macro's body belongs to the macro's use.
   Location locate(unsigned Offset);
 
+  /// The same, for a message.
+  Place placeOf(unsigned Offset);
+
   /// Where the expression in [Begin, End) starts. Unlike its first token, `x > 0` from the body of
   /// `POSITIVE(x)` belongs to the macro's use.
   Location locate(unsigned Begin, unsigned End);
@@ -43,7 +47,7 @@ public:
   std::vector<SourceFile> files() const;
 
   /// The exemptions that comments in those files declare. Mistakes in them go to `Warnings`.
-  std::vector<Exemption> exemptions(std::vector<std::string> &Warnings) const;
+  std::vector<Exemption> exemptions(std::vector<Diagnostic> &Warnings) const;
 
 private:
   struct State;

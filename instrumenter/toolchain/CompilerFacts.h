@@ -2,23 +2,31 @@
 #ifndef CT_INSTRUMENTER_TOOLCHAIN_COMPILERFACTS_H
 #define CT_INSTRUMENTER_TOOLCHAIN_COMPILERFACTS_H
 
-#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
 
 namespace ct {
 
-enum class CompilerFamily : uint8_t { Gcc, Clang, TinyC, Unknown };
-
+/// With none of these, generated code is plain C89.
 struct Abilities {
+  bool Sections = false;             ///< The attributes section, aligned and used.
+  bool Retain = false;               ///< The attribute that keeps data from --gc-sections.
+  bool Attributes = false;           ///< unused, noinline and weak, and `__inline__`.
+  bool Cleanups = false;             ///< The attributes cleanup and always_inline.
+  bool StatementExpressions = false; ///< With `__extension__` and `__auto_type`.
+  bool InlineAssembly = false;       ///< GCC's, with operands, in a statement expression.
+  bool Atomics = false;              ///< The `__atomic` builtins.
+  bool MixDeclarations = false;      ///< From C99 on, a declaration may follow a statement.
+  /// An asm statement makes it forget only what the statement says that it changes.
+  bool KeepValuesOverAssembly = false;
+  /// It may evaluate both arms of a `?:` if they could be constants.
+  bool EvaluateBothArms = false;
   bool SpeakClangsDialect = false; ///< Clang reads its text with no help.
 };
 
 /// The user's compiler, as set up for one unit.
 struct CompilerFacts {
-  bool isGnu() const { return Family == CompilerFamily::Gcc || Family == CompilerFamily::Clang; }
-  CompilerFamily Family = CompilerFamily::Gcc;
   Abilities Can;
   std::string Triple; ///< That Clang reads the text for; it decides the sizes of types.
   bool IsCxx = false;

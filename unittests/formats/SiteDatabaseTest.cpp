@@ -117,7 +117,7 @@ TEST_F(Database, MovesWithItsProject) {
 /// Has every field of version 1, none at its default.
 UnitRecord sampleUnit() {
   Location At{1, 200, 3};
-  Decision D{Decision::Loop,          At,   "a && b",         {{"true", At, 1}}, "cc&",
+  Decision D{DecisionKind::Loop,      At,   "a && b",         {{"true", At, 1}}, "cc&",
              {{At, "a", 1, 2, 3, 4}}, true, {{"TF", true, 2}}};
   UnitRecord Unit{"src/a.c", 0x1122334455667788, 0x99aabbccddeeff00, 300, 7, 16};
   Unit.Files = {{"src/a.c", 1}, {"a.h", UINT64_MAX}};

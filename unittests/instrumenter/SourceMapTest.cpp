@@ -64,11 +64,13 @@ protected:
   std::vector<std::string> exemptions(StringRef Source) {
     load(Source);
     Map->locate(Text.size() - 1);
-    std::vector<std::string> Lines, Warnings;
+    std::vector<std::string> Lines;
+    std::vector<Diagnostic> Warnings;
     for (const Exemption &Found : Map->exemptions(Warnings))
       Lines.push_back(formatv("{0}-{1}{2} {3}", Found.FirstLine, Found.LastLine,
                               Found.OnlyDecisions ? " decisions" : "", Found.Reason));
-    Lines.insert(Lines.end(), Warnings.begin(), Warnings.end());
+    for (const Diagnostic &Warning : Warnings)
+      Lines.push_back(Warning.At.text() + ": " + Warning.Text);
     return Lines;
   }
 

@@ -78,7 +78,7 @@ private:
   }
 
   void fields(const FileCoverage &File) {
-    auto IsSwitch = [](const DecisionCoverage &D) { return D.Kind == Decision::Switch; };
+    auto IsSwitch = [](const DecisionCoverage &D) { return D.Kind == DecisionKind::Switch; };
     text("path", File.Path);
     J.attribute("source", nameOf(File.Source.State));
     totals(File.Totals);
@@ -121,7 +121,7 @@ private:
     J.attribute("kind", nameOf(D.Kind));
     text("text", D.Text);
     objects("outcomes", D.Outcomes);
-    if (D.Kind != Decision::Switch)
+    if (D.Kind != DecisionKind::Switch)
       objects("conditions", D.Conditions);
   }
 

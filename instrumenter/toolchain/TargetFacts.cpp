@@ -1,7 +1,6 @@
-#include "instrumenter/driver/TargetFacts.h"
+#include "instrumenter/toolchain/TargetFacts.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 
@@ -9,27 +8,7 @@ namespace ct {
 namespace {
 
 using Flags = std::vector<std::string>;
-
-class Macros {
-public:
-  explicit Macros(StringRef Definitions) {
-    for (StringRef Line : split(Definitions, '\n'))
-      if (Line.consume_front("#define "))
-        Values.insert(Line.rtrim().split(' '));
-  }
-  bool has(StringRef Name) const { return Values.contains(Name); }
-  StringRef text(StringRef Name) const { return Values.lookup(Name); }
-  /// 0 if it is not defined.
-  unsigned number(StringRef Name) const {
-    unsigned Value = 0;
-    return text(Name).rtrim('L').getAsInteger(0, Value) ? 0 : Value;
-  }
-  bool isBigEndian() const { return text("__BYTE_ORDER__") == "__ORDER_BIG_ENDIAN__"; }
-  bool is64Bit() const { return number("__SIZEOF_POINTER__") == 8; }
-
-private:
-  StringMap<StringRef> Values;
-};
+using Macros = PredefinedMacros;
 
 std::string x86(const Macros &M, Flags &Out) {
   // The sizes of vector operands in inline assembly are checked against these.
@@ -185,15 +164,9 @@ bool isPassedOn(StringRef Flag) {
 
 } // namespace
 
-CompilerFacts deduceFacts(StringRef Definitions, ArrayRef<std::string> UserFlags, bool IsCxx) {
-  Macros M(Definitions);
+CompilerFacts deduceFacts(const PredefinedMacros &M, ArrayRef<std::string> UserFlags, bool IsCxx) {
   CompilerFacts Facts;
   Facts.IsCxx = IsCxx;
-  Facts.Family = M.has("__TINYC__")   ? CompilerFamily::TinyC
-                 : M.has("__clang__") ? CompilerFamily::Clang
-                 : M.has("__GNUC__")  ? CompilerFamily::Gcc
-                                      : CompilerFamily::Unknown;
-  Facts.Can.SpeakClangsDialect = Facts.Family == CompilerFamily::Clang;
   Facts.Hosted = M.has("__linux__") && M.text("__STDC_HOSTED__") != "0";
   if (std::string Processor = processor(M, Facts.ParseFlags); !Processor.empty())
     Facts.Triple = Processor + "-" + operatingSystem(M);

@@ -1,0 +1,130 @@
+#include "instrumenter/toolchain/CompilerCommand.h"
+#include "instrumenter/toolchain/Toolchain.h"
+#include "clang/Driver/Types.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace ct {
+namespace {
+
+/// As -x would name it; empty for what goes to the linker.
+StringRef languageOfPath(StringRef Path) {
+  namespace types = clang::driver::types;
+  StringRef Extension = sys::path::extension(Path);
+  if (!Extension.consume_front("."))
+    return "";
+  // Only GCC knows these.
+  if (Extension == "sx")
+    return "assembler-with-cpp";
+  if (Extension == "ixx")
+    return "c++-module";
+  if (is_contained({"hp", "h++", "HPP", "tcc"}, Extension))
+    return "c++-header";
+  types::ID Type = types::lookupTypeForExtension(Extension);
+  return Type == types::TY_INVALID || Type == types::TY_Object ? "" : types::getTypeName(Type);
+}
+
+StringRef languageOf(const Argument &Input) {
+  return Input.Language.empty() ? languageOfPath(Input.Text[0]) : Input.Language;
+}
+
+bool isLauncher(StringRef Program) {
+  return is_contained({"ccache", "sccache", "distcc", "icecc", "buildcache"},
+                      sys::path::filename(Program));
+}
+
+} // namespace
+
+Expected<CompilerCommand> CompilerCommand::parse(const Words &Command, StringRef Directory,
+                                                 const Toolchain &Tools) {
+  CompilerCommand Result;
+  Result.Tools = &Tools;
+  Result.Directory = Directory.str();
+  auto Next = Command.begin();
+  while (Next + 1 != Command.end() && isLauncher(*Next) && !Next[1].starts_with('-'))
+    Result.Launchers.push_back(*Next++);
+  Result.Compiler = *Next++;
+
+  SmallVector<const char *> Expanded;
+  for (; Next != Command.end(); ++Next)
+    Expanded.push_back(Next->c_str());
+  BumpPtrAllocator Memory;
+  cl::ExpansionContext Expansion(Memory, cl::TokenizeGNUCommandLine);
+  if (Error Failure = Expansion.setCurrentDir(Directory).expandResponseFiles(Expanded))
+    return Failure;
+  Tools.readArguments(Expanded, Result);
+  return Result;
+}
+
+Words CompilerCommand::words(std::initializer_list<Role> Roles) const {
+  Words Result;
+  for (const Argument &A : Arguments)
+    if (is_contained(Roles, A.Use))
+      append(Result, A.Text);
+  return Result;
+}
+
+Words CompilerCommand::values(std::initializer_list<StringRef> Names) const {
+  Words Result;
+  for (const Argument &A : Arguments)
+    if (is_contained(Names, A.Name))
+      Result.push_back(A.Value);
+  return Result;
+}
+
+bool CompilerCommand::has(StringRef Name) const { return !values({Name}).empty(); }
+
+bool CompilerCommand::has(StringRef Name, StringRef Value) const {
+  return is_contained(values({Name}), Value);
+}
+
+bool CompilerCommand::hasPrefix(StringRef Prefix) const { return !last({Prefix}).empty(); }
+
+StringRef CompilerCommand::last(std::initializer_list<StringRef> Prefixes) const {
+  for (const Argument &A : reverse(Arguments))
+    if (any_of(Prefixes, [&](StringRef Prefix) { return A.Name.starts_with(Prefix); }))
+      return A.Name;
+  return "";
+}
+
+std::vector<const Argument *> CompilerCommand::inputs() const {
+  std::vector<const Argument *> Result;
+  for (const Argument &A : Arguments)
+    if (A.Use == Role::Input)
+      Result.push_back(&A);
+  return Result;
+}
+
+bool CompilerCommand::isCxxDriver() const {
+  return sys::path::filename(Compiler).contains("++") || has("--driver-mode=g++");
+}
+
+bool CompilerCommand::isCxx(const Argument &Input) const {
+  return languageOf(Input).starts_with("c++") || (Input.Language.empty() && isCxxDriver());
+}
+
+InputKind kindOf(const Argument &Input) {
+  StringRef Language = languageOf(Input);
+  if (is_contained({"c", "c++", "cpp-output", "c++-cpp-output"}, Language))
+    return InputKind::Source;
+  if (Language.starts_with("c++-module"))
+    return InputKind::Module;
+  if (Language.contains("-header"))
+    return InputKind::Header;
+  return Language.empty() ? InputKind::Linked : InputKind::OtherCode;
+}
+
+bool isPreprocessed(const Argument &Input) { return languageOf(Input).ends_with("cpp-output"); }
+
+Words inputWords(const Argument &Input) {
+  if (Input.Language.empty())
+    return Input.Text;
+  return {"-x", Input.Language, Input.Text[0]};
+}
+
+bool hasSourceExtension(StringRef Path) { return is_contained({"c", "c++"}, languageOfPath(Path)); }
+
+} // namespace ct

@@ -1,0 +1,42 @@
+#include "instrumenter/toolchain/GnuLike.h"
+#include "instrumenter/toolchain/GnuOptions.h"
+
+using namespace llvm;
+
+namespace ct {
+namespace {
+
+class GccToolchain : public GnuLikeToolchain {
+  bool recognises(const PredefinedMacros &Defined) const override {
+    return Defined.has("__GNUC__");
+  }
+
+  void readArguments(ArrayRef<const char *> Given, CompilerCommand &Command) const override {
+    auto Own = [](ArrayRef<const char *> Rest) -> size_t {
+      return isOneOf(Rest[0], "-aux-info -dumpbase --dumpbase -dumpbase-ext --dumpbase-ext "
+                              "--dumpdir --dump -wrapper -imultiarch --embed-directory --entry "
+                              "--for-assembler -h -R")
+                 ? 2
+                 : 0;
+    };
+    readGnuOptions(Given, Own, Command);
+    splitPreprocessorOptions(Command);
+  }
+
+  CompilerFacts describe(const PredefinedMacros &Defined, const CompilerCommand &Command,
+                         bool IsCxx) const override {
+    CompilerFacts Facts = GnuLikeToolchain::describe(Defined, Command, IsCxx);
+    Facts.Can.Retain = Facts.Hosted; // Its bare-metal builds ignore the attribute.
+    Facts.Can.KeepValuesOverAssembly = true;
+    return Facts;
+  }
+};
+
+} // namespace
+
+const Toolchain &gccToolchain() {
+  static const GccToolchain Family;
+  return Family;
+}
+
+} // namespace ct

@@ -1,0 +1,86 @@
+#include "instrumenter/toolchain/GnuLike.h"
+#include "instrumenter/toolchain/GnuOptions.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace ct {
+
+CompilerFacts GnuLikeToolchain::describe(const PredefinedMacros &Defined,
+                                         const CompilerCommand &Command, bool IsCxx) const {
+  CompilerFacts Facts = Toolchain::describe(Defined, Command, IsCxx);
+  Facts.Can = {.Sections = true,
+               .Attributes = true,
+               .Cleanups = true,
+               .StatementExpressions = true,
+               .InlineAssembly = true,
+               .Atomics = true,
+               .MixDeclarations = true};
+  return Facts;
+}
+
+Words GnuLikeToolchain::textFlags(bool IsCxx) const {
+  return {"-x", IsCxx ? "c++-cpp-output" : "cpp-output"};
+}
+
+Words GnuLikeToolchain::includeFlags(StringRef Folder) const {
+  return {"-idirafter", Folder.str()};
+}
+
+Words GnuLikeToolchain::dependencyTarget(const CompilerCommand &Command) {
+  if (Command.Output.empty() || Command.has("-MT") || Command.has("-MQ"))
+    return {};
+  return {"-MQ", Command.Output};
+}
+
+Words GnuLikeToolchain::dependencyFlags(const CompilerCommand &Command, StringRef Output) const {
+  Words Flags = Toolchain::dependencyFlags(Command, Output);
+  if (Command.has("-MD") || Command.has("-MMD"))
+    append(Flags, dependencyTarget(Command));
+  return Flags;
+}
+
+Words GnuLikeToolchain::preprocessLine(const SourceCommand &Unit, const Words &Dependencies) const {
+  Words Line = Toolchain::preprocessLine(Unit, Dependencies);
+  // With the definitions in the text, SourceMap can tell what each macro's use became. Warnings
+  // are left to the check: one that needs the parser's view, as of unused macros, is false here.
+  append(Line, {"-dD", "-w"});
+  return Line;
+}
+
+std::optional<Words> GnuLikeToolchain::quickCheckLine(const SourceCommand &Unit,
+                                                      StringRef Text) const {
+  // Builds commonly make errors of these alone, and the parser finds them.
+  auto CanFailLater = [](const Argument &A) {
+    StringRef Flag = A.Name;
+    return Flag == "-Werror" ||
+           (Flag.consume_front("-Werror=") &&
+            !isOneOf(Flag, "format-security implicit-function-declaration implicit-int "
+                           "incompatible-pointer-types int-conversion vla date-time"));
+  };
+  if (!Unit.Command.has("-w") &&
+      (any_of(Unit.Command.Arguments, CanFailLater) || Text.contains(" diagnostic error")))
+    return std::nullopt;
+  Words Line = originalFlags(Unit);
+  Line.push_back("-fsyntax-only");
+  append(Line, leftoverFlags());
+  append(Line, inputWords(Unit.Source));
+  return Line;
+}
+
+Words GnuLikeToolchain::fullCheckLine(const SourceCommand &Unit, StringRef Output) const {
+  Words Line = Toolchain::fullCheckLine(Unit, Output);
+  Line.push_back("-g0");
+  return Line;
+}
+
+Words GnuLikeToolchain::instrumentedLine(const CompilerCommand &Command) const {
+  Words Line = Toolchain::instrumentedLine(Command);
+  Line.push_back("-w");
+  // The assembler looks there for .include and .incbin.
+  for (const std::string &Folder : Command.values({"-I"}))
+    Line.push_back("-I" + Folder);
+  return Line;
+}
+
+} // namespace ct
