@@ -25,7 +25,7 @@ std::optional<std::string> presentRoot(const DatabaseHeader &Header, StringRef F
   if (!Header.Root.empty() && isWithin(Folder, Beside) && Beside != Folder)
     return Beside;
   if (sys::fs::is_directory(Header.Root))
-    return Header.Root;
+    return realPath(Header.Root);
   return std::nullopt;
 }
 
@@ -97,11 +97,11 @@ uint64_t sourceHash(const UnitRecord &Unit) {
 
 Expected<DatabaseWriter> DatabaseWriter::open(StringRef Folder, StringRef ProposedRoot) {
   DatabaseWriter Writer;
-  Writer.Folder = absolutePath(Folder);
+  Writer.Folder = realPath(Folder);
   Expected<DatabaseHeader> Header = loadOrEmpty<DatabaseHeader>(headerPath(Writer.Folder));
   if (!Header)
     return Header.takeError();
-  Writer.Root = presentRoot(*Header, Writer.Folder).value_or(ProposedRoot.str());
+  Writer.Root = presentRoot(*Header, Writer.Folder).value_or(realPath(ProposedRoot));
   return Writer;
 }
 

@@ -84,6 +84,13 @@ std::string absolutePath(const Twine &Path, StringRef Base) {
   return Result.str().str();
 }
 
+std::string realPath(const Twine &Path, StringRef Base) {
+  std::error_code Code;
+  const std::filesystem::path Whole = std::filesystem::path(absolutePath(".", Base)) / Path.str();
+  const std::string Real = std::filesystem::weakly_canonical(Whole, Code).string();
+  return absolutePath(Code ? Whole.string() : Real);
+}
+
 std::string relativePath(StringRef Path, StringRef Base) {
   return std::filesystem::path(Path.str()).lexically_relative(Base.str()).string();
 }

@@ -24,6 +24,9 @@ llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Content);
 /// Absolute and without "." or "..". A relative `Path` starts from `Base`, or the current folder.
 std::string absolutePath(const llvm::Twine &Path, llvm::StringRef Base = "");
 
+/// The same, and with no link in it as far as it exists.
+std::string realPath(const llvm::Twine &Path, llvm::StringRef Base = "");
+
 /// The way from the folder `Base` to `Path`. Both are absolute.
 std::string relativePath(llvm::StringRef Path, llvm::StringRef Base);
 

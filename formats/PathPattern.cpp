@@ -46,8 +46,15 @@ bool PathPattern::matches(StringRef AbsolutePath) const {
   return Reached.back();
 }
 
-bool matchesAny(ArrayRef<PathPattern> Patterns, StringRef AbsolutePath) {
-  return any_of(Patterns, [&](const PathPattern &P) { return P.matches(AbsolutePath); });
+bool PathPattern::pointsAt(StringRef AbsolutePath) const {
+  const bool Floats = !Names.empty() && Names.front() == "**";
+  return matches(AbsolutePath) && (!Floats || isWithin(AbsolutePath, Base));
+}
+
+bool matchesAny(ArrayRef<PathPattern> Patterns, const FileNames &File) {
+  return any_of(Patterns, [&](const PathPattern &P) {
+    return P.matches(File.Real) || (File.Reached != File.Real && P.matches(File.Reached));
+  });
 }
 
 } // namespace ct

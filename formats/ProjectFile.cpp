@@ -145,7 +145,7 @@ private:
 } // namespace
 
 Expected<ProjectSettings> parseProjectFile(StringRef Text, StringRef Path) {
-  std::string Folder = absolutePath(sys::path::parent_path(Path));
+  std::string Folder = realPath(sys::path::parent_path(Path));
   ProjectSettings Settings;
   if (Error Failure = readYaml(
           Text, Path, [&](const YAML::Node &Root) { Settings = Reader(Folder).read(Root); }))

@@ -7,8 +7,8 @@ using namespace llvm;
 
 namespace ct {
 
-bool Selection::holdsFile(StringRef AbsolutePath) const {
-  return Paths.empty() || matchesAny(Paths, AbsolutePath);
+bool Selection::holdsFile(const FileNames &File) const {
+  return Paths.empty() || matchesAny(Paths, File);
 }
 
 bool Selection::holdsFunction(StringRef Name) const {
@@ -16,20 +16,29 @@ bool Selection::holdsFunction(StringRef Name) const {
          any_of(Functions, [&](const std::string &Pattern) { return matchesName(Pattern, Name); });
 }
 
-static bool isFilteredOut(const ProjectSettings &Settings, StringRef Path) {
+static bool isFilteredOut(const ProjectSettings &Settings, const FileNames &Path) {
   return matchesAny(Settings.Exclude, Path) ||
          (!Settings.Include.empty() && !matchesAny(Settings.Include, Path));
 }
 
-bool ProjectSettings::leavesOut(StringRef AbsolutePath) const {
-  return isFilteredOut(*this, AbsolutePath) && none_of(Rules, [&](const FunctionRule &Rule) {
-           return Rule.Excluded == false && Rule.Where.holdsFile(AbsolutePath);
+bool ProjectSettings::leavesOut(const FileNames &File) const {
+  return isFilteredOut(*this, File) && none_of(Rules, [&](const FunctionRule &Rule) {
+           return Rule.Excluded == false && Rule.Where.holdsFile(File);
          });
 }
 
-FunctionSettings ProjectSettings::forFunction(StringRef AbsolutePath, StringRef Name) const {
+bool ProjectSettings::asksFor(const FileNames &File) const {
+  auto PointsAt = [&](const PathPattern &P) {
+    return P.pointsAt(File.Real) || P.pointsAt(File.Reached);
+  };
+  return any_of(Include, PointsAt) || any_of(Rules, [&](const FunctionRule &Rule) {
+           return Rule.Excluded == false && any_of(Rule.Where.Paths, PointsAt);
+         });
+}
+
+FunctionSettings ProjectSettings::forFunction(const FileNames &File, StringRef Name) const {
   FunctionSettings Result;
-  Result.Excluded = isFilteredOut(*this, AbsolutePath);
+  Result.Excluded = isFilteredOut(*this, File);
   auto Apply = [&](const FunctionRule &Rule) {
     Result.Excluded = Rule.Excluded.value_or(Result.Excluded);
     Result.Level = Rule.Level.value_or(Result.Level);
@@ -38,7 +47,7 @@ FunctionSettings ProjectSettings::forFunction(StringRef AbsolutePath, StringRef 
   };
   Apply(Defaults);
   for (const FunctionRule &Rule : Rules)
-    if (Rule.Where.holdsFunction(Name) && Rule.Where.holdsFile(AbsolutePath))
+    if (Rule.Where.holdsFunction(Name) && Rule.Where.holdsFile(File))
       Apply(Rule);
   return Result;
 }
@@ -56,14 +65,16 @@ exemptedLines(const ExemptionRule &Rule, const UnitRecord &Unit, uint32_t File) 
   return Lines;
 }
 
-std::vector<Exemption> ProjectSettings::exemptionsOf(const UnitRecord &Unit,
-                                                     StringRef UnitRoot) const {
+std::vector<Exemption> ProjectSettings::exemptionsOf(const UnitRecord &Unit, StringRef UnitRoot,
+                                                     ArrayRef<std::string> ReachedAs) const {
   std::vector<Exemption> Result;
   for (const ExemptionRule &Rule : Exemptions)
-    for (uint32_t File = 0; File < Unit.Files.size(); ++File)
-      if (Rule.Where.holdsFile(absolutePath(Unit.Files[File].Path, UnitRoot)))
+    for (uint32_t File = 0; File < Unit.Files.size(); ++File) {
+      const std::string Real = absolutePath(Unit.Files[File].Path, UnitRoot);
+      if (Rule.Where.holdsFile({Real, ReachedAs.empty() ? Real : ReachedAs[File]}))
         for (auto [First, Last] : exemptedLines(Rule, Unit, File))
           Result.push_back({File, First, Last, Rule.OnlyDecisions, Rule.Reason});
+    }
   return Result;
 }
 
@@ -119,13 +130,13 @@ Error setCounterSection(Settings &S, StringRef Value, StringRef) {
   return Error::success();
 }
 
-template <bool Settings::*Field> Error setSwitch(Settings &S, StringRef Value, StringRef) {
+template <auto Field> Error setSwitch(Settings &S, StringRef Value, StringRef) {
   return parseSwitch(Value).moveInto(S.*Field);
 }
 
 template <std::string Settings::*Field>
 Error setPath(Settings &S, StringRef Value, StringRef Base) {
-  S.*Field = absolutePath(Value, Base);
+  S.*Field = realPath(Value, Base);
   return Error::success();
 }
 
@@ -173,7 +184,10 @@ constexpr Setting Table[] = {
      "leave-out-macros"},
     {"call-coverage", "", "Record whether each call was made", setSwitch<&Settings::CallCoverage>},
     {"unique-cause", "", "Record what unique-cause MC/DC needs", setSwitch<&Settings::UniqueCause>},
-    {"strict", "", "Fail if a function cannot be instrumented", setSwitch<&Settings::Strict>},
+    {"strict", "", "Fail if a source or a function cannot be instrumented",
+     setSwitch<&Settings::Strict>},
+    {"verify", "", "Compare each object's symbols and start-up code with the original's",
+     setSwitch<&Settings::Verify>},
     {"part", "K/N", "Probe only share K of N of the functions", setPart},
     {"skip-covered", "capture", "Leave out the probes that this capture has hit", addCapture,
      "skip-covered"},

@@ -14,7 +14,7 @@ struct Selection {
   std::vector<PathPattern> Paths;
   std::vector<std::string> Functions;
 
-  bool holdsFile(llvm::StringRef AbsolutePath) const;
+  bool holdsFile(const FileNames &File) const;
   bool holdsFunction(llvm::StringRef Name) const;
 };
 
@@ -52,13 +52,18 @@ struct ProjectSettings {
   bool Memory = false, Strict = false, CallCoverage = false, UniqueCause = false;
   bool UnitTable = false, BitBand = false, CodeInRam = false, AllWarnings = false,
        LinkRuntime = true;
+  std::optional<bool> Verify; ///< Unless it is given, on where it needs no further compile.
 
   bool tracksMemory() const { return Memory || !Maps.empty(); }
   /// Whether no function of this file can be instrumented, whatever its name.
-  bool leavesOut(llvm::StringRef AbsolutePath) const;
-  FunctionSettings forFunction(llvm::StringRef AbsolutePath, llvm::StringRef Name) const;
-  /// The exemptions that fall on `Unit`, whose paths start from `UnitRoot`.
-  std::vector<Exemption> exemptionsOf(const UnitRecord &Unit, llvm::StringRef UnitRoot) const;
+  bool leavesOut(const FileNames &File) const;
+  /// Whether `include`, or a rule with `exclude: false`, points at this file.
+  bool asksFor(const FileNames &File) const;
+  FunctionSettings forFunction(const FileNames &File, llvm::StringRef Name) const;
+  /// The exemptions that fall on `Unit`, whose paths start from `UnitRoot`. `ReachedAs` has the
+  /// other name of each of its files, if it is not empty.
+  std::vector<Exemption> exemptionsOf(const UnitRecord &Unit, llvm::StringRef UnitRoot,
+                                      llvm::ArrayRef<std::string> ReachedAs = {}) const;
 };
 
 /// Something that is both an option and a key of ct.yaml.

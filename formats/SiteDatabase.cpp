@@ -73,7 +73,7 @@ void setStaleUnitsAside(SiteDatabase &Database) {
   bool HasSources = holdsASource(Database, Database.Root);
   StringMap<uint64_t> Disputed = disputedFiles(Database);
   makeDormant(Database, Database.Units, [&](const UnitRecord &Unit) {
-    return (HasSources && !hasSource(Unit, Database.Root)) ||
+    return (HasSources && !hasSource(Unit, Database.Root) && Unit.Source != StreamedSource) ||
            any_of(Unit.Files, [&](const SourceFile &File) {
              auto Present = Disputed.find(File.Path);
              return Present != Disputed.end() && Present->second != File.Hash;

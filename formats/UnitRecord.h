@@ -145,6 +145,8 @@ struct MemorySite {
 
 /// Something inside an instrumented function that is not measured.
 struct Skip {
+  /// Such a one has no line, and says that the settings leave the whole source out.
+  bool isOfExcludedSource() const { return At.Line == 0; }
   Location At;
   std::string What;
   std::string Reason;
@@ -163,6 +165,9 @@ struct ErrorName {
   uint8_t Type = 0; ///< The function type whose calls return it; 0 for any.
   std::string Name;
 };
+
+/// The name of a source that came from standard input or a pipe.
+constexpr const char *StreamedSource = "<stdin>";
 
 struct UnitRecord {
   std::string Source; ///< Relative to the project's root.

@@ -13,7 +13,7 @@ if(CT_STATIC_CLANG)
   list(TRANSFORM clang_archives REPLACE ".+" "${LLVM_LIBRARY_DIR}/libclang\\0.a")
   execute_process(COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-config" --link-static --libfiles
                           frontendopenmp frontendhlsl frontenddriver windowsdriver option
-                          profiledata object
+                          profiledata object demangle
                   OUTPUT_VARIABLE llvm_archives COMMAND_ERROR_IS_FATAL ANY)
   separate_arguments(llvm_archives UNIX_COMMAND "${llvm_archives}")
   target_link_libraries(ct-cc PRIVATE ct_formats ${clang_archives} ${llvm_archives} z

@@ -1,25 +1,18 @@
 #include "instrumenter/Instrument.h"
-#include "formats/Files.h"
+#include "instrumenter/DeepStack.h"
 #include "instrumenter/probes/FlagStore.h"
 #include "instrumenter/probes/Render.h"
 #include "instrumenter/probes/Switchable.h"
 #include "instrumenter/sites/FindSites.h"
-#include "llvm/Support/thread.h"
 
 namespace ct {
 namespace {
-
-/// Clang and the walks over its tree recurse once for each level of an expression. A page of
-/// this stack costs nothing until it is touched.
-template <typename Job> void onDeepStack(Job Run) {
-  constexpr unsigned StackBytes = 1U << 30;
-  llvm::thread(std::optional(StackBytes), Run).join();
-}
 
 struct PlannedUnit {
   UnitRequest Request;
   UnitPlan Plan;
   CounterLayout Layout;
+  std::vector<std::string> ReachedAs;
 };
 
 llvm::Error plan(PlannedUnit &Unit) {
@@ -27,7 +20,7 @@ llvm::Error plan(PlannedUnit &Unit) {
   if (Request.Compiler.BitBand)
     if (llvm::Error Failure = checkBitBand(Request.Compiler))
       return errorIn(Request.Source, toString(std::move(Failure)));
-  SourceMap Map(Request.Preprocessed, Request.Directory, Request.Root, Request.LeftOutMacros);
+  SourceMap Map(Request.Preprocessed, Request.Files, Request.LeftOutMacros);
   UnitPlan &Plan = Unit.Plan;
   if (llvm::Error Failure = findSites(Request, Map).moveInto(Plan))
     return Failure;
@@ -38,28 +31,44 @@ llvm::Error plan(PlannedUnit &Unit) {
   Plan.Record.Source = Request.Source;
   Plan.Record.Exemptions = Map.exemptions(Plan.Warnings);
   Plan.Record.Files = Map.files();
+  Unit.ReachedAs = Map.reachedNames();
   Plan.resolve();
   Unit.Layout = layOutCounters(Plan, Request);
+  return llvm::Error::success();
+}
+
+llvm::Error onDeepStack(llvm::function_ref<void()> Job) {
+  llvm::Expected<bool> Finished = runOnDeepStack(Job);
+  if (!Finished)
+    return Finished.takeError();
+  if (!*Finished)
+    return llvm::make_error<LeftAlone>("the instrumenter crashed on it, or ran out of stack");
   return llvm::Error::success();
 }
 
 } // namespace
 
 llvm::Expected<InstrumentedUnit> instrumentUnit(UnitRequest Request) {
-  auto Unit = std::make_shared<PlannedUnit>(PlannedUnit{std::move(Request), {}, {}});
+  // After a crash it is in no state to be destroyed.
+  auto *Fragile = new PlannedUnit{std::move(Request)};
   std::optional<llvm::Error> Failure;
-  onDeepStack([&] { Failure = plan(*Unit); });
+  if (llvm::Error Crash = onDeepStack([&] { Failure = plan(*Fragile); }))
+    return Crash;
+  std::shared_ptr<const PlannedUnit> Unit(Fragile);
   if (*Failure)
     return std::move(*Failure);
 
-  auto Render = [Unit](uint32_t FirstTag) {
+  auto Render = [Unit](uint32_t FirstTag) -> llvm::Expected<std::string> {
     std::string Text;
-    onDeepStack([&] { Text = renderUnit({Unit->Request, Unit->Plan, Unit->Layout, FirstTag}); });
+    if (llvm::Error Crash = onDeepStack(
+            [&] { Text = renderUnit({Unit->Request, Unit->Plan, Unit->Layout, FirstTag}); }))
+      return Crash;
     return Text;
   };
   const UnitPlan &Plan = Unit->Plan;
-  return InstrumentedUnit{Plan.Record,   descriptorName(Plan.Record), Plan.Warnings,
-                          Plan.Failures, Plan.WrappersUsed,           Render};
+  return InstrumentedUnit{Plan.Record,   Unit->ReachedAs, descriptorName(Plan.Record),
+                          Plan.Warnings, Plan.Failures,   Plan.WrappersUsed,
+                          Render};
 }
 
 } // namespace ct

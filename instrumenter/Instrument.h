@@ -8,23 +8,25 @@
 
 #include "formats/Diagnostic.h"
 #include "formats/UnitRecord.h"
+#include "instrumenter/plan/LeftAlone.h"
 #include "instrumenter/plan/UnitRequest.h"
 
 namespace ct {
 
 struct InstrumentedUnit {
-  UnitRecord Record; ///< Stamped. FirstTag and ErrorNames are left to the caller.
+  UnitRecord Record;                  ///< Stamped. FirstTag and ErrorNames are left to the caller.
+  std::vector<std::string> ReachedAs; ///< The other name of each of its files.
   std::string Descriptor;
   std::vector<Diagnostic> Warnings; ///< A function left as it was draws one.
   /// The functions of Record that should have been instrumented and are not.
   std::vector<uint32_t> Failures;
   std::vector<std::string> WrappersUsed; ///< WrapEntry::Function of each entry that matched.
   /// The new text, once the unit has its range of tags. It is preprocessed, with line markers.
-  std::function<std::string(uint32_t FirstTag)> Render;
+  std::function<llvm::Expected<std::string>(uint32_t FirstTag)> Render;
 };
 
-/// Fails if a wrapper does not fit a call, or if the unit is past a limit. Safe to call from
-/// several threads; it brings its own stack.
+/// Fails with LeftAlone if the text cannot be read, and otherwise if the settings do not fit it.
+/// Safe to call from several threads; it brings its own stack.
 llvm::Expected<InstrumentedUnit> instrumentUnit(UnitRequest Request);
 
 } // namespace ct

@@ -109,7 +109,8 @@ public:
         Measured.insert(Key.At.File);
     }
     for (const Skip &S : Plan.Unit->Skips)
-      Merged.Skips.push_back({place(S.At), S.What, S.Reason});
+      if (!S.isOfExcludedSource())
+        Merged.Skips.push_back({place(S.At), S.What, S.Reason});
     for (const Exemption &E : Plan.Unit->Exemptions)
       Merged.Exemptions.emplace_back(E).File = FileIndex[E.File];
     return Measured;

@@ -1,9 +1,8 @@
 #include "instrumenter/driver/CompilerWrapper.h"
 #include "formats/Files.h"
-#include "instrumenter/driver/GeneratedText.h"
 #include "instrumenter/driver/Places.h"
 #include "instrumenter/driver/RuntimeLink.h"
-#include "instrumenter/driver/UnitSteps.h"
+#include "instrumenter/driver/SourceBuild.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -17,20 +16,12 @@ namespace {
 using Goal = CompilerCommand::Goal;
 using Product = Toolchain::Product;
 
-Expected<int> statusOf(Expected<Finished> Done) {
-  if (!Done)
-    return Done.takeError();
-  return Done->Status;
-}
-
 Expected<int> run(const Words &Line) { return statusOf(runProcess(Line, ".", Streams::Inherited)); }
 
-bool isSourceFile(const Argument &Input) {
-  return kindOf(Input) == InputKind::Source && Input.Text[0] != "-" &&
-         !Input.Text[0].starts_with("/dev/");
+bool isCOrCxx(const Argument *Input) {
+  return is_contained({InputKind::Source, InputKind::Module}, kindOf(*Input)) &&
+         Input->Text[0] != "/dev/null";
 }
-
-bool succeeded(Expected<int> &Status) { return Status && *Status == 0; }
 
 /// Whether a configure step is trying the compiler out. Such a program is no part of the project.
 bool isConfigureTest(const CompilerCommand &Command) {
@@ -42,8 +33,10 @@ bool isConfigureTest(const CompilerCommand &Command) {
                                       "/meson-private/"},
                   [&](StringRef Part) { return StringRef(Path).contains(Part); });
   };
+  auto IsStream = [&](const Argument *Input) { return isStream(*Input, Command.Directory); };
   return any_of(Command.inputs(), IsTestFile) || Command.Output == "/dev/null" ||
-         StringRef(Command.Output).contains("/cmTC_");
+         StringRef(Command.Output).contains("/cmTC_") ||
+         (Command.Output == "-" && any_of(Command.inputs(), IsStream));
 }
 
 class Wrapper {
@@ -51,12 +44,11 @@ public:
   Wrapper(Setup &With, const CompilerCommand &Command) : With(With), Command(Command) {}
 
   Expected<int> runAll();
+  Expected<int> runUnchanged(const Words &Line);
 
 private:
   std::string outputOf(const Argument &Source) const;
   Expected<int> compile(const Argument &Source, StringRef Object);
-  Expected<int> compileInstrumented(const UnitSteps &Steps, std::string Text, StringRef Object,
-                                    StringRef Output);
   Error writeWrappers() const;
   Expected<int> finish(const std::map<const Argument *, std::string> &Objects);
 
@@ -80,75 +72,33 @@ Expected<int> Wrapper::compile(const Argument &Source, StringRef Object) {
   Expected<UnitSteps> Steps = UnitSteps::create(With, Command, Source);
   if (!Steps)
     return Steps.takeError();
-  Words Dependencies = Tools.dependencyFlags(Command, outputOf(Source));
-  Words Original = Tools.originalLine(Steps->command(), Dependencies, Object);
-  if (isGeneratedFile(Steps->sourcePath()))
-    return run(Original);
-
-  bool IsGnu = Tools.writesDependenciesWhilePreprocessing();
-  Expected<Finished> Text = Steps->preprocess(IsGnu ? Dependencies : Words());
-  if (!Text)
-    return Text.takeError();
-  std::string Output = absolutePath(outputOf(Source));
-  if (Text->Status != 0 || !Steps->wantsInstrumenting(Text->Output)) {
-    Expected<int> Status = run(Original);
-    if (!succeeded(Status))
-      return Status;
-    if (Text->Status != 0) {
-      sys::fs::remove(Object);
-      return errorIn(Source.Text[0], "it compiles, but -E fails on it\n" + Text->Messages);
-    }
-    if (Error Failure = With.Database.forget(Steps->sourceName(), Output))
-      return Failure;
-    return 0;
-  }
-
-  // Other compilers may write a dependency file only when they compile.
-  Expected<int> Status =
-      IsGnu ? statusOf(Steps->check(Text->Output, Streams::Inherited)) : run(Original);
-  if (succeeded(Status))
-    Status = compileInstrumented(*Steps, std::move(Text->Output), Object, Output);
-  if (!succeeded(Status) && sys::fs::is_regular_file(Object))
-    sys::fs::remove(Object);
+  SourceBuild Build(With, *Steps, outputOf(Source), Object.str());
+  Expected<int> Status = Build.run();
+  WrappersUsed.insert(Build.WrappersUsed.begin(), Build.WrappersUsed.end());
   return Status;
 }
 
-Expected<int> Wrapper::compileInstrumented(const UnitSteps &Steps, std::string Text,
-                                           StringRef Object, StringRef Output) {
-  if (Error Failure = With.Database.create())
-    return Failure;
-  Expected<InstrumentedUnit> Unit = Steps.instrument(std::move(Text));
-  if (!Unit)
-    return Unit.takeError();
-  for (const Diagnostic &Warning : Unit->Warnings)
-    errs() << Warning << "\n";
-  WrappersUsed.insert(Unit->WrappersUsed.begin(), Unit->WrappersUsed.end());
-
-  // The extension, unlike -x, lets distcc send the file to another machine.
-  Expected<std::string> File = Scratch.file(
-      withExtension(sys::path::filename(Steps.sourcePath()),
-                    Tools.extension(Steps.facts().IsCxx ? Product::CxxText : Product::CText)));
-  if (!File)
-    return File.takeError();
-  if (Error Failure = With.Database.store(Unit->Record, Output))
-    return Failure;
-  if (Error Failure = writeFile(*File, Unit->Render(Unit->Record.FirstTag)))
-    return Failure;
-  Words Line = Tools.instrumentedLine(Command);
-  append(Line, {*File, "-o", Object.str()});
+/// The compiler will say what is wrong with the command. If it takes it after all, we have misread
+/// it.
+Expected<int> Wrapper::runUnchanged(const Words &Line) {
   Expected<int> Status = run(Line);
-  if (!Status || *Status == 0)
+  if (!Status || *Status != 0)
     return Status;
-
-  if (Error Failure = With.Database.forget(Unit->Record.Source, Output))
-    return Failure;
-  // The check may have stopped short of the pass that finds the fault, such as the assembler.
-  Expected<Finished> Original =
-      runProcess(Tools.originalLine(Steps.command(), {}, Object), ".", Streams::Captured);
-  if (!Original || Original->Status != 0)
-    return statusOf(std::move(Original));
-  return errorIn(Steps.sourcePath(), "it compiles, but not once it is instrumented; exclude the "
-                                     "function above in ct.yaml, and please report this");
+  for (const Argument *Input : Command.inputs()) {
+    if (!isCOrCxx(Input))
+      continue;
+    Expected<UnitSteps> Steps = UnitSteps::create(With, Command, *Input);
+    if (!Steps)
+      return Steps.takeError();
+    StringRef Reason = "its command seems to compile several files into one, or has an option that "
+                       "is not known here";
+    if (Error Failure = SourceBuild(With, *Steps, Command.Output, "").recordUnprobed(Reason)) {
+      if (sys::fs::is_regular_file(Command.Output))
+        sys::fs::remove(Command.Output);
+      return Failure;
+    }
+  }
+  return 0;
 }
 
 Error Wrapper::writeWrappers() const {
@@ -213,7 +163,7 @@ Expected<int> Wrapper::runAll() {
   std::map<const Argument *, std::string> Objects;
   int Worst = 0;
   for (const Argument *Input : Command.inputs()) {
-    if (!isSourceFile(*Input))
+    if (!isCOrCxx(Input) || (Command.Makes == Goal::Link && Input->Text[0].ends_with(".pcm")))
       continue;
     std::string &Object = Objects[Input] = outputOf(*Input);
     if (Command.Makes == Goal::Link)
@@ -232,19 +182,19 @@ Expected<int> Wrapper::runAll() {
   return finish(Objects);
 }
 
-/// Whether the command builds no code of the project, or is one that the compiler will refuse.
-bool passesThrough(const CompilerCommand &Command) {
-  std::vector<const Argument *> Inputs = Command.inputs();
-  auto IsHeader = [](const Argument *Input) {
-    return Input->Language.ends_with("-header") ||
-           is_contained({".h", ".hh", ".hpp", ".hxx"}, sys::path::extension(Input->Text[0]));
-  };
+bool buildsNoCode(const CompilerCommand &Command) {
+  auto IsHeader = [](const Argument *Input) { return kindOf(*Input) == InputKind::Header; };
+  return Command.Makes == Goal::NoCode || all_of(Command.inputs(), IsHeader);
+}
+
+bool looksWrong(const CompilerCommand &Command) {
+  auto IsCompiled = [](const Argument *Input) { return kindOf(*Input) != InputKind::Linked; };
   auto IsOutput = [&](const Argument *Input) {
     return sys::fs::equivalent(Input->Text[0], Command.Output);
   };
-  return Command.Makes == Goal::NoCode || all_of(Inputs, IsHeader) || isConfigureTest(Command) ||
-         any_of(Inputs, IsOutput) ||
-         (Command.Makes != Goal::Link && !Command.Output.empty() && Inputs.size() > 1);
+  return any_of(Command.inputs(), IsOutput) ||
+         (Command.Makes != Goal::Link && !Command.Output.empty() &&
+          count_if(Command.inputs(), IsCompiled) > 1);
 }
 
 } // namespace
@@ -256,21 +206,24 @@ Expected<int> runInstrumented(const Options &Given, const Words &CommandLine) {
   if (!Command)
     return Command.takeError();
   std::vector<const Argument *> Inputs = Command->inputs();
-  if (passesThrough(*Command)) {
-    Words Line = CommandLine;
-    // A pass that only scans for dependencies, or precompiles a header, must find ct.h too.
-    if (!Inputs.empty() && !isConfigureTest(*Command))
-      append(Line, Command->Tools->includeFlags(shippedPath("runtime/include")));
-    return run(Line);
-  }
+  if (Inputs.empty() || isConfigureTest(*Command))
+    return run(CommandLine);
+  // A pass that only scans for dependencies, or precompiles a header, must find ct.h too.
+  Words Unchanged = CommandLine,
+        Headers = Command->Tools->includeFlags(shippedPath("runtime/include"));
+  Unchanged.insert(Unchanged.begin() + Command->Launchers.size() + 1, Headers.begin(),
+                   Headers.end());
+  if (buildsNoCode(*Command))
+    return run(Unchanged);
 
-  auto First = find_if(Inputs, [&](const Argument *Input) { return isSourceFile(*Input); });
+  auto First = find_if(Inputs, isCOrCxx);
   Expected<Setup> With = loadSetup(
-      Given, First == Inputs.end() ? Here : absolutePath(sys::path::parent_path((*First)->Text[0])),
+      Given, First == Inputs.end() ? Here : realPath(sys::path::parent_path((*First)->Text[0])),
       Asked);
   if (!With)
     return With.takeError();
-  return Wrapper(*With, *Command).runAll();
+  Wrapper Build(*With, *Command);
+  return looksWrong(*Command) ? Build.runUnchanged(Unchanged) : Build.runAll();
 }
 
 } // namespace ct

@@ -115,7 +115,11 @@ Expected<CompilerFacts> Compilers::facts(const CompilerCommand &Command, bool Is
       return Given.takeError();
     Answers[Key] = std::move(*Given);
   }
-  return Command.Tools->describe(PredefinedMacros(Answers[Key].Output), Command, IsCxx);
+  const CompilerAnswer &Given = Answers[Key];
+  CompilerFacts Facts = Command.Tools->describe(PredefinedMacros(Given.Output), Command, IsCxx);
+  for (const std::string &Folder : Command.Tools->systemFolders(Given.Messages))
+    Facts.SystemFolders.push_back(realPath(Folder, Command.Directory));
+  return Facts;
 }
 
 } // namespace ct

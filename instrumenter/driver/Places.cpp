@@ -98,7 +98,14 @@ bool isShippedFile(StringRef Path) {
   if (!filename(Path).starts_with("ct_") && filename(Path) != "ct.h")
     return false;
   static const StringSet<> Names = shippedNames();
-  return Names.contains(filename(Path));
+  if (!Names.contains(filename(Path)) || Path.ends_with(".h"))
+    return Names.contains(filename(Path));
+  // A project may have a ct_driver.c of its own, but that includes none of our headers.
+  const std::string Text = expectedToOptional(readFile(Path)).value_or("");
+  return any_of(Names.keys(), [&](StringRef Name) {
+    return sys::path::stem(Name) != sys::path::stem(Path) &&
+           StringRef(Text).contains((Name + "\"").str());
+  });
 }
 
 std::string findProjectFile(StringRef Here, StringRef SourceFolder) {

@@ -73,6 +73,12 @@ Expected<Finished> runProcess(const Words &Command, StringRef Directory, Streams
   return Result;
 }
 
+Expected<int> statusOf(Expected<Finished> Done) {
+  if (!Done)
+    return Done.takeError();
+  return Done->Status;
+}
+
 Words splitWords(StringRef Line) {
   BumpPtrAllocator Memory;
   StringSaver Saver(Memory);

@@ -19,6 +19,8 @@ enum class Streams { Inherited, Captured };
 /// Runs `Command` in `Directory`, with no shell. Fails only if it cannot be started.
 llvm::Expected<Finished> runProcess(const Words &Command, llvm::StringRef Directory, Streams Kind);
 
+llvm::Expected<int> statusOf(llvm::Expected<Finished> Done);
+
 /// Splits as a shell would, and expands nothing.
 Words splitWords(llvm::StringRef Line);
 /// The reverse of splitWords.

@@ -2,9 +2,11 @@
 #include "formats/Files.h"
 #include "instrumenter/driver/GeneratedText.h"
 #include "instrumenter/driver/Places.h"
+#include "instrumenter/driver/SourceBuild.h"
 #include "instrumenter/driver/TreeState.h"
-#include "instrumenter/driver/UnitSteps.h"
 #include "instrumenter/driver/UnitTable.h"
+#include "instrumenter/driver/Unprobed.h"
+#include "instrumenter/driver/Verification.h"
 #include "instrumenter/source/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -24,7 +26,9 @@ struct Prepared {
   std::string Messages;
   std::optional<Error> Failure;
   std::optional<InstrumentedUnit> Unit;
-  std::string PlainText; ///< In place of Unit, if the settings leave the source out.
+  /// In place of Unit, if the source gets no probes.
+  std::optional<UnitRecord> PlainRecord;
+  std::string PlainText;
   Words CompileLine;
 };
 
@@ -50,9 +54,12 @@ public:
 
 private:
   Error prepare(const TreeJob &Job, Prepared &Result) const;
+  Error instrument(const UnitSteps &Steps, const std::string &Text,
+                   std::optional<ObjectSymbols> Original, Prepared &Result) const;
   Error commit(const TreeJob &Job, Prepared &Result);
+  Error recordModule(const TreeJob &Job);
   Error finishJob(const TreeJob &Job, Prepared &Result);
-  Error discard(const std::string &Source, const std::string &Output);
+  Error discard(const std::string &Name, const std::string &Output);
   Error writeSource(StringRef Name, StringRef Text);
   Error finishTree();
 
@@ -71,6 +78,7 @@ Error TreeRun::prepare(const TreeJob &Job, Prepared &Result) const {
   if (!Steps)
     return Steps.takeError();
   const CompilerFacts &Facts = Steps->facts();
+  Result.State = {Job.Source, Job.Output, Steps->sourceName()};
   Result.CompileLine = Job.Command.Tools->instrumentedLine(Job.Command);
   append(Result.CompileLine, Job.Command.Tools->textFlags(Facts.IsCxx));
   append(Result.CompileLine, {Job.Output, "-o", objectFor(Job.Output, Job.Command)});
@@ -83,69 +91,107 @@ Error TreeRun::prepare(const TreeJob &Job, Prepared &Result) const {
   Expected<Finished> Text = Steps->preprocess({});
   if (!Text)
     return Text.takeError();
-  OutputState &State = Result.State = {Job.Source, Job.Output, {Job.Source}};
-  append_range(State.Inputs, make_first_range(filesOf(Text->Output, Job.Command.Directory)));
+  OutputState &State = Result.State;
+  State.Inputs = describeSearch(Text->Output, Job.Source, Job.Command, Facts.SystemFolders);
   State.InputsHash = States.hashInputs(Job, State.Inputs);
-  Expected<Finished> Check = Text->Status ? *Text : Steps->check(Text->Output, Streams::Captured);
+  Expected<CheckedOriginal> Check =
+      Text->Status ? CheckedOriginal{*Text} : Steps->check(Text->Output, Streams::Captured);
   if (!Check)
     return Check.takeError();
-  Result.Messages = Check->Messages;
-  if (Check->Status != 0)
+  Result.Messages = Check->Done.Messages;
+  if (Check->Done.Status != 0)
     return errorIn(Job.Source, "'" + Job.Command.Compiler +
                                    "' cannot compile it; mend it, or "
                                    "give the flags that it needs after -- or with -p");
   if (!Steps->wantsInstrumenting(Text->Output)) {
     Result.PlainText = withoutMacroDefinitions(Text->Output);
+    Result.PlainRecord = recordOfExcluded(*Steps);
     return Error::success();
   }
-  if (Error Failure = Steps->instrument(std::move(Text->Output)).moveInto(Result.Unit))
+  Error Failure = instrument(*Steps, Text->Output, std::move(Check->Symbols), Result);
+  if (!Failure)
     return Failure;
-  State.Warnings = Result.Unit->Warnings;
-  State.WrappersUsed = Result.Unit->WrappersUsed;
-  if (needsUnitTable(With.Settings, Facts))
-    State.Descriptor = Result.Unit->Descriptor;
+  Expected<std::string> Reason = reasonToLeaveAlone(std::move(Failure));
+  if (!Reason)
+    return Reason.takeError();
+  Result.PlainText = withoutMacroDefinitions(Text->Output);
+  return recordOfLeftAlone(*Steps, *Reason, State.Warnings).moveInto(Result.PlainRecord);
+}
+
+Error TreeRun::instrument(const UnitSteps &Steps, const std::string &Text,
+                          std::optional<ObjectSymbols> Original, Prepared &Result) const {
+  Expected<InstrumentedUnit> Unit = Steps.instrument(Text);
+  if (!Unit)
+    return Unit.takeError();
+  if (wantsVerifying(Steps, Original)) {
+    // Its tags are not given out yet, and no symbol depends on which they are.
+    Expected<std::string> Probed = Unit->Render(/*FirstTag=*/1);
+    if (!Probed)
+      return Probed.takeError();
+    if (Error Failure = verifyUnit(Steps, {Text, std::move(Original)}, {*Probed}, Unit->Warnings))
+      return Failure;
+  }
+  Result.State.Warnings = Unit->Warnings;
+  Result.State.WrappersUsed = Unit->WrappersUsed;
+  if (needsUnitTable(With.Settings, Steps.facts()))
+    Result.State.Descriptor = Unit->Descriptor;
+  Result.Unit = std::move(*Unit);
   return Error::success();
 }
 
 Error TreeRun::commit(const TreeJob &Job, Prepared &Result) {
   OutputState &State = Result.State;
-  if (Error Failure = Result.Unit ? With.Database.store(Result.Unit->Record, Job.Output)
-                                  : With.Database.forget(
-                                        relativePath(Job.Source, With.Database.root()), Job.Output))
+  std::optional<UnitRecord> Record =
+      Result.Unit ? std::move(Result.Unit->Record) : std::move(Result.PlainRecord);
+  if (Error Failure = Record ? With.Database.store(*Record, Job.Output)
+                             : With.Database.forget(State.Name, Job.Output))
     return Failure;
-  if (Result.Unit) {
+  if (Record) {
     State.HasRecord = true;
-    State.Stamp = Result.Unit->Record.Stamp;
-    State.FirstTag = Result.Unit->Record.FirstTag;
+    State.Stamp = Record->Stamp;
+    State.FirstTag = Record->FirstTag;
   }
-  std::string Text = Result.Unit ? Result.Unit->Render(State.FirstTag) : Result.PlainText;
-  if (Error Failure = writeFile(Job.Output, markedAsGenerated(std::move(Text))))
+  Expected<std::string> Text =
+      Result.Unit ? Result.Unit->Render(State.FirstTag) : std::move(Result.PlainText);
+  if (!Text)
+    return errorIn(Job.Source, toString(Text.takeError()));
+  if (Error Failure = writeFile(Job.Output, markedAsGenerated(std::move(*Text))))
     return Failure;
   State.OutputIdentity = fileIdentity(Job.Output);
   return States.save(State);
 }
 
-Error TreeRun::discard(const std::string &Source, const std::string &Output) {
+Error TreeRun::discard(const std::string &Name, const std::string &Output) {
   if (isGeneratedFile(Output))
     sys::fs::remove(Output);
   States.forget(Output);
-  return With.Database.forget(relativePath(Source, With.Database.root()), Output);
+  return With.Database.forget(Name, Output);
+}
+
+Error TreeRun::recordModule(const TreeJob &Job) {
+  const Argument &Source = *Job.Command.inputs()[0];
+  Expected<UnitSteps> Steps = UnitSteps::create(With, Job.Command, Source);
+  if (!Steps)
+    return Steps.takeError();
+  return SourceBuild(With, *Steps, Job.Source, "")
+      .recordUnprobed(whyUnreadable(Source, Job.Command.Directory));
 }
 
 Error TreeRun::finishJob(const TreeJob &Job, Prepared &Result) {
   if (Job.Output.empty()) {
     Commands.push_back(commandEntry(Job.Command.Directory, Job.Source, Job.Line));
-    return Error::success();
+    return kindOf(*Job.Command.inputs()[0]) == InputKind::Module ? recordModule(Job)
+                                                                 : Error::success();
   }
   errs() << Result.Messages;
   if (Error Failure = std::move(*Result.Failure)) {
     reportError("ct-instrument", std::move(Failure));
     ++Failed;
-    return discard(Job.Source, Job.Output);
+    return discard(Result.State.Name, Job.Output);
   }
   if (!Result.IsCurrent)
     if (Error Failure = commit(Job, Result))
-      return joinErrors(std::move(Failure), discard(Job.Source, Job.Output));
+      return joinErrors(std::move(Failure), discard(Result.State.Name, Job.Output));
   ++(Result.IsCurrent ? Unchanged : Redone);
   for (const Diagnostic &Warning : Result.State.Warnings)
     errs() << Warning << "\n";
@@ -176,7 +222,7 @@ Error TreeRun::writeSource(StringRef Name, StringRef Text) {
 Error TreeRun::finishTree() {
   for (const OutputState &Other : States.allBut(Plan.Jobs)) {
     if (Plan.IsWholeProgram || !sys::fs::exists(Other.Source)) {
-      if (Error Failure = discard(Other.Source, Other.Output))
+      if (Error Failure = discard(Other.Name, Other.Output))
         return Failure;
       continue;
     }

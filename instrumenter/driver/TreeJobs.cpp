@@ -47,6 +47,12 @@ Error addSources(Words &Sources, const std::string &Folder) {
     const std::string &Path = Entry->path();
     if (sys::path::filename(Path).starts_with(".") || sys::path::filename(Path) == "CMakeFiles")
       Entry.no_push();
+    else if (sys::fs::is_symlink_file(Path) && sys::fs::is_directory(Path) &&
+             !isWithin(realPath(Path), realPath(Folder)))
+      errs() << Diagnostic{{Path},
+                           Diagnostic::Note,
+                           "this link is not followed; name it to have its sources instrumented"}
+             << "\n";
     else if (hasSourceExtension(Path) && sys::fs::is_regular_file(Path) && !isGeneratedFile(Path))
       Sources.push_back(sys::path::remove_leading_dotslash(Path).str());
   }

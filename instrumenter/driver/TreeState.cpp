@@ -2,7 +2,6 @@
 #include "formats/Archive.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
 
@@ -14,16 +13,11 @@ static void transfer(Archive &IO, Diagnostic &D) {
   IO(D.At.Path, D.At.Line, D.At.Column, D.Level, D.Text);
 }
 
-static void transfer(Archive &IO, OutputState &S) {
-  IO(S.Source, S.Output, S.Inputs, S.InputsHash, S.OutputIdentity, S.HasRecord, S.Stamp, S.FirstTag,
-     S.Descriptor, S.Warnings, S.WrappersUsed);
-}
+static void transfer(Archive &IO, HeaderSearch &S) { IO(S.Read, S.Folders, S.Names, S.Beside); }
 
-static Words includeFolders(const TreeJob &Job) {
-  Words Folders = {sys::path::parent_path(Job.Source).str()};
-  for (const std::string &Folder : Job.Command.values({"-I", "-iquote", "-isystem"}))
-    Folders.push_back(absolutePath(Folder, Job.Command.Directory));
-  return Folders;
+static void transfer(Archive &IO, OutputState &S) {
+  IO(S.Source, S.Output, S.Name, S.Inputs, S.InputsHash, S.OutputIdentity, S.HasRecord, S.Stamp,
+     S.FirstTag, S.Descriptor, S.Warnings, S.WrappersUsed);
 }
 
 TreeState::TreeState(const Setup &With, StringRef OutputFolder)
@@ -37,13 +31,19 @@ std::string TreeState::pathFor(StringRef Output) const {
 uint64_t TreeState::hashFile(StringRef Path) const {
   std::lock_guard Lock(Guard);
   auto [Entry, IsNew] = FileHashes.try_emplace(Path, 0);
-  if (IsNew)
+  if (IsNew && sys::fs::is_regular_file(Path))
     if (std::optional<std::string> Bytes = expectedToOptional(readFile(Path)))
       Entry->second = xxh3_64bits(*Bytes);
   return Entry->second;
 }
 
-uint64_t TreeState::hashInputs(const TreeJob &Job, const Words &Inputs) const {
+bool TreeState::exists(StringRef Path) const {
+  std::lock_guard Lock(Guard);
+  auto [Entry, IsNew] = Present.try_emplace(Path, false);
+  return IsNew ? Entry->second = sys::fs::exists(Path) : Entry->second;
+}
+
+uint64_t TreeState::hashInputs(const TreeJob &Job, const HeaderSearch &Inputs) const {
   std::string Text = expectedToOptional(With.Asked->identity(Job.Command)).value_or("");
   Text += '\0' + Job.Command.Directory + '\0' + Job.Command.Compiler;
   for (const Argument &A : Job.Command.Arguments)
@@ -52,13 +52,14 @@ uint64_t TreeState::hashInputs(const TreeJob &Job, const Words &Inputs) const {
     Text += '\0' + sys::Process::GetEnv(Variable).value_or("");
 
   std::vector<uint64_t> Hashes = {With.Fingerprint, xxh3_64bits(Text)};
-  Words Folders = includeFolders(Job);
-  for (const std::string &Input : Inputs) {
+  for (const std::string &Input : Inputs.Read)
     Hashes.push_back(hashFile(Input));
-    // A new header may hide one of the same name that was found further along the path.
-    for (const std::string &Include : Folders)
-      Hashes.push_back(hashFile(Include + "/" + sys::path::filename(Input).str()) != 0);
-  }
+  // A new header may answer a __has_include, or hide one that was found further along the path.
+  for (const std::string &Path : Inputs.Beside)
+    Hashes.push_back(exists(Path));
+  for (const std::string &Include : Inputs.Folders)
+    for (const std::string &Name : Inputs.Names)
+      Hashes.push_back(exists(Include + "/" + Name));
   return xxh3_64bits({reinterpret_cast<const uint8_t *>(Hashes.data()), Hashes.size() * 8});
 }
 
@@ -67,8 +68,8 @@ std::optional<OutputState> TreeState::findCurrent(const TreeJob &Job) const {
   if (!State || State->OutputIdentity != fileIdentity(Job.Output) ||
       State->InputsHash != hashInputs(Job, State->Inputs))
     return std::nullopt;
-  if (State->HasRecord && !With.Database.holds(relativePath(Job.Source, With.Database.root()),
-                                               Job.Output, State->Stamp, State->FirstTag))
+  if (State->HasRecord &&
+      !With.Database.holds(State->Name, Job.Output, State->Stamp, State->FirstTag))
     return std::nullopt;
   return State;
 }

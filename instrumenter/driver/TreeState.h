@@ -2,6 +2,7 @@
 #ifndef CT_INSTRUMENTER_DRIVER_TREESTATE_H
 #define CT_INSTRUMENTER_DRIVER_TREESTATE_H
 
+#include "instrumenter/driver/HeaderSearch.h"
 #include "instrumenter/driver/Setup.h"
 #include "instrumenter/driver/TreeJobs.h"
 
@@ -9,10 +10,11 @@ namespace ct {
 
 struct OutputState {
   std::string Source, Output; ///< Absolute.
-  Words Inputs;               ///< The source and its headers.
+  std::string Name;           ///< Of the source in the database.
+  HeaderSearch Inputs;
   uint64_t InputsHash = 0;
   std::string OutputIdentity;
-  bool HasRecord = false; ///< False for a unit that the settings leave out.
+  bool HasRecord = false; ///< False for a source of the runtime.
   uint64_t Stamp = 0;
   uint32_t FirstTag = 0;
   std::string Descriptor; ///< If the unit needs a place in the table.
@@ -25,8 +27,9 @@ class TreeState {
 public:
   TreeState(const Setup &With, llvm::StringRef OutputFolder);
 
-  /// Of the settings, the command, the compiler and the contents of `Inputs`.
-  uint64_t hashInputs(const TreeJob &Job, const Words &Inputs) const;
+  /// Of the settings, the command, the compiler, the files that were read, and which of those
+  /// that were looked for exist.
+  uint64_t hashInputs(const TreeJob &Job, const HeaderSearch &Inputs) const;
   /// The job's state, if its output and its record are what instrumenting again would give.
   std::optional<OutputState> findCurrent(const TreeJob &Job) const;
 
@@ -38,11 +41,13 @@ public:
 private:
   std::string pathFor(llvm::StringRef Output) const;
   uint64_t hashFile(llvm::StringRef Path) const;
+  bool exists(llvm::StringRef Path) const;
 
   const Setup &With;
   std::string Folder;
   mutable std::mutex Guard;
   mutable llvm::StringMap<uint64_t> FileHashes;
+  mutable llvm::StringMap<bool> Present;
 };
 
 } // namespace ct

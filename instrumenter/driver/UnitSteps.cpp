@@ -2,9 +2,11 @@
 #include "formats/Files.h"
 #include "instrumenter/driver/Places.h"
 #include "instrumenter/driver/UnitTable.h"
-#include "instrumenter/source/LineMarkers.h"
+#include "instrumenter/source/SourceMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -21,11 +23,9 @@ UnitRequest makeRequest(const Setup &With, const std::string &Source) {
   const ProjectSettings &Settings = With.Settings;
   UnitRequest Request;
   Request.Source = Source;
-  Request.Root = With.Database.root();
-  Request.SettingsFor = [&With](StringRef File, StringRef Name) {
-    std::string Path = absolutePath(File, With.Database.root());
-    FunctionSettings Chosen = With.Settings.forFunction(Path, Name);
-    Chosen.Excluded |= servesTheRuntime(Name) || isShippedFile(Path);
+  Request.SettingsFor = [&With](const FileNames &File, StringRef Name) {
+    FunctionSettings Chosen = With.Settings.forFunction(File, Name);
+    Chosen.Excluded |= servesTheRuntime(Name) || isShippedFile(File.Real);
     return Chosen;
   };
   Request.Wrappers = With.Maps.Entries;
@@ -57,28 +57,37 @@ Error checkStrictly(const InstrumentedUnit &Unit, StringRef Root) {
 
 } // namespace
 
-std::map<std::string, bool> filesOf(StringRef Text, StringRef Directory) {
-  StringMap<bool> Spelled;
-  auto OnDirective = [&](ArrayRef<TextToken> Directive) {
-    std::optional<LineMarker> Marker = parseLineMarker(Directive);
-    // Clang and GCC name <built-in> and the like, and GCC its working folder.
-    if (Marker && !Marker->Path.empty() && !Marker->Path.starts_with('<') &&
-        !Marker->Path.ends_with('/'))
-      Spelled.try_emplace(Marker->Path, true).first->second &= Marker->System;
-  };
-  for (StringRef Line : split(Text, '\n'))
-    if (Line.starts_with("# ") || Line.starts_with("#line"))
-      scanText(Line, {.OnDirective = OnDirective});
-  std::map<std::string, bool> Files;
-  for (const auto &File : Spelled)
-    Files.try_emplace(absolutePath(File.first(), Directory), true).first->second &= File.second;
-  return Files;
+bool isStream(const Argument &Input, StringRef Directory) {
+  const std::string Path = absolutePath(Input.Text[0], Directory);
+  return Input.Text[0] == "-" || Path == "/dev/stdin" || isWithin(Path, "/dev/fd") ||
+         isWithin(Path, "/proc/self") ||
+         (sys::fs::exists(Path) && !sys::fs::is_regular_file(Path) && !sys::fs::is_directory(Path));
+}
+
+std::string firstError(const Finished &Done) {
+  SmallVector<StringRef> Lines;
+  SplitString(Done.Messages, Lines, "\r\n");
+  auto *Line = find_if(Lines, [](StringRef Text) { return Text.contains_insensitive("error"); });
+  if (Line != Lines.end())
+    return Line->trim().str();
+  return Lines.empty() ? "exit status " + itostr(Done.Status) : Lines.back().trim().str();
+}
+
+Error doesNotCompile(const Finished &Done) {
+  return make_error<LeftAlone>("it does not compile once it is instrumented (" + firstError(Done) +
+                               ")");
 }
 
 Expected<UnitSteps> UnitSteps::create(const Setup &With, const CompilerCommand &Command,
                                       const Argument &Source) {
   UnitSteps Steps(With, {Command, Source, shippedPath("runtime/include")});
-  Steps.Path = absolutePath(Source.Text[0], Command.Directory);
+  // After a link, ".." does not lead back to where the path came from.
+  StringRef Named = Source.Text[0];
+  Steps.Path = Named == "-" ? StreamedSource
+               : Named.contains("..")
+                   ? joinPath(realPath(sys::path::parent_path(Named), Command.Directory),
+                              sys::path::filename(Named))
+                   : absolutePath(Named, Command.Directory);
   if (Error Failure = With.Asked->facts(Command, Command.isCxx(Source)).moveInto(Steps.Facts))
     return Failure;
   if (!With.Settings.Target.empty() && With.Settings.Target != Steps.Facts.Triple) {
@@ -92,15 +101,31 @@ Expected<UnitSteps> UnitSteps::create(const Setup &With, const CompilerCommand &
   return Steps;
 }
 
-std::string UnitSteps::sourceName() const { return relativePath(Path, With.Database.root()); }
+std::string UnitSteps::sourceName() const {
+  return isStream(Unit.Source, Command.Directory)
+             ? StreamedSource
+             : relativePath(realPath(Path), With.Database.root());
+}
+
+ProjectFiles UnitSteps::projectFiles() const {
+  ProjectFiles Files{Command.Directory, With.Database.root(), Facts.SystemFolders};
+  for (const std::string &Folder : Command.values({"-isystem", "-idirafter", "-cxx-isystem"}))
+    Files.SystemFolders.push_back(realPath(Folder, Command.Directory));
+  Files.IsAskedFor = [&Settings = With.Settings](const FileNames &File) {
+    return Settings.asksFor(File);
+  };
+  return Files;
+}
 
 Expected<Finished> UnitSteps::preprocess(const Words &Dependencies) const {
   if (isPreprocessed(Unit.Source)) {
     Finished Read;
     if (Error Failure = readFile(Path).moveInto(Read.Output))
       return Failure;
+    std::string Name;
+    raw_string_ostream(Name).write_escaped(Unit.Source.Text[0]);
     if (!Read.Output.starts_with("# "))
-      Read.Output.insert(0, "# 1 \"" + Unit.Source.Text[0] + "\"\n");
+      Read.Output.insert(0, "# 1 \"" + Name + "\"\n");
     return Read;
   }
   return runProcess(Command.Tools->preprocessLine(Unit, Dependencies), Command.Directory,
@@ -108,24 +133,50 @@ Expected<Finished> UnitSteps::preprocess(const Words &Dependencies) const {
 }
 
 bool UnitSteps::wantsInstrumenting(StringRef Text) const {
-  if (isShippedFile(Path))
+  const std::string Real = realPath(Path), Reached = absolutePath(Path);
+  if (isShippedFile(Real))
     return false;
-  return !With.Settings.leavesOut(Path) ||
-         any_of(filesOf(Text, Command.Directory), [&](const auto &File) {
-           return !File.second && !With.Settings.leavesOut(File.first) &&
-                  !isShippedFile(File.first);
-         });
+  auto IsChosen = [&](const FileNames &File) {
+    return !With.Settings.leavesOut(File) && !isShippedFile(File.Real);
+  };
+  return IsChosen({Real, Reached}) ||
+         any_of(SourceMap(Text, projectFiles(), {}).ownFiles(), IsChosen);
 }
 
-Expected<Finished> UnitSteps::check(StringRef Text, Streams Kind) const {
-  if (std::optional<Words> Quick = Command.Tools->quickCheckLine(Unit, Text);
-      Quick && !With.Settings.AllWarnings)
-    return runProcess(*Quick, Command.Directory, Kind);
+std::optional<ObjectSymbols> UnitSteps::symbolsOf(StringRef Object) const {
+  if (With.Settings.Verify == false || !sys::fs::is_regular_file(Object))
+    return std::nullopt;
+  return Command.Tools->readObject(expectedToOptional(readFile(Object)).value_or(""));
+}
+
+Expected<CheckedOriginal> UnitSteps::check(StringRef Text, Streams Kind) const {
   ScratchFolder Scratch;
-  Expected<std::string> Output = Scratch.file("check.o");
-  if (!Output)
-    return Output.takeError();
-  return runProcess(Command.Tools->fullCheckLine(Unit, *Output), Command.Directory, Kind);
+  std::string Object;
+  std::optional<Words> Line = Command.Tools->quickCheckLine(Unit, Text);
+  if (!Line || With.Settings.AllWarnings || With.Settings.Verify == true) {
+    const StringRef Extension = Command.Tools->extension(Toolchain::Product::Object);
+    if (Error Failure =
+            Scratch.file(withExtension(sys::path::filename(Path), Extension)).moveInto(Object))
+      return Failure;
+    Line = Command.Tools->fullCheckLine(Unit, Object);
+  }
+  Expected<Finished> Done = runProcess(*Line, Command.Directory, Kind);
+  if (!Done)
+    return Done.takeError();
+  return CheckedOriginal{std::move(*Done), symbolsOf(Object)};
+}
+
+Expected<std::string> UnitSteps::writeText(StringRef Text, ScratchFolder &Scratch) const {
+  // The extension, unlike -x, lets distcc send the file to another machine.
+  Expected<std::string> File = Scratch.file(
+      withExtension(sys::path::filename(Path),
+                    Command.Tools->extension(Facts.IsCxx ? Toolchain::Product::CxxText
+                                                         : Toolchain::Product::CText)));
+  if (!File)
+    return File;
+  if (Error Failure = writeFile(*File, Text))
+    return Failure;
+  return File;
 }
 
 Expected<InstrumentedUnit> UnitSteps::instrument(std::string Text) const {
@@ -135,7 +186,7 @@ Expected<InstrumentedUnit> UnitSteps::instrument(std::string Text) const {
                              "triple whose types have the same sizes, such as thumbv7m-none-eabi");
   UnitRequest Request = makeRequest(With, sourceName());
   Request.Preprocessed = std::move(Text);
-  Request.Directory = Command.Directory;
+  Request.Files = projectFiles();
   Request.Compiler = Facts;
   Request.UnitTable = needsUnitTable(With.Settings, Facts);
   Expected<InstrumentedUnit> Unit = instrumentUnit(std::move(Request));
@@ -146,7 +197,8 @@ Expected<InstrumentedUnit> UnitSteps::instrument(std::string Text) const {
   if (With.Settings.Strict)
     if (Error Failure = checkStrictly(*Unit, With.Database.root()))
       return Failure;
-  append_range(Record.Exemptions, With.Settings.exemptionsOf(Record, With.Database.root()));
+  append_range(Record.Exemptions,
+               With.Settings.exemptionsOf(Record, With.Database.root(), Unit->ReachedAs));
   if (!Record.MemorySites.empty())
     Record.ErrorNames = With.Maps.ErrorNames;
   return Unit;

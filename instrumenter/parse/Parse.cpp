@@ -1,4 +1,6 @@
 #include "instrumenter/parse/Parse.h"
+#include "instrumenter/parse/SkippedBodies.h"
+#include "instrumenter/plan/LeftAlone.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
@@ -42,49 +44,65 @@ public:
       Offset = offsetInUnit(Info.getSourceManager(), Info.getLocation());
     if (Offset)
       Errors.emplace(*Offset, Message);
+    HasErrorElsewhere |= !Offset;
     // After a fatal error Clang reports no others, so nothing that follows could be trusted.
     if (!Fatal && (Level == DiagnosticsEngine::Fatal || Info.getLocation().isInvalid()))
       Fatal = ParseError{Offset.value_or(0), std::string(Message)};
   }
 
   std::map<unsigned, std::string> Errors;
+  bool HasErrorElsewhere = false;
   std::optional<ParseError> Fatal;
 };
 
+struct MadeFromTemplates {
+  std::vector<const Decl *> Users, All;
+};
+
 struct Reading {
+  const ReadableText &Unit;
   const SourceMap &Map;
-  std::function<void(ASTContext &, std::vector<const Decl *>)> Done;
+  std::function<void(ASTContext &, MadeFromTemplates)> Done;
 };
 
 class Reader : public ASTConsumer {
 public:
-  explicit Reader(const Reading &Job) : Job(Job) {}
+  explicit Reader(const Reading &Job) : Job(Job), Bodies(Job.Unit.Text, Job.Map) {}
 
   // A library's templates are read, since they may instantiate the user's.
-  bool shouldSkipFunctionBody(Decl *D) override { return !D->isTemplated() && !isUsers(*D); }
+  bool shouldSkipFunctionBody(Decl *D) override {
+    std::optional<unsigned> Offset =
+        offsetInUnit(D->getASTContext().getSourceManager(), D->getLocation());
+    return !D->isTemplated() && !(Offset && Bodies.concernsProject(*Offset));
+  }
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    for (const Decl *D : Group)
-      if (const auto *F = dyn_cast<FunctionDecl>(D); F && F->isTemplateInstantiation())
-        if (const Stmt *Body = F->getBody(); Body && isUsers(*F, Body->getBeginLoc()))
-          Instantiations.push_back(F);
+    for (const Decl *D : Group) {
+      const auto *F = dyn_cast<FunctionDecl>(D);
+      if (!F || !F->isTemplateInstantiation()) {
+        Bodies.note(*D);
+        continue;
+      }
+      Made.All.push_back(F);
+      if (const Stmt *Body = F->getBody(); Body && isUsers(*F, Body->getBeginLoc()))
+        Made.Users.push_back(F);
+    }
     return true;
   }
 
   void HandleTagDeclDefinition(TagDecl *Tag) override {
     if (const auto *Class = dyn_cast<CXXRecordDecl>(Tag);
         Class && Class->getTemplateInstantiationPattern() && isUsers(*Class))
-      Instantiations.push_back(Class);
+      Made.Users.push_back(Class);
   }
 
   void HandleCXXStaticMemberVarInstantiation(VarDecl *Variable) override {
+    Made.All.push_back(Variable);
     if (isUsers(*Variable))
-      Instantiations.push_back(Variable);
+      Made.Users.push_back(Variable);
   }
 
-  void HandleTranslationUnit(ASTContext &Context) override {
-    Job.Done(Context, std::move(Instantiations));
-  }
+  void HandleTranslationUnit(ASTContext &Context) override { Job.Done(Context, std::move(Made)); }
 
 private:
   bool isUsers(const Decl &D) const { return isUsers(D, D.getLocation()); }
@@ -94,7 +112,8 @@ private:
   }
 
   const Reading &Job;
-  std::vector<const Decl *> Instantiations;
+  SkippedBodies Bodies;
+  MadeFromTemplates Made;
 };
 
 class ReadAction : public ASTFrontendAction {
@@ -113,7 +132,7 @@ private:
 
 } // namespace
 
-llvm::Error parseUnit(const ReadableText &Unit, SourceMap &Map,
+llvm::Error parseUnit(const ReadableText &Unit, unsigned UnitEnd, SourceMap &Map,
                       llvm::function_ref<llvm::Error(const ParsedUnit &)> Use) {
   auto Disk = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   Disk->addFile(UnitName, 0, llvm::MemoryBuffer::getMemBuffer(Unit.Text));
@@ -126,11 +145,15 @@ llvm::Error parseUnit(const ReadableText &Unit, SourceMap &Map,
 
   ErrorCollector Collector;
   std::optional<llvm::Error> Result;
-  Reading Job{Map, [&](ASTContext &Context, std::vector<const Decl *> Instantiations) {
-                if (Collector.Fatal)
-                  return;
-                Result = Use({Context, Unit.Text, Collector.Errors, std::move(Instantiations)});
-              }};
+  auto Done = [&](ASTContext &Context, MadeFromTemplates Made) {
+    if (Collector.Fatal)
+      return;
+    Collector.Errors.erase(Collector.Errors.upper_bound(UnitEnd), Collector.Errors.end());
+    Result = Use({Context, Unit.Text, Collector.Errors,
+                  Collector.Errors.empty() && !Collector.HasErrorElsewhere, std::move(Made.Users),
+                  std::move(Made.All)});
+  };
+  Reading Job{Unit, Map, Done};
   tooling::ToolInvocation Invocation(Command, std::make_unique<ReadAction>(Job), Files.get());
   Invocation.setDiagnosticConsumer(&Collector);
   Invocation.run();
@@ -138,8 +161,8 @@ llvm::Error parseUnit(const ReadableText &Unit, SourceMap &Map,
     return std::move(*Result);
 
   ParseError Cause = Collector.Fatal.value_or(ParseError{0, "Clang did not start"});
-  return errorAt(Map.placeOf(Cause.Offset),
-                 "cannot instrument this unit: " + Cause.Message + "; exclude it in ct.yaml");
+  return llvm::make_error<LeftAlone>("Clang gave up at " + Map.describe(Cause.Offset) + ": " +
+                                     Cause.Message);
 }
 
 } // namespace ct

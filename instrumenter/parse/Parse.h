@@ -17,12 +17,15 @@ struct ParsedUnit {
   clang::ASTContext &Context;
   llvm::StringRef Text;
   std::map<unsigned, std::string> Errors; ///< By offset.
+  bool IsUnderstood; ///< There was no error, in the text or in what it made of the preamble.
   /// The functions, classes and variables that were made from the user's templates.
   std::vector<const clang::Decl *> Instantiations;
+  std::vector<const clang::Decl *> AllInstantiations; ///< Of functions and variables.
 };
 
-/// Calls `Use` while the AST lives. Fails only if Clang gave up before the end of the text.
-llvm::Error parseUnit(const ReadableText &Unit, SourceMap &Map,
+/// Calls `Use` while the AST lives. Errors from `UnitEnd` on are in text of our own, and do not
+/// count. Fails with LeftAlone if Clang gave up before the end.
+llvm::Error parseUnit(const ReadableText &Unit, unsigned UnitEnd, SourceMap &Map,
                       llvm::function_ref<llvm::Error(const ParsedUnit &)> Use);
 
 } // namespace ct

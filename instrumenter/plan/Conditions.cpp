@@ -3,8 +3,9 @@
 
 namespace ct {
 
-ConditionPlanner::ConditionPlanner(const Logic &Tree, const Branches &Flow, bool UniqueCause)
-    : Tree(Tree), Flow(Flow) {
+ConditionPlanner::ConditionPlanner(const Logic &Tree, const Branches &Flow, bool UniqueCause,
+                                   bool OnlyOperands)
+    : Tree(Tree), Flow(Flow), OnlyOperands(OnlyOperands) {
   uint64_t Paths = Flow.pathsFrom(Flow.first());
   // Replaying takes four probes a condition, so up to there a probe for each path is cheaper.
   bool FewPaths = UniqueCause || Paths <= 4 * Tree.Conditions.size();
@@ -16,6 +17,7 @@ ConditionPlanner::ConditionPlanner(const Logic &Tree, const Branches &Flow, bool
 
 change::StateVariable ConditionPlanner::plan(PlannedDecision &D, UnitPlan &Plan,
                                              Surroundings In) const {
+  assert(!(OnlyOperands && needsState()));
   D.ConditionsMeasured = true;
   change::StateVariable State;
   if (needsState())
@@ -40,7 +42,7 @@ std::vector<CountId> ConditionPlanner::probeExits(const std::vector<Path> &Paths
   std::vector<CountId> Taken;
   for (const Path &P : Paths) {
     // The only way to an outcome shares the probe of the code that the outcome leads to.
-    if ((P.Result ? TruePaths : Paths.size() - TruePaths) == 1) {
+    if (!OnlyOperands && (P.Result ? TruePaths : Paths.size() - TruePaths) == 1) {
       Taken.push_back(D.Outcomes[!P.Result].Taken);
       continue;
     }
@@ -110,6 +112,22 @@ void ConditionPlanner::sumOverPaths(const std::vector<Path> &Paths,
     C.TrueShown = Counts.addSum(Unmasked[true]);
     C.FalseShown = Counts.addSum(Unmasked[false]);
   }
+}
+
+void probeOutcomesAtOperands(const Logic &Tree, PlannedDecision &D, UnitPlan &Plan,
+                             Surroundings In) {
+  const Branches Flow(Tree);
+  std::array<std::vector<CountId>, 2> Exits;
+  for (uint32_t C = 0; C < Tree.Conditions.size(); ++C) {
+    change::Branch Probes;
+    for (bool Value : {false, true})
+      if (Branches::Target To = Flow.next(C, Value); Flow.isReached(C) && Branches::isOutcome(To))
+        Exits[To == Branches::IsTrue].push_back((Value ? Probes.OnTrue : Probes.OnFalse) =
+                                                    Plan.Counts.add(In.Function));
+    Plan.Edits.push_back({Tree.Nodes[Tree.Conditions[C]].Where, Probes, In});
+  }
+  for (bool Result : {true, false})
+    D.Outcomes[!Result].Taken = Plan.Counts.addSum(Exits[Result]);
 }
 
 } // namespace ct

@@ -10,7 +10,9 @@ namespace ct {
 /// and none keeps state outside the function's own frame.
 class ConditionPlanner {
 public:
-  ConditionPlanner(const Logic &Tree, const Branches &Flow, bool UniqueCause);
+  /// With `OnlyOperands`, nothing can stand around the whole decision; it then must need no state.
+  ConditionPlanner(const Logic &Tree, const Branches &Flow, bool UniqueCause,
+                   bool OnlyOperands = false);
 
   /// Whether the decision needs a state variable.
   bool needsState() const { return Way != Method::ProbeExits; }
@@ -35,8 +37,13 @@ private:
 
   const Logic &Tree;
   const Branches &Flow;
+  bool OnlyOperands;
   Method Way;
 };
+
+/// Counts the two outcomes of `D` at the conditions that settle them, and nowhere else.
+void probeOutcomesAtOperands(const Logic &Tree, PlannedDecision &D, UnitPlan &Plan,
+                             Surroundings In);
 
 } // namespace ct
 

@@ -197,6 +197,10 @@ struct ProbeAfterExpression {
   CountId Probe;
   bool IsVoid;
 };
+/// Makes a constant expression of a number that the compiler can work out.
+struct FoldValue {
+  static constexpr Rank Order = Rank::Value;
+};
 /// A call of setjmp.
 struct SendResume {
   static constexpr Rank Order = Rank::Value;
@@ -254,7 +258,7 @@ using Change =
                  change::ProbeBeforeExpression, change::KeepArmConditional, change::InLambda,
                  change::Branch, change::BranchKeepingValue, change::NumberPaths,
                  change::AddToPathIfTrue, change::ReplayValues, change::KeepValue,
-                 change::ProbeAfterExpression, change::SendResume, change::Cast,
+                 change::ProbeAfterExpression, change::FoldValue, change::SendResume, change::Cast,
                  change::AlsoAsWritten, change::AnnounceDelete, change::AnnounceForeignDelete,
                  change::CallThroughStandIn, change::PassTag, change::UseStandIn, change::Replace>;
 
@@ -264,6 +268,7 @@ struct Surroundings {
   uint32_t Function = 0;      ///< Index into UnitPlan::Functions.
   bool MayBeConstant = false; ///< The compiler may evaluate it, and then no probe may run.
   bool OutsideBody = false;   ///< As a member initialiser is; no statement can stand there.
+  bool MustFold = false; ///< Nor may a probe run when it merely tries to; see StaticInitialisers.h.
 };
 
 /// The spans of two edits are nested or apart.

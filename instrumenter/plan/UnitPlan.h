@@ -25,6 +25,7 @@ struct UnitPlan {
   std::vector<CallEvents> Calls; ///< For each function.
   TargetFacts Target;
   bool TracksNew = false; ///< Some edit needs the C++ wrappers.
+  bool Folds = false;     ///< Some function has Surroundings::MustFold.
   std::vector<Diagnostic> Warnings;
   std::vector<uint32_t> Failures;
   std::vector<std::string> WrappersUsed;

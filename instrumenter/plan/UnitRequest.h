@@ -4,6 +4,7 @@
 
 #include "formats/FunctionSettings.h"
 #include "formats/WrapMap.h"
+#include "instrumenter/source/ProjectFiles.h"
 #include "instrumenter/toolchain/CompilerFacts.h"
 #include "llvm/ADT/StringRef.h"
 #include <functional>
@@ -12,12 +13,11 @@ namespace ct {
 
 struct UnitRequest {
   std::string Preprocessed;
-  std::string Source;    ///< Relative to Root.
-  std::string Root;      ///< The project's root, absolute.
-  std::string Directory; ///< Where the compiler ran, for relative paths in line markers.
+  std::string Source; ///< Relative to the root.
+  ProjectFiles Files;
   CompilerFacts Compiler;
-  /// The settings for a function, by its file (relative to Root) and its name.
-  std::function<FunctionSettings(llvm::StringRef Path, llvm::StringRef Name)> SettingsFor;
+  /// The settings for a function, by its file and its name.
+  std::function<FunctionSettings(const FileNames &, llvm::StringRef Name)> SettingsFor;
   WrapMap Wrappers;
   std::vector<std::string> LeftOutMacros;
   bool CallCoverage = false;

@@ -19,7 +19,8 @@ static std::string cleanupFunction(const Rendering &R, const char *Storage, cons
   bool Constexpr = R.Plan.Target.CxxStandard >= 14;
   return Storage + std::string(Constexpr ? "constexpr " : "") + "void " + Name +
          "(unsigned long*ct_site)" + R.noThrow() + "{(void)ct_site;" +
-         atRunTime(Action, {0, Constexpr}) + ";}";
+         atRunTime(Action, {.MayBeConstant = Constexpr, .MustFold = R.Plan.Folds}, "+*ct_site") +
+         ";}";
 }
 
 ///     extern void ct_function_enter(unsigned long); static inline void ct_leave(...) {...}

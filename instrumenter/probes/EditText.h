@@ -31,6 +31,7 @@ std::string declareState(const change::StateVariable &State, const Rendering &R)
 Wrapping spell(const change::ProbeBeforeExpression &, const Spelling &);
 Wrapping spell(const change::ProbeAfterExpression &, const Spelling &);
 Wrapping spell(const change::KeepArmConditional &, const Spelling &);
+Wrapping spell(const change::FoldValue &, const Spelling &);
 Wrapping spell(const change::InLambda &, const Spelling &);
 Wrapping spell(const change::Branch &, const Spelling &);
 Wrapping spell(const change::BranchKeepingValue &, const Spelling &);

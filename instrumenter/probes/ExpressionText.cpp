@@ -154,6 +154,11 @@ Wrapping spell(const change::ProbeAfterExpression &After, const Spelling &S) {
   return holdValue("ct_h" + std::to_string(uint32_t(After.Probe)), Probe + ";", S.R);
 }
 
+///     (__builtin_constant_p(0) ? (...) : 0)
+Wrapping spell(const change::FoldValue &, const Spelling &) {
+  return {"(__builtin_constant_p(0)?(", "):0)"};
+}
+
 ///     ([&]() -> bool { unsigned ct_v0 = 0; return ...; }())
 Wrapping spell(const change::InLambda &Lambda, const Spelling &S) {
   return {formatv("([{0}](){1}->bool", Lambda.Captures ? "&" : "", Lambda.NoThrow ? "noexcept" : "")

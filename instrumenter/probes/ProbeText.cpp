@@ -24,7 +24,8 @@ static std::string countType(const Rendering &R) {
 ///     (void)__atomic_fetch_add(&ct_c.n[3], 1, 0)
 static std::string addOne(const Rendering &R, const std::string &Counter, Surroundings In) {
   bool Wide = R.Layout.CountWidth == 8;
-  if (R.Plan.Record.Functions[In.Function].Probe == ProbeKind::Atomic)
+  if (R.Plan.Record.Functions[In.Function].Probe == ProbeKind::Atomic ||
+      (Wide && R.Request.Compiler.ChecksRaces))
     return !Wide             ? "ct_probe_count(&" + Counter + ")"
            : R.can().Atomics ? "(void)__atomic_fetch_add(&" + Counter + ",1,0)"
                              : "ct_probe_count64(&" + Counter + ")";
@@ -37,9 +38,22 @@ static std::string addOne(const Rendering &R, const std::string &Counter, Surrou
              : "ct_add_one(&" + Counter + ")";
 }
 
+// GCC evaluates the call through a pointer while it tries to work out a whole function. When it
+// compiles the function it sees a side effect, and drops the call with the test.
 ///     (__builtin_is_constant_evaluated() ? (void)0 : ACTION)
-std::string atRunTime(const std::string &Action, Surroundings In) {
-  return In.MayBeConstant ? "(__builtin_is_constant_evaluated()?(void)0:" + Action + ")" : Action;
+///     (__builtin_constant_p(ct_folder{ct_one}.f()) || __builtin_is_constant_evaluated() ? ...)
+std::string atRunTime(const std::string &Action, Surroundings In, StringRef Known) {
+  if (!In.MayBeConstant)
+    return Action;
+  std::string Folding =
+      In.MustFold ? "__builtin_constant_p(::ct_folder{::ct_one}.f()" + Known.str() + ")||" : "";
+  return "(" + Folding + "__builtin_is_constant_evaluated()?(void)0:" + Action + ")";
+}
+
+///     constexpr int ct_one() { return 1; } struct ct_folder { int (*f)(); };
+std::string foldingDefinitions(const Rendering &R) {
+  return R.Plan.Folds ? "constexpr int ct_one()noexcept{return 1;}struct ct_folder{int(*f)();};"
+                      : "";
 }
 
 ///     (void)(ct_c.b[3] = 1)
@@ -56,6 +70,9 @@ std::string probeText(const Rendering &R, CountId Count, Surroundings In, String
   unsigned FirstByte = R.Layout.firstByte();
   switch (Probe.Kind) {
   case Tally::Byte: {
+    // A relaxed atomic is no race, and orders nothing that would hide one.
+    if (R.Request.Compiler.ChecksRaces)
+      return atRunTime("__atomic_store_n(&ct_c.b[" + Plus(Probe.Slot - FirstByte) + "],1,0)", In);
     std::string Instruction = flagInstruction(R.Request.Compiler, "ct_c.b", Probe.Slot - FirstByte,
                                               R.Layout.FirstSlot[In.Function] - FirstByte);
     if (!Instruction.empty() && Index.empty() && In.allowsStatements())
@@ -135,8 +152,9 @@ std::string counterDefinitions(const Rendering &R) {
   if (Uses(ProbeKind::Bit) && R.Layout.Bytes && !R.Request.Compiler.BitBand)
     Text += runtimeFunction(R, "ct_probe_bit(volatile unsigned char*,unsigned)") + "static " +
             (R.can().Attributes ? "__attribute__((__noinline__,__unused__)) " : "") +
-            "void ct_set_bit(unsigned i)" + R.noThrow() +
-            "{if(!(ct_c.b[i>>3]>>(i&7)&1))ct_probe_bit(ct_c.b,i);}";
+            "void ct_set_bit(unsigned i)" + R.noThrow() + "{if(!(" +
+            (R.Request.Compiler.ChecksRaces ? "__atomic_load_n(ct_c.b+(i>>3),0)" : "ct_c.b[i>>3]") +
+            ">>(i&7)&1))ct_probe_bit(ct_c.b,i);}";
   return Text;
 }
 

@@ -37,8 +37,10 @@ struct Wrapping {
 std::string probeText(const Rendering &R, CountId Count, Surroundings In,
                       llvm::StringRef Index = "");
 
-/// Keeps `Action` from running in constant evaluation, where that can happen.
-std::string atRunTime(const std::string &Action, Surroundings In);
+/// Keeps `Action` from running in constant evaluation, where that can happen. `Known`, such as
+/// "+n", adds a value without which the compiler cannot be working the code out.
+std::string atRunTime(const std::string &Action, Surroundings In, llvm::StringRef Known = "");
+std::string foldingDefinitions(const Rendering &R);
 
 /// Defines the counters and whatever the unit's probes call.
 std::string counterDefinitions(const Rendering &R);

@@ -71,7 +71,8 @@ std::vector<const Edit *> outermostFirst(const std::vector<Edit> &Edits) {
 std::string renderUnit(const Rendering &R) {
   StringRef Original = R.Request.Preprocessed;
   Splicer Out(Original);
-  std::string Definitions = counterDefinitions(R) + descriptorDefinition(R) + callDefinitions(R) +
+  std::string Definitions = foldingDefinitions(R) + counterDefinitions(R) +
+                            descriptorDefinition(R) + callDefinitions(R) +
                             newAndDeleteDefinitions(R);
   if (!Definitions.empty()) {
     auto [Offset, Marker] = placeForDefinitions(Original);

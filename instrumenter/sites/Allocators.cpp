@@ -73,9 +73,13 @@ void AllocatorFinder::visitComparison(const BinaryOperator &Comparison) {
 bool AllocatorFinder::visitCall(const CallExpr &Call) {
   const Expr &Name = bareName(*Call.getCallee());
   const FunctionDecl *Allocator = mappedFunction(Name);
-  if (isa<UnresolvedLookupExpr>(Name)) {
+  if (const auto *Unresolved = dyn_cast<UnresolvedLookupExpr>(&Name)) {
+    bool MayAllocate = llvm::any_of(Unresolved->decls(), [&](const NamedDecl *Candidate) {
+      const auto *F = dyn_cast<FunctionDecl>(Candidate->getUnderlyingDecl());
+      return F && entryFor(*F, Unit.Request.Wrappers);
+    });
     SmallVector<const FunctionDecl *> Callees;
-    for (const Expr *Instance : instancesOf(Call))
+    for (const Expr *Instance : instancesOf(Call, MayAllocate ? "allocator call" : ""))
       if (const auto *Made = dyn_cast<CallExpr>(Instance))
         Callees.push_back(mappedFunction(bareName(*Made->getCallee())));
     if (!Callees.empty() && llvm::all_equal(Callees))

@@ -41,7 +41,9 @@ private:
   void visitDelete(const clang::CXXDeleteExpr &Delete);
   void visitOperatorCall(const clang::CallExpr &Call, const WrapEntry &Entry);
   void visitOwnOperator(const clang::FunctionDecl &Operator);
-  llvm::SmallVector<const clang::Expr *> instancesOf(const clang::Expr &Written) const;
+  /// Gives none if they are not all known, and then lists `What` unless it is empty.
+  llvm::SmallVector<const clang::Expr *> instancesOf(const clang::Expr &Written,
+                                                     llvm::StringRef What);
 
   SiteContext &Unit;
   std::deque<Definition> Searched;

@@ -165,6 +165,7 @@ static void spareNamedRegisters(const FunctionDecl &F, Scope &In) {
 
 void findInFunction(const FunctionDecl &F, Scope &In) {
   spareNamedRegisters(F, In);
+  In.IsCoroutine = isa<CoroutineBodyStmt>(F.getBody());
   change::Body Frame;
   if (In.measures(CoverageLevel::Function))
     In.record().Entered = Frame.Entry = In.Unit.Plan.Counts.require(In.newCount());

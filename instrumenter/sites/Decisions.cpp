@@ -38,13 +38,23 @@ bool isBuiltIn(const Stmt *Operation) {
   return !isa<CallExpr>(Operation) && !cast<Expr>(Operation)->getType()->isVectorType();
 }
 
+/// Whether an overload or an instantiation that Clang did not see could change its meaning.
+bool isUncertain(const LogicalOperation &Operation, const SiteContext &Unit) {
+  auto MayOverload = [](const Expr *Operand) {
+    return Operand && Operand->IgnoreUnlessSpelledInSource()->getType()->isOverloadableType();
+  };
+  return !Unit.IsUnderstood && Unit.Ast.getLangOpts().CPlusPlus &&
+         (MayOverload(Operation.Left) || MayOverload(Operation.Right));
+}
+
 std::optional<LogicalOperation> asBuiltIn(const Expr &E, SiteContext &Unit) {
   std::optional<LogicalOperation> Operation = asWritten(E);
-  if (!Operation || !Unit.Text.isWritten(E.getExprLoc()))
+  if (!Operation || !Unit.Text.isWritten(E.getExprLoc()) || isUncertain(*Operation, Unit))
     return std::nullopt;
-  bool BuiltIn =
-      E.isTypeDependent() ? llvm::all_of(Unit.Templates.of(E), isBuiltIn) : isBuiltIn(&E);
-  return BuiltIn ? Operation : std::nullopt;
+  if (!E.isTypeDependent())
+    return isBuiltIn(&E) ? Operation : std::nullopt;
+  auto Made = Unit.Templates.of(E);
+  return Made && llvm::all_of(*Made, isBuiltIn) ? Operation : std::nullopt;
 }
 
 /// Looks through parentheses, implicit conversions and branch hints.
@@ -85,7 +95,7 @@ public:
     const Expr &E = essence(Written, Unit.Ast);
     Node Made;
     if (std::optional<LogicalOperation> Operation = asBuiltIn(E, Unit)) {
-      Result.NeverInstantiated |= E.isTypeDependent() && Unit.Templates.of(E).empty();
+      Result.NeverInstantiated |= E.isTypeDependent() && Unit.Templates.of(E)->empty();
       Made.Kind = Operation->Kind;
       Made.Where = add(*Operation->Left);
       Made.Left = Result.Tree.root();
@@ -173,6 +183,19 @@ void measureConditions(PlannedDecision &D, const TestedExpression &Tested, const
       change::InLambda{State, In.Lambda == Scope::CapturingLambda, !anyPart(*Source, mayThrow)});
 }
 
+/// Anything around the operators of `cached || co_await disk` makes GCC await in either case.
+void measureAtOperands(PlannedDecision &D, const TestedExpression &Tested, Scope &In) {
+  Branches Flow(Tested.Tree);
+  ConditionPlanner Planner(Tested.Tree, Flow, In.Unit.Request.UniqueCause, /*OnlyOperands=*/true);
+  if (In.measures(CoverageLevel::MCDC) && !Planner.needsState()) {
+    Planner.plan(D, In.Unit.Plan, In.In);
+    return;
+  }
+  probeOutcomesAtOperands(Tested.Tree, D, In.Unit.Plan, In.In);
+  if (In.measures(CoverageLevel::MCDC))
+    In.Unit.skip(Tested.Where.Begin, "conditions of a decision", SuspensionReason);
+}
+
 } // namespace
 
 bool isLogicalOperator(const Expr &E, SiteContext &Unit) {
@@ -181,7 +204,9 @@ bool isLogicalOperator(const Expr &E, SiteContext &Unit) {
     return false;
   if (asBuiltIn(E, Unit))
     return true;
-  if (E.isTypeDependent() && llvm::any_of(Unit.Templates.of(E), isBuiltIn))
+  if (!Unit.IsUnderstood && Unit.Ast.getLangOpts().CPlusPlus)
+    Unit.skipUnknown(Unit.Text.begin(E.getExprLoc()), "decision");
+  else if (E.isTypeDependent() && llvm::any_of(*Unit.Templates.of(E), isBuiltIn))
     Unit.skip(Unit.Text.begin(E.getExprLoc()), "decision",
               "its operator is overloaded in some instantiations and built in for others");
   return false;
@@ -192,11 +217,11 @@ TestedExpression takeApart(const Expr &Tested, const Stmt &Holder, SiteContext &
   Result.Where = TreeBuilder(Unit, Result).add(Tested);
   Result.IsConstant = Branches::isOutcome(Branches(Result.Tree).first()) ||
                       (Result.AsksOptimiser && Result.Tree.Conditions.size() == 1);
-  if (!Tested.isValueDependent() && !Tested.isTypeDependent())
+  auto Made = Unit.Templates.of(Holder);
+  if (!Made || (!Tested.isValueDependent() && !Tested.isTypeDependent()))
     return Result;
-  ArrayRef<const Stmt *> Made = Unit.Templates.of(Holder);
-  Result.NeverInstantiated |= Made.empty();
-  Result.IsConstant |= !Made.empty() && llvm::all_of(Made, [&](const Stmt *Instance) {
+  Result.NeverInstantiated |= Made->empty();
+  Result.IsConstant |= !Made->empty() && llvm::all_of(*Made, [&](const Stmt *Instance) {
     const Expr *Test = testedBy(*Instance);
     return Test && constantTruth(*Test, Unit.Ast);
   });
@@ -220,6 +245,13 @@ std::vector<CountId> recordDecision(const TestedExpression &Tested, const Expr *
     Unit.skip(Whole.Begin, "decision", "it depends on what the optimiser finds to be constant");
     return {OnTrue, OnFalse};
   }
+  auto SkipsSuspension = [&](const Expr *E) {
+    return In.IsCoroutine && E && maySkipSuspension(*E);
+  };
+  if (llvm::any_of(Tested.Operands, SkipsSuspension)) {
+    Unit.skip(Whole.Begin, "decision", SuspensionReason);
+    return {OnTrue, OnFalse};
+  }
 
   PlannedDecision D;
   D.Kind = Kind;
@@ -240,7 +272,9 @@ std::vector<CountId> recordDecision(const TestedExpression &Tested, const Expr *
     In.record().Decisions.push_back(std::move(D));
     return {OnTrue, OnFalse};
   }
-  if (In.measures(CoverageLevel::MCDC))
+  if (SkipsSuspension(Source))
+    measureAtOperands(D, Tested, In);
+  else if (In.measures(CoverageLevel::MCDC))
     measureConditions(D, Tested, Source, In);
   std::vector<CountId> Taken;
   for (const auto &O : D.Outcomes)

@@ -106,7 +106,7 @@ bool isInitialisedAtCompileTime(const VarDecl &Variable) {
   if (Init->isValueDependent() || Variable.getType()->isDependentType())
     return false;
   return Variable.hasGlobalStorage()
-             ? Variable.hasConstantInitialization()
+             ? Variable.hasConstantInitialization() || Variable.evaluateValue()
              : Variable.isUsableInConstantExpressions(Variable.getASTContext());
 }
 
@@ -119,6 +119,23 @@ bool declaresCleanup(const Stmt *S, const ASTContext &Context) {
                    Variable->needsDestruction(Context) ||
                    isa_and_nonnull<ExprWithCleanups>(Variable->getInit()));
          });
+}
+
+bool maySkipSuspension(const Expr &E) {
+  auto Suspends = [](const Expr *Operand) {
+    return anyPart(
+        *Operand, [](const Stmt &S) { return isa<CoroutineSuspendExpr, DependentCoawaitExpr>(S); });
+  };
+  return anyPart(E, [&](const Stmt &S) {
+    if (const auto *Binary = dyn_cast<BinaryOperator>(&S))
+      return Binary->isLogicalOp() && Suspends(Binary->getRHS());
+    if (const auto *Unresolved = dyn_cast<CXXOperatorCallExpr>(&S))
+      return Unresolved->isTypeDependent() &&
+             llvm::is_contained({OO_AmpAmp, OO_PipePipe}, Unresolved->getOperator()) &&
+             Suspends(Unresolved->getArg(1));
+    const auto *Choice = dyn_cast<AbstractConditionalOperator>(&S);
+    return Choice && (Suspends(Choice->getTrueExpr()) || Suspends(Choice->getFalseExpr()));
+  });
 }
 
 bool neverReturns(const Stmt &S) {

@@ -24,6 +24,11 @@ bool isInitialisedAtCompileTime(const clang::VarDecl &Variable);
 /// Whether code runs when the scope of something that `S` declares ends.
 bool declaresCleanup(const clang::Stmt *S, const clang::ASTContext &Context);
 
+/// Whether `&&`, `||` or `?:` within `E` decides if a coroutine is suspended.
+bool maySkipSuspension(const clang::Expr &E);
+constexpr const char *SuspensionReason =
+    "a probe around it could make GCC evaluate a co_await that is not reached";
+
 /// Whether control never comes out at the end of the expression statement `S`.
 bool neverReturns(const clang::Stmt &S);
 

@@ -23,8 +23,7 @@ static bool canBeHeld(const Expr &E) {
 static bool isCallSite(const CallExpr &Call, const SiteContext &Unit) {
   if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&Call))
     return Operator->getOperator() == OO_Call;
-  if (isa<UserDefinedLiteral, CXXPseudoDestructorExpr>(Call) ||
-      !Unit.Text.isWritten(Call.getRParenLoc()))
+  if (isa<UserDefinedLiteral>(Call) || !Unit.Text.isWritten(Call.getRParenLoc()))
     return false;
   const FunctionDecl *Callee = Call.getDirectCallee();
   if (Callee && Callee->getBuiltinID() && Callee->getIdentifier() &&
@@ -89,9 +88,13 @@ void ExpressionWalker::walkDeclaration(const DeclStmt &Declaration, CountId Run)
     const VarDecl *Variable = Initialised.lookup(&Part);
     if (Variable && isInitialisedAtCompileTime(*Variable))
       return;
-    // In some instantiation it may be a constant, which a local's assignment would spoil.
-    bool MayBeConstant = Variable && Variable->getInit()->isValueDependent() &&
+    // In some instantiation, or to a compiler that understands more than Clang, it may be a
+    // constant, which a local's assignment would spoil.
+    bool MayBeConstant = Variable &&
+                         (Variable->getInit()->isValueDependent() ||
+                          (!Unit.IsUnderstood && Unit.Ast.getLangOpts().CPlusPlus)) &&
                          (Variable->getType().isConstQualified() || Variable->hasGlobalStorage());
+    llvm::SaveAndRestore Guarded(In.In.MayBeConstant, In.In.MayBeConstant || MayBeConstant);
     llvm::SaveAndRestore Locals(In.Locals, MayBeConstant ? nullptr : In.Locals);
     visit(Part, Variable && Variable->hasLocalStorage() && !MayBeConstant ? Run : NoCount);
   });
@@ -103,10 +106,14 @@ void ExpressionWalker::walkDecision(const Expr &Tested, const Expr &Holder, Deci
     const auto *Choice = dyn_cast<ConditionalOperator>(S);
     return Choice && Choice->getCond()->getType()->isVectorType();
   };
-  if (TestsVector(&Holder) || llvm::any_of(Unit.Templates.of(Holder), TestsVector) ||
-      !Unit.Text.isWritten(Holder.getExprLoc().isValid() && Kind == DecisionKind::Expression
-                               ? Holder.getExprLoc()
-                               : cast<ConditionalOperator>(Holder).getQuestionLoc()))
+  const auto *Choice =
+      Kind == DecisionKind::Conditional ? cast<ConditionalOperator>(&Holder) : nullptr;
+  if (!Unit.Text.isWritten(Choice ? Choice->getQuestionLoc() : Holder.getExprLoc()))
+    return visit(Tested, NoCount);
+  auto Made = Tested.isTypeDependent() ? Unit.Templates.of(Holder) : ArrayRef<const Stmt *>();
+  if (!Made)
+    Unit.skipUnknown(Unit.Text.span(Tested).Begin, "decision");
+  if (!Made || (Choice && TestsVector(Choice)) || llvm::any_of(*Made, TestsVector))
     return visit(Tested, NoCount);
 
   TestedExpression Parts = takeApart(Tested, Holder, Unit);
@@ -136,8 +143,10 @@ void ExpressionWalker::keepArmsConditional(const ConditionalOperator &Choice) {
   });
   if (Calling == std::end(Arms) || !llvm::all_of(Arms, MayBeConstant))
     return;
-  ArrayRef<const Stmt *> Made = Unit.Templates.of(Choice);
-  if (Choice.isInstantiationDependent() && llvm::none_of(Made, [&](const Stmt *S) {
+  auto Made = Unit.Templates.of(Choice);
+  if (Choice.isInstantiationDependent() && !Made)
+    return Unit.skipUnknown(Unit.Text.span(**Calling).Begin, "arm of '?:'");
+  if (Choice.isInstantiationDependent() && llvm::none_of(*Made, [&](const Stmt *S) {
         const auto *Instance = cast<ConditionalOperator>(S);
         return !constantTruth(*Instance->getCond(), Unit.Ast) &&
                MayBeConstant(Instance->getTrueExpr()) && MayBeConstant(Instance->getFalseExpr());
@@ -181,6 +190,8 @@ void ExpressionWalker::recordCall(const CallExpr &Call, CountId Run) {
   Span Where = Unit.Text.span(Call);
   if (!In.measures(CoverageLevel::Statement) || In.isLeftOut(Where))
     return;
+  if (In.IsCoroutine && maySkipSuspension(Call))
+    return Unit.skip(Where.Begin, "call", SuspensionReason);
   // An operand that never comes back would leave the call unmade.
   SmallVector<const Expr *> Risky;
   forEachEvaluatedPart(Call, Unit.Ast, [&](const Stmt &Operand) {

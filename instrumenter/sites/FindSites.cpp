@@ -1,6 +1,9 @@
 #include "instrumenter/sites/FindSites.h"
 #include "instrumenter/sites/Allocators.h"
 #include "instrumenter/sites/Bodies.h"
+#include "instrumenter/sites/InlineDefinitions.h"
+#include "instrumenter/sites/StaticInitialisers.h"
+#include "instrumenter/sites/UnreadCode.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/Mangle.h"
@@ -26,38 +29,43 @@ TargetFacts describeTarget(const ASTContext &Ast) {
 
 class SiteFinder {
 public:
-  SiteFinder(const ParsedUnit &Parsed, SiteContext &Unit, unsigned TextEnd)
-      : Parsed(Parsed), Unit(Unit), Allocators(Unit), Mangler(Unit.Ast),
-        Unexplained(Parsed.Errors.begin(), Parsed.Errors.lower_bound(TextEnd)) {}
+  SiteFinder(const ParsedUnit &Parsed, SiteContext &Unit)
+      : Unit(Unit), Allocators(Unit), Mangler(Unit.Ast), Unread(Parsed, Unit),
+        Statics(Parsed, Unit) {}
 
   llvm::Error run() {
     for (const Definition &D : listDefinitions(Unit))
       find(D);
-    listUnreadCode();
+    for (const LostCode &Code : Unread.findLost())
+      list(Code);
     return Allocators.finish();
   }
 
 private:
   void find(const Definition &D) {
     const auto *F = dyn_cast<FunctionDecl>(D.Declared);
-    std::string Reason = whyUnread(D);
-    bool Unread = !Reason.empty();
+    std::string Reason = Unread.whyUnread(D);
+    bool IsRead = Reason.empty();
     FunctionSettings Settings = Unit.Request.SettingsFor(
-        Unit.Map.pathAt(Unit.Text.begin(D.Code->getEndLoc())), qualifiedName(*D.Outermost));
+        Unit.Map.namesAt(Unit.Text.begin(D.Code->getEndLoc())), qualifiedName(*D.Outermost));
+    // Even with no probes of its own, it may take in a callee's.
+    if (F && IsRead)
+      keepInlineLinking(*F, Unit);
     if (Settings.Excluded)
       return;
-    if (!Unread)
+    if (IsRead)
       Allocators.find(D);
-    if (Settings.Level == CoverageLevel::None && Settings.Calls == CallEvents::Off && !Unread)
+    if (Settings.Level == CoverageLevel::None && Settings.Calls == CallEvents::Off && IsRead)
       return;
 
-    if (!Unread && F)
+    if (IsRead && F)
       Reason = whyUntouchable(*F, Unit, D.Where);
     // A naked function is assembly, which nobody expects to be measured.
     if (!Reason.empty() && !D.Declared->hasAttr<NakedAttr>())
       fail(D.Where.Begin, "'" + D.Name + "' is not instrumented: " + Reason);
 
     Scope In{Unit, {uint32_t(Unit.Plan.Functions.size()), mayBeConstant(D)}};
+    Unit.Plan.Folds |= In.In.MustFold = Statics.mustFold(D);
     PlannedFunction &Record = addFunction(D.Name, Settings, Reason);
     Record.IsInitialiser = !F;
     if (Reason.empty() && !F) {
@@ -70,6 +78,9 @@ private:
       findInFunction(*F, In);
       if (isNeverEmitted(*F))
         Unit.Plan.Counts.ruleOut(In.In.Function);
+      if (In.In.MustFold)
+        Unit.skip(Unit.Text.begin(F->getLocation()), "calls of " + D.Name + " with constants",
+                  "the compiler must be able to work it out, for a variable's first value");
     }
     bool IsLambda = F && isLambdaCallOperator(F);
     Record.At =
@@ -85,7 +96,7 @@ private:
     // An attribute can keep a function, and code that Clang did not read may call it.
     return F.isInlineSpecified() && F.getStorageClass() == SC_Static && !isa<CXXMethodDecl>(F) &&
            !F.isTemplated() && !F.isReferenced() && !F.isUsed() &&
-           !Unit.Ast.DeclMustBeEmitted(&F) && F.isFirstDecl() && Parsed.Errors.empty();
+           !Unit.Ast.DeclMustBeEmitted(&F) && F.isFirstDecl() && Unit.IsUnderstood;
   }
 
   PlannedFunction &addFunction(std::string Name, const FunctionSettings &Settings,
@@ -100,41 +111,26 @@ private:
     return Record;
   }
 
-  std::string whyUnread(const Definition &D) {
-    auto First = Parsed.Errors.lower_bound(D.Where.Begin);
-    if (First == Parsed.Errors.end() || First->first >= D.Where.End)
-      return D.Declared->isInvalidDecl() || !Unit.Text.isReadWhole(*D.Code)
-                 ? "it uses a declaration that Clang cannot parse"
-                 : "";
-    Unexplained.erase(Unexplained.lower_bound(D.Where.Begin), Unexplained.lower_bound(D.Where.End));
-    return llvm::formatv("Clang cannot parse line {0}: {1}", Unit.Map.locate(First->first).Line,
-                         First->second);
+  void list(const LostCode &Code) {
+    FunctionSettings Settings = Unit.Request.SettingsFor(Unit.Map.namesAt(Code.Begin), Code.Name);
+    if (Settings.Excluded)
+      return;
+    if (!Code.HasBody)
+      return Unit.skip(Code.Begin, "declaration", Code.Reason);
+    Location At = Unit.Map.locate(Code.Begin);
+    std::string Name = Code.Name.empty() ? "code at line " + std::to_string(At.Line) : Code.Name;
+    fail(Code.Begin, "'" + Name + "' is not instrumented: " + Code.Reason);
+    PlannedFunction &Record = addFunction(Name, Settings, Code.Reason);
+    Record.LinkageName = nameByPlace(Code.Name.empty() ? "line" : Name, At);
+    Record.At = At;
+    Record.EndLine = std::max(At.Line, Unit.Map.locate(Code.End).Line);
   }
 
-  /// An error outside every function may have cost a whole definition, which must not vanish.
-  void listUnreadCode() {
-    size_t ListedUntil = 0;
-    for (const auto &[Offset, Message] : Unexplained) {
-      if (Offset < ListedUntil || Unit.Map.inSystemHeader(Offset))
-        continue;
-      FunctionSettings Settings = Unit.Request.SettingsFor(Unit.Map.pathAt(Offset), "");
-      if (Settings.Excluded)
-        continue;
-      ListedUntil = Parsed.Text.find(';', Offset);
-      StringRef Rest = Parsed.Text.slice(Offset, ListedUntil);
-      std::string Reason = "Clang cannot parse it: " + Message;
-      if (!Rest.contains('{')) {
-        Unit.skip(Offset, "declaration", Reason);
-        continue;
-      }
-      fail(Offset, "this code is not instrumented: " + Reason);
-      Location At = Unit.Map.locate(Offset);
-      PlannedFunction &Record =
-          addFunction("code at line " + std::to_string(At.Line), Settings, Reason);
-      Record.LinkageName = "line." + std::to_string(At.Line);
-      Record.At = At;
-      Record.EndLine = At.Line;
-    }
+  /// What has no one mangled name is told apart by its place.
+  static std::string nameByPlace(StringRef Written, Location At) {
+    std::string Name = llvm::formatv("{0}.{1}.{2}", Written, At.Line, At.Column);
+    std::replace(Name.begin(), Name.end(), ',', ';');
+    return Name;
   }
 
   std::string linkageName(const Definition &D, Location At) {
@@ -144,10 +140,7 @@ private:
     if (F && !F->isInvalidDecl() && !F->isTemplated() && !isLambdaCallOperator(F) &&
         D.Outermost == F)
       return Mangler.getName(F);
-    // What has no one mangled name is told apart by its place.
-    std::string Name = llvm::formatv("{0}.{1}.{2}", D.Name, At.Line, At.Column);
-    std::replace(Name.begin(), Name.end(), ',', ';');
-    return Name;
+    return nameByPlace(D.Name, At);
   }
 
   /// Of the function that is added next.
@@ -156,11 +149,11 @@ private:
     Unit.Plan.Warnings.push_back({Unit.Map.placeOf(Offset), Diagnostic::Warning, Text});
   }
 
-  const ParsedUnit &Parsed;
   SiteContext &Unit;
   AllocatorFinder Allocators;
   ASTNameGenerator Mangler;
-  std::map<unsigned, std::string> Unexplained;
+  UnreadCode Unread;
+  StaticInitialisers Statics;
 };
 
 } // namespace
@@ -169,11 +162,12 @@ llvm::Expected<UnitPlan> findSites(const UnitRequest &Request, SourceMap &Map) {
   ReadableText Readable = makeReadable(Request.Preprocessed, Request.Compiler);
   Readable.Text += prototypesToParse(Request.Wrappers, Request.Compiler.IsCxx);
   UnitPlan Plan;
-  if (llvm::Error Failure = parseUnit(Readable, Map, [&](const ParsedUnit &Parsed) {
-        Plan.Target = describeTarget(Parsed.Context);
-        SiteContext Unit(Parsed, Request, Map, Plan);
-        return SiteFinder(Parsed, Unit, Request.Preprocessed.size()).run();
-      }))
+  if (llvm::Error Failure =
+          parseUnit(Readable, Request.Preprocessed.size(), Map, [&](const ParsedUnit &Parsed) {
+            Plan.Target = describeTarget(Parsed.Context);
+            SiteContext Unit(Parsed, Request, Map, Plan);
+            return SiteFinder(Parsed, Unit).run();
+          }))
     return Failure;
   return Plan;
 }

@@ -22,7 +22,7 @@ static SourceLocation ownToken(const Stmt &S) {
   return {};
 }
 
-Instances::Instances(const ParsedUnit &Unit) {
+Instances::Instances(const ParsedUnit &Unit) : AreAllKnown(Unit.IsUnderstood) {
   for (const Decl *D : Unit.Instantiations) {
     collect(D->getBody());
     if (const auto *Variable = dyn_cast<VarDecl>(D))
@@ -62,7 +62,9 @@ void Instances::collect(const Stmt *S) {
     collect(Part);
 }
 
-ArrayRef<const Stmt *> Instances::of(const Stmt &Pattern) const {
+std::optional<ArrayRef<const Stmt *>> Instances::of(const Stmt &Pattern) const {
+  if (!AreAllKnown)
+    return std::nullopt;
   SourceLocation Token = ownToken(Pattern);
   auto Found = Token.isValid() ? ByToken.find(Token) : ByToken.end();
   return Found == ByToken.end() ? ArrayRef<const Stmt *>() : ArrayRef(Found->second);

@@ -14,11 +14,13 @@ public:
   explicit Instances(const ParsedUnit &Unit);
 
   /// What this unit made of an if, a loop, a switch, `?:`, `&&`, `||`, a call, a new or a delete.
-  llvm::ArrayRef<const clang::Stmt *> of(const clang::Stmt &Pattern) const;
+  /// Gives nothing if there may be more than Clang has seen.
+  std::optional<llvm::ArrayRef<const clang::Stmt *>> of(const clang::Stmt &Pattern) const;
 
 private:
   void collect(const clang::Stmt *S);
 
+  bool AreAllKnown;
   llvm::DenseMap<clang::SourceLocation, std::vector<const clang::Stmt *>> ByToken;
   llvm::DenseSet<const clang::Stmt *> Seen;
 };

@@ -6,18 +6,24 @@ using namespace clang;
 
 namespace ct {
 
-SmallVector<const Expr *> AllocatorFinder::instancesOf(const Expr &Written) const {
+SmallVector<const Expr *> AllocatorFinder::instancesOf(const Expr &Written, StringRef What) {
   if (!Written.isInstantiationDependent())
     return {&Written};
+  auto Known = Unit.Templates.of(Written);
+  if (!Known) {
+    if (!What.empty())
+      Unit.skipUnknown(Unit.Text.span(Written).Begin, What.str());
+    return {};
+  }
   SmallVector<const Expr *> Made;
-  for (const Stmt *Instance : Unit.Templates.of(Written))
+  for (const Stmt *Instance : *Known)
     Made.push_back(cast<Expr>(Instance));
   return Made;
 }
 
 void AllocatorFinder::visitNew(const CXXNewExpr &New) {
   SmallVector<const WrapEntry *> Entries;
-  for (const Expr *Instance : instancesOf(New)) {
+  for (const Expr *Instance : instancesOf(New, "new")) {
     const auto *Made = cast<CXXNewExpr>(Instance);
     // With a tag, a class's own operator delete would not be called if the constructor threw.
     bool Global =
@@ -50,7 +56,7 @@ void AllocatorFinder::visitNew(const CXXNewExpr &New) {
 void AllocatorFinder::visitDelete(const CXXDeleteExpr &Delete) {
   const WrapEntry *Entry = nullptr;
   bool Virtual = false, Uncertain = false;
-  for (const Expr *Instance : instancesOf(Delete)) {
+  for (const Expr *Instance : instancesOf(Delete, "delete")) {
     const auto *Made = cast<CXXDeleteExpr>(Instance);
     if (!Made->getOperatorDelete() ||
         !Made->getArgument()->IgnoreUnlessSpelledInSource()->getType()->isPointerType())

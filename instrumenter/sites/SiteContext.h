@@ -12,10 +12,14 @@ namespace ct {
 struct SiteContext {
   SiteContext(const ParsedUnit &Unit, const UnitRequest &Request, SourceMap &Map, UnitPlan &Plan)
       : Ast(Unit.Context), Request(Request), Can(Request.Compiler.Can), Map(Map), Plan(Plan),
-        Text(Unit), Templates(Unit), Leaves(Unit.Context) {}
+        IsUnderstood(Unit.IsUnderstood), Text(Unit), Templates(Unit), Leaves(Unit.Context) {}
 
   void skip(unsigned Offset, std::string What, std::string Reason) {
     Plan.Record.Skips.push_back({Map.locate(Offset), std::move(What), std::move(Reason)});
+  }
+  void skipUnknown(unsigned Offset, std::string What) {
+    skip(Offset, std::move(What),
+         "Clang could not read the whole unit, so its types are not certain");
   }
   /// A type as it can be written at file scope, unless it has no name there.
   std::optional<Signature::Type> spell(clang::QualType Type) const;
@@ -25,6 +29,8 @@ struct SiteContext {
   const Abilities &Can;
   SourceMap &Map;
   UnitPlan &Plan;
+  /// If not, there may be uses, overloads and instantiations that the tree does not show.
+  const bool IsUnderstood;
   UnitText Text;
   Instances Templates;
   Departures Leaves;
@@ -49,6 +55,7 @@ struct Scope {
   /// Where a decision can keep its state: in the body's locals, else perhaps in a lambda.
   std::vector<change::StateVariable> *Locals = nullptr;
   enum { NoLambda, PlainLambda, CapturingLambda } Lambda = NoLambda;
+  bool IsCoroutine = false;
   unsigned LeftOutUntil = 0;
 };
 

@@ -78,7 +78,7 @@ CountId StatementWalker::newRunAt(const Placed &Start) {
 
 /// Records the statement, and moves its run's probe up to it. Returns the run if it has one.
 CountId StatementWalker::begin(const Placed &P) {
-  unsigned FirstToken = Unit.Text.nextToken(P.Where.Begin);
+  unsigned FirstToken = Unit.Text.afterAttributes(P.Where.Begin);
   if (In.isLeftOut({FirstToken, P.Where.End}))
     return Current;
   if (!Reachable) {

@@ -17,8 +17,8 @@ static bool isConstant(const SwitchStmt &Switch, const SiteContext &Unit) {
   auto Constant = [&](const Stmt *S) {
     return constantTruth(*cast<SwitchStmt>(S)->getCond(), Unit.Ast).has_value();
   };
-  ArrayRef<const Stmt *> Made = Unit.Templates.of(Switch);
-  return Constant(&Switch) || (!Made.empty() && llvm::all_of(Made, Constant));
+  auto Made = Unit.Templates.of(Switch);
+  return Constant(&Switch) || (Made && !Made->empty() && llvm::all_of(*Made, Constant));
 }
 
 void StatementWalker::walkSwitch(const Placed &P, const SwitchStmt &Switch) {

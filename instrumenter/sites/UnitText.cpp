@@ -51,6 +51,25 @@ unsigned UnitText::nextToken(unsigned Offset) const {
   return std::min(At, Text.size());
 }
 
+unsigned UnitText::afterAttributes(unsigned Offset) const {
+  unsigned At = nextToken(Offset);
+  StringRef Rest = Text.substr(At);
+  unsigned Open = At;
+  if (Rest.consume_front("__attribute__"))
+    Open = nextToken(Text.size() - Rest.size());
+  else if (!Rest.starts_with("[") || !Text.substr(nextToken(At + 1)).starts_with("["))
+    return At;
+
+  Lexer Raw(SourceLocation(), Language, Text.begin(), Text.begin() + Open, Text.end());
+  int Depth = 0;
+  Token Next;
+  do {
+    Raw.LexFromRawLexer(Next);
+    Depth += Next.isOneOf(tok::l_square, tok::l_paren) - Next.isOneOf(tok::r_square, tok::r_paren);
+  } while (Depth > 0 && Next.isNot(tok::eof));
+  return afterAttributes(Raw.getCurrentBufferOffset());
+}
+
 unsigned UnitText::statementBegin(unsigned Offset) const {
   unsigned Token = nextToken(Offset);
   // Other pragmas, such as STDC FP_CONTRACT, must stay first in their block.

@@ -24,7 +24,10 @@ public:
 
   /// The first token at or after `Offset`.
   unsigned nextToken(unsigned Offset) const;
-  /// The same, unless a pragma that belongs to the token's statement comes first: then `Offset`.
+  /// The same, but past the attributes that stand there.
+  unsigned afterAttributes(unsigned Offset) const;
+  /// The first token, unless a pragma that belongs to the token's statement comes first: then
+  /// `Offset`.
   unsigned statementBegin(unsigned Offset) const;
   unsigned statementEnd(const clang::Stmt &S);
   /// Just after whatever precedes the declaration at file scope that holds `D`.

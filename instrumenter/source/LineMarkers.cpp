@@ -47,18 +47,22 @@ std::optional<LineMarker> parseLineMarker(ArrayRef<TextToken> Directive) {
 
 std::vector<Passage> findPassages(ArrayRef<LineMarker> Markers, unsigned Size) {
   std::vector<Passage> Passages(1), Open(1);
+  bool InSystemText = false;
   for (const LineMarker &Marker : Markers) {
     // With -g, GCC names its working directory in a marker that ends in "//".
     if (Marker.Path.empty() || StringRef(Marker.Path).ends_with("//"))
       continue;
     if (!Marker.Enters && !Marker.Returns && Marker.Path == Passages.back().Path) {
       Passages.back().HasSystemText |= Marker.System;
+      InSystemText = Marker.System;
       continue;
     }
     if (Marker.Returns && Open.size() > 1)
       Open.pop_back();
     if (Marker.Enters)
-      Open.emplace_back();
+      Open.push_back({.Depth = unsigned(Open.size()),
+                      .IncludedBySystemText = InSystemText && !isPseudoFile(Open.back().Reading)});
+    InSystemText = Marker.System;
     Passage &Current = Open.back();
     if (Current.Reading.empty() || isPseudoFile(Current.Reading) || isPseudoFile(Marker.Path)) {
       Current.Reading = Marker.Path;

@@ -23,7 +23,10 @@ struct Passage {
   std::string Path;
   /// The file that the compiler was reading. It differs from Path after `#line 1 "other"`.
   std::string Reading;
+  unsigned Depth = 0; ///< How many #includes lead to it.
   bool EnteredAsSystem = false;
+  /// Compilers mark whatever system text includes as system text too.
+  bool IncludedBySystemText = false;
   /// Some of it is marked as system text: by a pragma, or by GCC for a system macro's expansion.
   bool HasSystemText = false;
 };

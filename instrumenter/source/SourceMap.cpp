@@ -13,7 +13,8 @@ namespace ct {
 namespace {
 
 struct KnownFile {
-  std::string Absolute, Relative;
+  std::string Absolute, Relative; ///< With no link in them.
+  std::string Reached;
   std::optional<OriginalFile> Content;
   std::optional<uint32_t> Number; ///< In files().
 
@@ -78,12 +79,13 @@ void appendToken(std::string &Line, StringRef Token, bool SpaceBefore) {
 struct SourceMap::State {
   StringRef Text;
   LineIndex Lines;
-  std::string Directory, Root;
+  ProjectFiles Project;
   std::vector<std::string> LeftOutMacros;
   std::vector<LineMarker> Markers;
   std::vector<unsigned> UncountedBreaks; ///< The offsets of line ends that start no new line.
   MacroTable Macros;
   StringMap<KnownFile> Files;
+  StringMap<KnownFile *> Spellings;
   std::vector<KnownFile *> Located;
   std::vector<MappedPassage> Passages;
 
@@ -107,24 +109,50 @@ struct SourceMap::State {
   }
 
   KnownFile &file(const std::string &Path) {
-    const std::string Absolute = absolutePath(Path, Directory);
-    const auto [Entry, IsNew] = Files.try_emplace(Absolute);
+    KnownFile *&Spelled = Spellings[Path];
+    if (Spelled)
+      return *Spelled;
+    const std::string Real = realPath(Path, Project.Directory);
+    const auto [Entry, IsNew] = Files.try_emplace(Real);
     if (IsNew)
-      Entry->second = {Absolute, relativePath(Absolute, Root)};
-    return Entry->second;
+      Entry->second = {Real, relativePath(Real, Project.Root),
+                       absolutePath(Path, Project.Directory)};
+    return *(Spelled = &Entry->second);
+  }
+
+  static bool isUnder(const KnownFile &File, ArrayRef<std::string> Folders) {
+    return any_of(Folders, [&](StringRef Folder) {
+      return isWithin(File.Absolute, Folder) || isWithin(File.Reached, Folder);
+    });
+  }
+
+  /// The pragma that CMake puts in a precompiled header marks all that it includes, and so does a
+  /// library's header that includes the project's configuration.
+  bool isLibraryHeader(const Passage &Found, const KnownFile &File, bool IncluderIsOne) const {
+    if (!Found.EnteredAsSystem || !Found.IncludedBySystemText || Project.CompilerFolders.empty())
+      return Found.EnteredAsSystem;
+    return isUnder(File, Project.CompilerFolders) || isUnder(File, Project.SystemFolders) ||
+           (IncluderIsOne && !isWithin(File.Absolute, Project.Root));
   }
 
   void mapPassages() {
     const bool MarksSystem = any_of(Markers, [](const LineMarker &M) { return M.System; });
+    std::vector<bool> Libraries; // Of the files that are open.
     for (const Passage &Found : findPassages(Markers, Text.size())) {
       // `#line 7 "parser.y"` leads to that file, if it is there to be shown.
       const bool Renamed = Found.Path != Found.Reading;
-      const bool Follow = Renamed && sys::fs::is_regular_file(absolutePath(Found.Path, Directory));
+      const bool Follow =
+          Renamed && sys::fs::is_regular_file(absolutePath(Found.Path, Project.Directory));
       KnownFile &File = file(Follow ? Found.Path : Found.Reading);
+      Libraries.resize(Found.Depth);
+      Libraries.push_back(isLibraryHeader(Found, File, Found.Depth && Libraries.back()));
       bool System =
-          Found.EnteredAsSystem || (Found.HasSystemText && File.content().DeclaresSystemHeader);
-      // tcc marks no header as a system header.
-      System |= !MarksSystem && isWithin(File.Absolute, "/usr") && !isWithin(File.Absolute, Root);
+          Libraries.back() || (Found.HasSystemText && File.content().DeclaresSystemHeader);
+      // Some compilers mark no header as a system header.
+      System |= !MarksSystem && !isWithin(File.Absolute, Project.Root) &&
+                (isWithin(File.Absolute, "/usr") || isUnder(File, Project.CompilerFolders));
+      if (System && !isUnder(File, Project.CompilerFolders))
+        System = !Project.IsAskedFor({File.Absolute, File.Reached});
       Passages.push_back({Found, &File, Follow, System});
     }
   }
@@ -195,9 +223,8 @@ struct SourceMap::State {
   }
 };
 
-SourceMap::SourceMap(StringRef Text, StringRef Directory, StringRef Root,
-                     ArrayRef<std::string> LeftOutMacros)
-    : Self(new State{Text, LineIndex(Text), Directory.str(), Root.str(), LeftOutMacros}) {
+SourceMap::SourceMap(StringRef Text, ProjectFiles Project, ArrayRef<std::string> LeftOutMacros)
+    : Self(new State{Text, LineIndex(Text), std::move(Project), LeftOutMacros}) {
   scanText(Text, {[&](const TextToken &Token) { Self->readToken(Token); },
                   [&](ArrayRef<TextToken> Directive) { Self->readDirective(Directive); }});
   Self->mapPassages();
@@ -209,6 +236,28 @@ bool SourceMap::inSystemHeader(unsigned Offset) const { return Self->passageAt(O
 
 StringRef SourceMap::pathAt(unsigned Offset) const {
   return Self->passageAt(Offset).File->Relative;
+}
+
+FileNames SourceMap::namesAt(unsigned Offset) const {
+  const KnownFile &File = *Self->passageAt(Offset).File;
+  return {File.Absolute, File.Reached};
+}
+
+std::pair<unsigned, unsigned> SourceMap::passageAround(unsigned Offset) const {
+  const MappedPassage &Around = Self->passageAt(Offset);
+  return {Around.Begin, Around.End};
+}
+
+std::vector<FileNames> SourceMap::ownFiles() const {
+  std::vector<FileNames> Own;
+  for (const MappedPassage &Each : Self->Passages)
+    if (!Each.System && !Each.Reading.empty())
+      Own.push_back({Each.File->Absolute, Each.File->Reached});
+  return Own;
+}
+
+std::string SourceMap::describe(unsigned Offset) const {
+  return Place{pathAt(Offset).str(), Self->markedLine(Offset)}.text();
 }
 
 Location SourceMap::locate(unsigned Offset) {
@@ -267,6 +316,13 @@ std::vector<SourceFile> SourceMap::files() const {
   for (KnownFile *File : Self->Located)
     Files.push_back({File->Relative, File->content().Hash});
   return Files;
+}
+
+std::vector<std::string> SourceMap::reachedNames() const {
+  std::vector<std::string> Names;
+  for (KnownFile *File : Self->Located)
+    Names.push_back(File->Reached);
+  return Names;
 }
 
 std::vector<Exemption> SourceMap::exemptions(std::vector<Diagnostic> &Warnings) const {

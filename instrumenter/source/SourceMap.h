@@ -4,6 +4,7 @@
 
 #include "formats/Diagnostic.h"
 #include "formats/UnitRecord.h"
+#include "instrumenter/source/ProjectFiles.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <memory>
@@ -13,10 +14,9 @@ namespace ct {
 class SourceMap {
 public:
   /// `Text` must outlive the map. It should come from `-E -dD`: without the definitions, places on
-  /// a line with macros are rough and no macro is left out. Relative paths in its line markers
-  /// start from `Directory`; paths that are handed out are relative to `Root`.
-  SourceMap(llvm::StringRef Text, llvm::StringRef Directory, llvm::StringRef Root,
-            llvm::ArrayRef<std::string> LeftOutMacros);
+  /// a line with macros are rough and no macro is left out. Paths that are handed out are
+  /// relative to the root.
+  SourceMap(llvm::StringRef Text, ProjectFiles Project, llvm::ArrayRef<std::string> LeftOutMacros);
   ~SourceMap();
 
   /// Whether the file that holds `Offset` is a system header. A system macro's expansion in the
@@ -25,12 +25,19 @@ public:
 
   /// The file that holds `Offset`. Unlike locate, this neither reads it nor adds it to files().
   llvm::StringRef pathAt(unsigned Offset) const;
+  FileNames namesAt(unsigned Offset) const;
+  /// The text around `Offset` that comes from one file, with no #include in between.
+  std::pair<unsigned, unsigned> passageAround(unsigned Offset) const;
+  /// The files that the text comes from, but for system headers. They may repeat.
+  std::vector<FileNames> ownFiles() const;
 
   /// Where the token at `Offset` was written. One from a macro's body belongs to the macro's use.
   Location locate(unsigned Offset);
 
   /// The same, for a message.
   Place placeOf(unsigned Offset);
+  /// "file:line". It adds nothing to files().
+  std::string describe(unsigned Offset) const;
 
   /// Where the expression in [Begin, End) starts. Unlike its first token, `x > 0` from the body of
   /// `POSITIVE(x)` belongs to the macro's use.
@@ -45,6 +52,8 @@ public:
 
   /// The files that Location::File counts, in the order in which they were first located.
   std::vector<SourceFile> files() const;
+  /// For each of those, the absolute path by which the compiler first came to it.
+  std::vector<std::string> reachedNames() const;
 
   /// The exemptions that comments in those files declare. Mistakes in them go to `Warnings`.
   std::vector<Exemption> exemptions(std::vector<Diagnostic> &Warnings) const;

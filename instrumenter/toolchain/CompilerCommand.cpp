@@ -110,7 +110,7 @@ InputKind kindOf(const Argument &Input) {
   StringRef Language = languageOf(Input);
   if (is_contained({"c", "c++", "cpp-output", "c++-cpp-output"}, Language))
     return InputKind::Source;
-  if (Language.starts_with("c++-module"))
+  if (Language.starts_with("c++-module") || Language == "pcm")
     return InputKind::Module;
   if (Language.contains("-header"))
     return InputKind::Header;

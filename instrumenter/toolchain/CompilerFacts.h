@@ -22,6 +22,8 @@ struct Abilities {
   bool KeepValuesOverAssembly = false;
   /// It may evaluate both arms of a `?:` if they could be constants.
   bool EvaluateBothArms = false;
+  /// Its __builtin_constant_p shows whether it is trying to work out a call at compile time.
+  bool TellFolding = false;
   bool SpeakClangsDialect = false; ///< Clang reads its text with no help.
 };
 
@@ -30,9 +32,12 @@ struct CompilerFacts {
   Abilities Can;
   std::string Triple; ///< That Clang reads the text for; it decides the sizes of types.
   bool IsCxx = false;
-  bool Hosted = true;     ///< The program runs under Linux, with the hosted runtime.
-  bool BitBand = false;   ///< The counters lie in the first MiB of a Cortex-M's bit-banded SRAM.
-  bool CodeInRam = false; ///< Switchable probes may be patched on a bare-metal target.
+  bool Hosted = true;       ///< The program runs under Linux, with the hosted runtime.
+  bool BitBand = false;     ///< The counters lie in the first MiB of a Cortex-M's bit-banded SRAM.
+  bool CodeInRam = false;   ///< Switchable probes may be patched on a bare-metal target.
+  bool Optimises = false;   ///< It may inline calls, and drop or work out code.
+  bool ChecksRaces = false; ///< ThreadSanitizer watches the code.
+  std::vector<std::string> SystemFolders; ///< That it searches for headers by itself.
   /// Clang driver flags that change how the text is read: -std= (always), -fshort-enums, -mthumb...
   std::vector<std::string> ParseFlags;
   /// Vendor keywords, and what Clang reads in their place; empty for nothing.

@@ -27,7 +27,7 @@ class GccToolchain : public GnuLikeToolchain {
                          bool IsCxx) const override {
     CompilerFacts Facts = GnuLikeToolchain::describe(Defined, Command, IsCxx);
     Facts.Can.Retain = Facts.Hosted; // Its bare-metal builds ignore the attribute.
-    Facts.Can.KeepValuesOverAssembly = true;
+    Facts.Can.KeepValuesOverAssembly = Facts.Can.TellFolding = true;
     return Facts;
   }
 };

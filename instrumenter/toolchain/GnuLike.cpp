@@ -1,10 +1,28 @@
 #include "instrumenter/toolchain/GnuLike.h"
 #include "instrumenter/toolchain/GnuOptions.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace ct {
+
+Words GnuLikeToolchain::macroQuery(const CompilerCommand &Command, bool IsCxx) const {
+  Words Line = Toolchain::macroQuery(Command, IsCxx);
+  Line.push_back("-v");
+  return Line;
+}
+
+Words GnuLikeToolchain::systemFolders(StringRef Messages) const {
+  // The list stands after the last line that names `<...>`, in any language.
+  Words Folders;
+  for (StringRef Line : drop_begin(split(Messages.rsplit("#include <...>").second, '\n'))) {
+    if (!Line.starts_with(" "))
+      break;
+    Folders.push_back(Line.trim().str());
+  }
+  return Folders;
+}
 
 CompilerFacts GnuLikeToolchain::describe(const PredefinedMacros &Defined,
                                          const CompilerCommand &Command, bool IsCxx) const {
@@ -16,6 +34,10 @@ CompilerFacts GnuLikeToolchain::describe(const PredefinedMacros &Defined,
                .InlineAssembly = true,
                .Atomics = true,
                .MixDeclarations = true};
+  Facts.Optimises = Command.hasPrefix("-O") && Command.last({"-O"}) != "-O0";
+  Facts.ChecksRaces = any_of(Command.Arguments, [](const Argument &A) {
+    return A.Name.starts_with("-fsanitize=") && is_contained(split(A.Value, ','), "thread");
+  });
   return Facts;
 }
 
@@ -80,6 +102,14 @@ Words GnuLikeToolchain::instrumentedLine(const CompilerCommand &Command) const {
   // The assembler looks there for .include and .incbin.
   for (const std::string &Folder : Command.values({"-I"}))
     Line.push_back("-I" + Folder);
+  return Line;
+}
+
+Words GnuLikeToolchain::comparisonLine(const CompilerCommand &Command, bool Optimised) const {
+  Words Line = Toolchain::comparisonLine(Command, Optimised);
+  append(Line, {"-g0", "-fno-lto"});
+  if (!Optimised)
+    Line.push_back("-O0");
   return Line;
 }
 

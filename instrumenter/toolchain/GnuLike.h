@@ -8,6 +8,8 @@ namespace ct {
 
 class GnuLikeToolchain : public Toolchain {
 public:
+  Words macroQuery(const CompilerCommand &Command, bool IsCxx) const override;
+  Words systemFolders(llvm::StringRef Messages) const override;
   CompilerFacts describe(const PredefinedMacros &Defined, const CompilerCommand &Command,
                          bool IsCxx) const override;
   Words textFlags(bool IsCxx) const override;
@@ -19,6 +21,10 @@ public:
                                       llvm::StringRef Text) const override;
   Words fullCheckLine(const SourceCommand &Unit, llvm::StringRef Output) const override;
   Words instrumentedLine(const CompilerCommand &Command) const override;
+  Words comparisonLine(const CompilerCommand &Command, bool Optimised) const override;
+  std::optional<ObjectSymbols> readObject(llvm::StringRef Bytes) const override {
+    return readElfObject(Bytes);
+  }
 
 protected:
   /// Preprocessing is not told the output, from which the dependency file takes its target.

@@ -98,11 +98,11 @@ std::optional<ReadArgument> takeArgument(ArrayRef<const char *> Given,
   StringRef Word = Given[First];
   std::optional<ReadArgument> Read;
   if (!Word.starts_with("-") || Word == "-") {
-    Read = {{Role::Input}};
+    Read = ReadArgument{{Role::Input}};
     ++Index;
   } else if (size_t Length = Own(Given.drop_front(First))) {
     if ((Index += Length) <= Given.size())
-      Read = {{roleOf(Word), {}, Word.str(), Length > 1 ? Given[Index - 1] : ""}};
+      Read = ReadArgument{{roleOf(Word), {}, Word.str(), Length > 1 ? Given[Index - 1] : ""}};
   } else {
     Read = takeFromTable(List, Index);
   }

@@ -39,6 +39,10 @@ class TinyCToolchain : public Toolchain {
     append(Line, {"-w", "-Ulinux", "-Uunix"});
     return Line;
   }
+
+  std::optional<ObjectSymbols> readObject(StringRef Bytes) const override {
+    return readElfObject(Bytes);
+  }
 };
 
 } // namespace

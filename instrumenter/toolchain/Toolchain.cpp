@@ -115,6 +115,14 @@ Words Toolchain::instrumentedLine(const CompilerCommand &Command) const {
   return Line;
 }
 
+Words Toolchain::comparisonLine(const CompilerCommand &Command, bool) const {
+  CompilerCommand Plain = Command;
+  Plain.Launchers.clear();
+  Plain.Makes = CompilerCommand::Goal::Object;
+  erase_if(Plain.Arguments, [](const Argument &A) { return A.Use == Role::SideOutput; });
+  return instrumentedLine(Plain);
+}
+
 const Toolchain &genericToolchain() {
   static const Toolchain Family;
   return Family;

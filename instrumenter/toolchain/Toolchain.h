@@ -5,6 +5,7 @@
 
 #include "instrumenter/toolchain/CompilerCommand.h"
 #include "instrumenter/toolchain/CompilerFacts.h"
+#include "instrumenter/toolchain/ObjectSymbols.h"
 #include "instrumenter/toolchain/PredefinedMacros.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <optional>
@@ -30,6 +31,8 @@ public:
 
   /// Makes the compiler print its predefined macros.
   virtual Words macroQuery(const CompilerCommand &Command, bool IsCxx) const;
+  /// From what else that query made it say.
+  virtual Words systemFolders(llvm::StringRef /*Messages*/) const { return {}; }
   virtual CompilerFacts describe(const PredefinedMacros &Defined, const CompilerCommand &Command,
                                  bool IsCxx) const;
 
@@ -64,6 +67,13 @@ public:
   /// Compiles instrumented text: the user's command less what is for the preprocessor, with
   /// warnings off. It lacks the input and the output.
   virtual Words instrumentedLine(const CompilerCommand &Command) const;
+
+  /// The same, but it makes an object that readObject can read, and nothing else.
+  virtual Words comparisonLine(const CompilerCommand &Command, bool Optimised) const;
+  /// Gives nothing if the bytes do not show the symbols.
+  virtual std::optional<ObjectSymbols> readObject(llvm::StringRef /*Bytes*/) const {
+    return std::nullopt;
+  }
 
 protected:
   /// The compiler, with the options that every pass over the original has.

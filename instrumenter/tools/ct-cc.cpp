@@ -1,6 +1,7 @@
 // Stands in front of a compiler and instruments what it compiles.
 #include "formats/Files.h"
 #include "instrumenter/driver/CompilerWrapper.h"
+#include "instrumenter/driver/FatalErrors.h"
 
 using namespace llvm;
 
@@ -12,6 +13,7 @@ static constexpr StringLiteral Overview = R"(instruments C and C++ while your co
 )";
 
 int main(int Count, char **Values) {
+  ct::reportFatalErrorsAs("ct-cc");
   ct::Options Given("ct-cc");
   ct::Words Arguments(Values, Values + Count);
   auto Command = Arguments.begin() + Given.commandStart(Arguments);

@@ -1,6 +1,7 @@
 // Writes instrumented copies of C and C++ sources.
 #include "formats/Files.h"
 #include "formats/ProjectFile.h"
+#include "instrumenter/driver/FatalErrors.h"
 #include "instrumenter/driver/Maps.h"
 #include "instrumenter/driver/Options.h"
 #include "instrumenter/driver/Tree.h"
@@ -27,6 +28,7 @@ static Error writeProjectFile() {
 }
 
 int main(int Count, char **Values) {
+  reportFatalErrorsAs("ct-instrument");
   Options Given("ct-instrument");
   cl::cat Own(Given.Category);
   cl::list<std::string> Inputs(cl::Positional, cl::desc("FILE|DIR..."), Own);

@@ -30,7 +30,8 @@ protected:
         formatv("cd '{0}' && {1} -w -E {2} a.c -o a.i", Folder, GetParam(), Flags);
     ASSERT_EQ(std::system(Command.c_str()), 0);
     Text = cantFail(readFile(joinPath(Folder, "a.i")));
-    Map = std::make_unique<SourceMap>(Text, Folder, Folder, std::vector<std::string>{"CHECK"});
+    Map = std::make_unique<SourceMap>(Text, ProjectFiles{Folder.str().str(), realPath(Folder)},
+                                      std::vector<std::string>{"CHECK"});
   }
 
   /// The `Nth` run of these preprocessed tokens, counted from the last.
