@@ -111,6 +111,14 @@ Expected<CompilerFacts> Compilers::facts(const CompilerCommand &Command, bool Is
   std::string Key = *Identity + "\n" + join(Query, "\n");
   if (!Answers.contains(Key)) {
     Expected<CompilerAnswer> Given = ask(Query, Command.Directory, Key);
+    if (Given && Given->Output.empty()) {
+      // An option may be refused without another, which was left out as it defines no macro.
+      CompilerCommand Fuller = Command;
+      for (Argument &A : Fuller.Arguments)
+        A.Use = A.Use == Role::Other ? Role::Dialect : A.Use;
+      Query = Command.Tools->macroQuery(Fuller, IsCxx);
+      Given = ask(Query, Command.Directory, *Identity + "\n" + join(Query, "\n"));
+    }
     if (!Given)
       return Given.takeError();
     Answers[Key] = std::move(*Given);

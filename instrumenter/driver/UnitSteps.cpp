@@ -188,6 +188,7 @@ Expected<InstrumentedUnit> UnitSteps::instrument(std::string Text) const {
   Request.Preprocessed = std::move(Text);
   Request.Files = projectFiles();
   Request.Compiler = Facts;
+  Command.Tools->limitAbilities(Request.Preprocessed, Request.Compiler.Can);
   Request.UnitTable = needsUnitTable(With.Settings, Facts);
   Expected<InstrumentedUnit> Unit = instrumentUnit(std::move(Request));
   if (!Unit)

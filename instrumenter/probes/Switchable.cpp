@@ -100,7 +100,8 @@ std::string testedProbe(bool IsCxx, uint32_t Site, StringRef Call, StringRef Nam
 
 Error checkSwitchable(const CompilerFacts &Compiler) {
   if (!Compiler.Can.InlineAssembly || !Compiler.Can.Cleanups)
-    return createStringError("--calls=switchable needs GCC or Clang; use --calls");
+    return createStringError("--calls=switchable needs GCC or Clang, and for GCC no quote in a "
+                             "file's name; use --calls");
   if (Triple(Compiler.Triple).isArch16Bit())
     return createStringError("--calls=switchable needs a 32-bit or 64-bit target; use --calls");
   if (Compiler.CodeInRam && !Compiler.Hosted && !hasWideNop(Compiler))

@@ -1,5 +1,6 @@
 #include "instrumenter/toolchain/GnuLike.h"
 #include "instrumenter/toolchain/GnuOptions.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -29,6 +30,13 @@ class GccToolchain : public GnuLikeToolchain {
     Facts.Can.Retain = Facts.Hosted; // Its bare-metal builds ignore the attribute.
     Facts.Can.KeepValuesOverAssembly = Facts.Can.TellFolding = true;
     return Facts;
+  }
+
+  // It copies the file's name into the assembly around an asm statement, with no escapes.
+  void limitAbilities(StringRef Text, Abilities &Can) const override {
+    for (StringRef Line : split(Text, '\n'))
+      if (Line.starts_with("# ") && (Line.contains("\\\"") || Line.contains("\\n")))
+        Can.InlineAssembly = false;
   }
 };
 

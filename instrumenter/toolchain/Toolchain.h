@@ -36,6 +36,9 @@ public:
   virtual CompilerFacts describe(const PredefinedMacros &Defined, const CompilerCommand &Command,
                                  bool IsCxx) const;
 
+  /// Takes away what cannot be used in this preprocessed text.
+  virtual void limitAbilities(llvm::StringRef /*Text*/, Abilities &) const {}
+
   enum class Product { Object, Assembly, CText, CxxText };
   /// The ending of such a file's name, without the dot. The texts are preprocessed.
   virtual llvm::StringRef extension(Product Kind) const;

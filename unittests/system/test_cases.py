@@ -6,15 +6,18 @@ from pathlib import Path
 
 import pytest
 
+from compilers import NEW_CLANG, NEW_CLANGXX, NEW_GCC, NEW_GXX, needs_new_gcc
 from workspace import ROOT, Workspace
 
 CASES = sorted((ROOT / "unittests" / "cases").glob("*.c*"))
-COMPILERS = {"gcc": ("gcc", "g++"), "clang": ("clang-19", "clang++-19")}
+COMPILERS = {"gcc": ("gcc", "g++"), "clang": ("clang-19", "clang++-19"),
+             "new-gcc": (NEW_GCC, NEW_GXX), "new-clang": (NEW_CLANG, NEW_CLANGXX)}
 BUILDS = [
     ("gcc", "-O2", "--probe=atomic"),
-    ("clang", "-O0", "--probe=atomic"),
+    ("new-clang", "-O0", "--probe=atomic"),
     ("gcc", "-O0", "--probe=bit --calls"),
     ("clang", "-O2", "--probe=flag --calls --call-coverage"),
+    pytest.param("new-gcc", "-O2", "--probe=atomic --calls", marks=needs_new_gcc),
 ]
 
 
@@ -45,10 +48,12 @@ def check_memory(work: Workspace, text: str) -> None:
 def test_case(work: Workspace, case: Path, family: str, level: str, options: str) -> None:
     text = case.read_bytes().decode()
     is_cxx, unsafe = case.suffix == ".cpp", "UNSAFE" in text
+    tracks_memory = "COVERAGE ONLY" not in text
     flags = shlex.split(" ".join(answers(text, r"FLAGS:(.*?)(?:\*/|$)").values()))
-    work.run("ct-cc", "--db", ".ct", "--strict", "--coverage=mcdc", "--memory", *options.split(),
-             COMPILERS[family][is_cxx], case, "-std=c++17" if is_cxx else "-std=gnu11", "-Wall",
-             "-Werror", level, *flags, "-o", "case")
+    work.run("ct-cc", "--db", ".ct", "--strict", "--verify", "--coverage=mcdc",
+             f"--memory={tracks_memory}", *options.split(), COMPILERS[family][is_cxx], case,
+             "-std=c++17" if is_cxx else "-std=gnu11", "-Wall", "-Werror", level, *flags,
+             "-o", "case")
     printed = work.run("./case", status=None if unsafe else 0).stdout
     if not unsafe:
         assert printed == case.with_suffix(".out").read_text()
@@ -60,4 +65,5 @@ def test_case(work: Workspace, case: Path, family: str, level: str, options: str
     ratios = answers(text, r"MCDC: (\d+/\d+(?: \d+/\d+)*)")
     shown = shown_conditions(work, case.name)
     assert {line: shown.get(line) for line in ratios} == ratios
-    check_memory(work, text)
+    if tracks_memory:
+        check_memory(work, text)

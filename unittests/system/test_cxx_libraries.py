@@ -7,7 +7,7 @@ import pytest
 from workspace import Workspace
 
 GOOGLETEST = Path("/usr/src/googletest/googletest")
-OPTIONS = ["--strict", "--coverage=mcdc", "--memory", "--calls"]
+OPTIONS = ["--strict", "--verify", "--coverage=mcdc", "--memory", "--calls"]
 
 JSON_PROGRAM = r"""#include <nlohmann/json.hpp>
 #include <iostream>

@@ -1,0 +1,121 @@
+#include "instrumenter/probes/Render.h"
+#include "unittests/instrumenter/Snippet.h"
+
+using namespace llvm;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+namespace ct {
+namespace {
+
+std::string bodyOf(const Snippet &Code) {
+  return StringRef(Code.text()).split("int c) {").second.drop_back().str();
+}
+
+std::string probed(StringRef Body, CoverageLevel Level = CoverageLevel::Decision) {
+  Snippet Code = inFunction(Body);
+  Code.Settings.Level = Level;
+  return bodyOf(Code);
+}
+
+/// Applies these edits to `Text`, in the order given.
+std::string edited(StringRef Text, std::vector<Edit> Edits) {
+  UnitRequest Request = Snippet("").request();
+  Request.Preprocessed = Text;
+  UnitPlan Plan;
+  Plan.Edits = std::move(Edits);
+  return renderUnit({Request, Plan, {}, 0});
+}
+
+TEST(Probes, StandBeforeTheLastStatementOfARun) {
+  EXPECT_EQ(probed("a = 1; b = 2; g(a); c = 3; return;"),
+            "a = 1; b = 2; P1;g(a); c = 3; P2;return;");
+}
+
+TEST(Probes, ARunThatFallsIntoAnIfIsTheSumOfItsArms) {
+  EXPECT_EQ(probed("a = 1; if (a) { g(b); }"), "a = 1; if (a) {{ P1;g(b); }}else P2;");
+}
+
+TEST(Probes, AConditionThatMayNotReturnNeedsOneBeforeIt) {
+  EXPECT_EQ(probed("if (g(a)) { b = 1; }"), "P1;if (g(a)) {{ P2;b = 1; }}else P3;");
+}
+
+TEST(Probes, OfACaseSeeJumpsAndNotWhatFallsThrough) {
+  EXPECT_THAT(probed("switch (a) { case 1: b = 1; default: c = 1; }"),
+              HasSubstr("if(0){default:P2;}"));
+}
+
+TEST(Probes, OfAChainShareTheArmThatOnlyOnePathReaches) {
+  EXPECT_EQ(probed("if (a && b) { c = 1; }", CoverageLevel::MCDC),
+            "if ((((a))||(P2,0)) && (((b))||(P3,0))) { P1;c = 1; }");
+}
+
+TEST(Probes, InAConstexprFunctionWaitForRunTime) {
+  EXPECT_EQ(Snippet("constexpr int f() { return 1; }", "c++17").text(),
+            "constexpr int f() { (__builtin_is_constant_evaluated()?(void)0:P1);return 1; }");
+}
+
+TEST(Probes, UseNoExtensionThatTheCompilerLacks) {
+  Snippet Code = inFunction("int x = g(a); int y = x; if (y) return;", "gnu11", genericToolchain());
+  Code.Settings = {.Probe = ProbeKind::Count, .Calls = CallEvents::On};
+  Code.Request.Compiler.Triple = "thumbv7m-none-eabi";
+  const std::string All = cantFail(Code.instrumented().Render(1));
+  EXPECT_THAT(All, Not(HasSubstr("__")));
+  EXPECT_THAT(All, HasSubstr("=(ct_add_one(&ct_c.n[0]),0);int x"));
+  EXPECT_THAT(All, HasSubstr("{ct_function_exit(1UL);return;}"));
+}
+
+TEST(Probes, OnThumbStoreTheirOwnBaseRegister) {
+  Snippet Code = inFunction("g(a); g(b);");
+  Code.Request.Compiler.Triple = "thumbv7m-none-eabi";
+  EXPECT_THAT(Code.text(), HasSubstr(R"(("strb %0,[%0,#1]"::"l"(ct_c.b+1));});g(b);)"));
+}
+
+TEST(Probes, UnderThreadSanitizerAreRelaxedAtomics) {
+  Snippet Code = inFunction("g(a);");
+  Code.Request.Compiler.ChecksRaces = true;
+  EXPECT_EQ(bodyOf(Code), "__atomic_store_n(&ct_c.b[1],1,0);g(a);");
+}
+
+TEST(Layout, EachKindTakesItsOwnRoom) {
+  auto Room = [](ProbeKind Kind) {
+    Snippet Code = inFunction("g(a); g(b); g(c);");
+    Code.Settings.Probe = Kind;
+    const UnitRecord Unit = Code.record();
+    return std::vector{Unit.CounterBytes, Unit.TagCount};
+  };
+  EXPECT_THAT(Room(ProbeKind::Flag), ElementsAre(4, 0));
+  EXPECT_THAT(Room(ProbeKind::Bit), ElementsAre(1, 0));
+  EXPECT_THAT(Room(ProbeKind::Count), ElementsAre(24, 0));
+  EXPECT_THAT(Room(ProbeKind::Tag), ElementsAre(0, 3));
+}
+
+TEST(Layout, WhatIsCoveredLosesItsProbeAndKeepsThePlan) {
+  Snippet Code = inFunction("g(a); g(b);");
+  const UnitRecord Whole = Code.record();
+  Code.Request.AlreadyCovered = [](uint64_t) { return std::vector<bool>{false, true}; };
+  EXPECT_EQ(bodyOf(Code), "g(a); P1;g(b);");
+  EXPECT_EQ(Code.record().PlanStamp, Whole.PlanStamp);
+  EXPECT_NE(Code.record().Stamp, Whole.Stamp);
+}
+
+TEST(Render, TheLowerRankGoesOutsideWhicheverWasPlannedFirst) {
+  const Edit Block{{0, 1}, change::Braces{}}, Cast{{0, 1}, change::Cast{{"int", ""}}};
+  EXPECT_EQ(edited("x", {Block, Cast}), "{((int )x)}");
+  EXPECT_EQ(edited("x", {Cast, Block}), "{((int )x)}");
+}
+
+TEST(Render, AReplacementKeepsLaterTokensOnTheirLines) {
+  EXPECT_EQ(edited("a\n# 7\nb c", {{{0, 7}, change::Replace{"z"}}}), "z\n# 7\n c");
+}
+
+#ifndef NDEBUG
+TEST(RenderDeathTest, RefusesEditsThatOverlap) {
+  EXPECT_DEATH(edited("abc", {{{0, 2}, change::Braces{}}, {{1, 3}, change::Braces{}}}),
+               "edits nest");
+}
+#endif
+
+} // namespace
+} // namespace ct
