@@ -40,7 +40,9 @@ uint64_t TreeState::hashFile(StringRef Path) const {
 bool TreeState::exists(StringRef Path) const {
   std::lock_guard Lock(Guard);
   auto [Entry, IsNew] = Present.try_emplace(Path, false);
-  return IsNew ? Entry->second = sys::fs::exists(Path) : Entry->second;
+  if (IsNew)
+    Entry->second = sys::fs::exists(Path);
+  return Entry->second;
 }
 
 uint64_t TreeState::hashInputs(const TreeJob &Job, const HeaderSearch &Inputs) const {
