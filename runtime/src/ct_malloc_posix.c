@@ -2,7 +2,6 @@
    with -ffunction-sections and link with --gc-sections, so that only those in use are needed. */
 #include "ct_wrap.h"
 
-size_t strlen(const char *);
 char *strdup(const char *);
 char *strndup(const char *, size_t);
 void *aligned_alloc(size_t, size_t);
@@ -10,19 +9,24 @@ void *memalign(size_t, size_t);
 int posix_memalign(void **, size_t, size_t);
 void *reallocarray(void *, size_t, size_t);
 
+/* With its terminator. Volatile, or the loop becomes a call to strlen, which may be a mock. */
+CT_INLINE size_t ct_text_size(const volatile char *text, size_t limit) {
+  size_t length = 0;
+  while (length != limit && text[length])
+    ++length;
+  return length + 1;
+}
+
 CT_OVERRIDABLE char *ct_strdup(const char *text, unsigned long tag) {
   char *copy;
   CT_ORIGINAL(copy = strdup(text));
-  return (char *)ct_report_result(copy, strlen(text) + 1, 0, tag);
+  return (char *)ct_report_result(copy, ct_text_size(text, (size_t)-1), 0, tag);
 }
 
 CT_OVERRIDABLE char *ct_strndup(const char *text, size_t limit, unsigned long tag) {
   char *copy;
-  size_t length = 0;
-  while (length != limit && text[length])
-    ++length;
   CT_ORIGINAL(copy = strndup(text, limit));
-  return (char *)ct_report_result(copy, length + 1, 0, tag);
+  return (char *)ct_report_result(copy, ct_text_size(text, limit), 0, tag);
 }
 
 /* A call that is refused for its alignment has not run out of memory. */

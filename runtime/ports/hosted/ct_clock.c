@@ -4,9 +4,11 @@
 enum { CT_NANOSECONDS = 1000000000, CT_CALIBRATION_NS = 200000 };
 
 static uint64_t ct_nanoseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (uint64_t)now.tv_sec * CT_NANOSECONDS + (uint64_t)now.tv_nsec;
+  struct ct_time now;
+  now.seconds = now.nanoseconds = 0;
+  if (!ct_libc.clock_gettime || ct_libc.clock_gettime(CLOCK_MONOTONIC, &now))
+    CT_SYSTEM(clock_gettime, CLOCK_MONOTONIC, &now);
+  return (uint64_t)now.seconds * CT_NANOSECONDS + (uint64_t)now.nanoseconds;
 }
 
 #if defined(__x86_64__) && !defined(__TINYC__)
@@ -43,7 +45,7 @@ static uint64_t ct_choose_clock(void) {
   do
     elapsed = ct_read_both(&last) - start;
   while (elapsed < CT_CALIBRATION_NS && last - first < CT_NANOSECONDS);
-  if (elapsed < CT_CALIBRATION_NS) /* the monotonic clock is being faked */
+  if (elapsed < CT_CALIBRATION_NS) /* the monotonic clock stands still */
     return CT_NANOSECONDS;
   ct_process->uses_cycles = 1;
   return (uint64_t)((double)(last - first) / (double)elapsed * CT_NANOSECONDS);

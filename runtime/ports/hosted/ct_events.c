@@ -89,7 +89,8 @@ static void ct_empty_queue(struct ct_thread *thread) {
    the busy call was left by a longjmp out of a handler. */
 static int ct_was_abandoned(const struct ct_thread *thread, uintptr_t here) {
   stack_t alternate;
-  return here >= thread->busy && !sigaltstack(0, &alternate) && !(alternate.ss_flags & SS_ONSTACK);
+  return here >= thread->busy && !CT_SYSTEM(sigaltstack, 0, &alternate) &&
+         !(alternate.ss_flags & SS_ONSTACK);
 }
 
 /* Its event may be half written. Going back to the last whole one, and starting afresh from there,
@@ -106,7 +107,7 @@ static void ct_recover(struct ct_thread *thread) {
 
 /* Writes out the queue of a thread that will not return to the call that it interrupted. */
 static void ct_rescue_queue(void) {
-  struct ct_thread *thread = ct_self;
+  struct ct_thread *thread = ct_thread_with_id(ct_thread_id());
   if (thread && thread->busy && thread->queued) {
     ct_recover(thread);
     ct_empty_queue(thread);
@@ -129,8 +130,12 @@ void ct_event(_ct_tag_t tag, const _ct_tag_t *data, unsigned count) {
   struct ct_thread *thread = ct_current_thread();
   uintptr_t here = (uintptr_t)&thread;
   int was_busy;
-  if (!thread)
+  if (!thread) {
+    /* Blocks that the loader makes for itself are none of the program's. */
+    if (!ct_process && (tag & CT_TAG_SITE_MASK) != CT_FOREIGN_SITE)
+      ++ct_lost_before_start;
     return;
+  }
   if (count > CT_PENDING_TAGS) {
     ct_fetch_add(&thread->lost, 1);
     return;
@@ -151,7 +156,7 @@ void ct_event(_ct_tag_t tag, const _ct_tag_t *data, unsigned count) {
 }
 
 CT_INLINE void ct_site_event(unsigned op, _ct_tag_t kind, _ct_tag_t site) {
-  struct ct_thread *thread = ct_self;
+  struct ct_thread *thread = ct_self();
   uintptr_t here = (uintptr_t)&here;
   if (thread && !(thread->busy | thread->queued)) {
     uint64_t now, ticks;

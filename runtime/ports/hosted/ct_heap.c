@@ -8,15 +8,12 @@
 #define _GNU_SOURCE
 #endif
 #include "../../src/ct_wrap.h"
-#include <dlfcn.h>
+#include "ct_symbols.h"
 #include <errno.h>
-#include <string.h>
-
-#define CT_THREAD_LOCAL static __thread __attribute__((tls_model("initial-exec")))
 
 /* Set while a wrapper, or an outer call here, reports on this thread's behalf. The compiler takes
    malloc to read no variable, hence volatile. */
-CT_THREAD_LOCAL volatile int ct_claimed;
+static __thread volatile int ct_claimed __attribute__((tls_model("initial-exec")));
 
 void ct_heap_claim(int claimed) { ct_claimed = claimed; }
 
@@ -38,17 +35,7 @@ int ct_heap_is_whole(void) { return 0; }
 #define CT_NEXT(name) ct_next_##name
 #define CT_READY(name) (ct_next_##name || (*(void **)&ct_next_##name = ct_find_next(#name)))
 
-/* An older dlsym allocates, and copes if that fails. */
-static void *ct_find_next(const char *name) {
-  CT_THREAD_LOCAL volatile int searching;
-  void *found;
-  if (searching)
-    return 0;
-  searching = 1;
-  found = dlsym(RTLD_NEXT, name);
-  searching = 0;
-  return found;
-}
+static void *ct_find_next(const char *name) { return ct_find_symbol(ct_first_module(), "", name); }
 #endif
 
 /* Makes the call, and then the report unless somebody else will. */
@@ -114,9 +101,8 @@ CT_INTERPOSE(void, free, (void *block)) {
 }
 
 #ifndef CT_WRAP_HEAP
-static int ct_is_in_library(const void *code, const char *name) {
-  Dl_info found;
-  return dladdr(code, &found) && found.dli_fname && strstr(found.dli_fname, name);
+static int ct_is_from_library(void *code, const char *library, const char *name) {
+  return code == ct_find_symbol(ct_first_module(), library, name);
 }
 
 #if __SIZEOF_SIZE_T__ == 8
@@ -127,14 +113,15 @@ static int ct_is_in_library(const void *code, const char *name) {
 void *ct_operator_new(size_t) __asm__("_Znw" CT_SIZE_CODE) __attribute__((weak));
 void *ct_operator_new_array(size_t) __asm__("_Zna" CT_SIZE_CODE) __attribute__((weak));
 
-static int ct_new_calls_malloc(void *(*form)(size_t)) {
-  return !form || ct_is_in_library((void *)form, "c++.so");
+static int ct_new_calls_malloc(void *(*form)(size_t), const char *name) {
+  return !form || ct_is_from_library((void *)form, "c++.so", name);
 }
 
 /* Whether every block passes through here. Another allocator has ways in of its own. */
 int ct_heap_is_whole(void) {
-  return dlsym(RTLD_DEFAULT, "malloc") == (void *)ct_heap_malloc && CT_READY(malloc) &&
-         ct_is_in_library((void *)ct_next_malloc, "/libc.so") &&
-         ct_new_calls_malloc(ct_operator_new) && ct_new_calls_malloc(ct_operator_new_array);
+  return CT_READY(malloc) && ct_is_from_library((void *)ct_next_malloc, "libc.so.", "malloc") &&
+         ct_find_in_module(ct_first_module(), "malloc") == (void *)ct_heap_malloc &&
+         ct_new_calls_malloc(ct_operator_new, "_Znw" CT_SIZE_CODE) &&
+         ct_new_calls_malloc(ct_operator_new_array, "_Zna" CT_SIZE_CODE);
 }
 #endif

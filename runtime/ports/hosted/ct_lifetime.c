@@ -10,9 +10,6 @@ static char ct_counters_end __attribute((section("ct_counters"), aligned(4096)))
 
 static struct ct_module *ct_this_module;
 
-int __cxa_atexit(void (*)(void *), void *, void *);
-int __register_atfork(void (*)(void), void (*)(void), void (*)(void), void *);
-
 /* Where counters or events are not in a file, they are written when a signal ends the program.
    Only signals that the program has left alone are caught, and they then end it as they would. */
 static const int ct_fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTRAP, SIGABRT,
@@ -21,30 +18,31 @@ static const int ct_fatal_signals[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGILL,  SIGTR
 
 static void ct_on_fatal_signal(int number) {
   struct sigaction current;
-  char message[64];
+  char message[64], *end = message + sizeof message;
   /* A handler of the program's may be passing the signal on to what it found installed. */
-  if (sigaction(number, 0, &current) || current.sa_handler != ct_on_fatal_signal)
+  if (ct_libc.sigaction(number, 0, &current) || current.sa_handler != ct_on_fatal_signal)
     return;
-  snprintf(message, sizeof message, "the program died of signal %d", number);
+  ct_append_number(ct_append(message, end, "the program died of signal "), end, (unsigned)number);
   ct_enter();
   ct_output_frame(CT_FRAME_WARNING, 0, 0, message);
   ct_finish();
   if (ct_process->file.ring)
     ct_shared_close(ct_process->file.ring);
   ct_leave();
-  signal(number, SIG_DFL);
-  raise(number);
+  current.sa_handler = SIG_DFL;
+  ct_libc.sigaction(number, &current, 0);
+  CT_SYSTEM(tgkill, ct_process_id(), ct_thread_id(), number);
 }
 
 static void ct_replace_handlers(void (*old)(int), void (*handler)(int)) {
   struct sigaction action;
   size_t index;
   for (index = 0; index != sizeof ct_fatal_signals / sizeof *ct_fatal_signals; ++index) {
-    if (sigaction(ct_fatal_signals[index], 0, &action) || action.sa_handler != old)
+    if (ct_libc.sigaction(ct_fatal_signals[index], 0, &action) || action.sa_handler != old)
       continue;
     action.sa_handler = handler;
     action.sa_flags = handler == SIG_DFL ? 0 : SA_ONSTACK;
-    sigaction(ct_fatal_signals[index], &action, 0);
+    ct_libc.sigaction(ct_fatal_signals[index], &action, 0);
   }
 }
 
@@ -58,6 +56,19 @@ static int ct_needs_handlers(const struct ct_module *module) {
   return 0;
 }
 
+static void ct_set_path(struct ct_module *module, const char *name) {
+  char link[48], *end = link + sizeof link, *path_end = module->path + sizeof module->path;
+  int file = module->is_program ? -1 : ct_open(name, O_PATH);
+  if (module->is_program)
+    ct_append(link, end, "/proc/self/exe");
+  else
+    ct_append_number(ct_append(link, end, "/proc/self/fd/"), end, (unsigned)file);
+  if (CT_SYSTEM(readlinkat, AT_FDCWD, link, module->path, sizeof module->path - 1) <= 0 && *name)
+    ct_make_absolute(module->path, path_end, name);
+  if (file >= 0)
+    ct_close(file);
+}
+
 /* For dl_iterate_phdr, which gives the program first. */
 static int ct_describe_if_ours(struct dl_phdr_info *info, size_t size, void *context) {
   struct ct_module *module = (struct ct_module *)context;
@@ -67,8 +78,7 @@ static int ct_describe_if_ours(struct dl_phdr_info *info, size_t size, void *con
     if (segment->p_type == PT_LOAD &&
         (uintptr_t)&ct_this_module - info->dlpi_addr - segment->p_vaddr < segment->p_memsz) {
       module->bias = info->dlpi_addr;
-      if (!realpath(module->is_program ? "/proc/self/exe" : info->dlpi_name, module->path))
-        snprintf(module->path, sizeof module->path, "%s", info->dlpi_name);
+      ct_set_path(module, info->dlpi_name);
       return 1;
     }
   }
@@ -92,7 +102,7 @@ static void ct_find_units(struct ct_module *module) {
   struct ct_unit *copy = (struct ct_unit *)(module + 1);
   module->units = copy;
   for (entry = ct_unit_table; entry && *entry; ++entry)
-    *copy++ = **entry;
+    ct_copy(copy++, *entry, sizeof *copy);
   module->units_end = copy;
 }
 #else
@@ -110,7 +120,13 @@ static struct ct_module *ct_describe_module(void) {
   if (!module)
     return 0;
   module->is_program = 1;
-  dl_iterate_phdr(ct_describe_if_ours, module);
+  module->thread_ends = ct_thread_ends;
+  if (ct_libc.iterate_phdr) {
+    ct_libc.iterate_phdr(ct_describe_if_ours, module);
+  } else { /* a static program */
+    module->bias = ct_first_module() ? ct_first_module()->l_addr : 0;
+    ct_set_path(module, "");
+  }
   ct_find_units(module);
   module->counters = ((uintptr_t)__start_ct_counters + page_mask) & ~page_mask;
   module->counters_end = (uintptr_t)&ct_counters_end & ~page_mask;
@@ -137,21 +153,21 @@ static void ct_retire(void *unused) {
     ct_shared_close(ct_process->file.ring);
   ct_replace_handlers(ct_on_fatal_signal, SIG_DFL);
   ct_leave();
-  munmap(module, ct_module_size());
+  CT_SYSTEM(munmap, module, ct_module_size());
 }
 
 /* 101 is the first priority that a program may use: first in, and last out. */
 #ifdef __TINYC__
 #define CT_OUTERMOST
-#define pthread_atfork(prepare, parent, child) __register_atfork(prepare, parent, child, 0)
 #else
 #define CT_OUTERMOST (101)
 #endif
 
 __attribute((constructor CT_OUTERMOST)) static void ct_on_load(void) {
-  int cause = errno;
+  ct_is_loaded = 1;
   if (ct_attach() && (ct_this_module = ct_describe_module())) {
-    pthread_atfork(0, 0, ct_after_fork);
+    ct_libc.clock_gettime = ct_find_kernel_clock(); /* no sooner is the vDSO always listed */
+    ct_libc.register_atfork(0, 0, ct_after_fork, &ct_this_module);
     ct_prepare_patched_probes();
     ct_enter();
     ct_process->finished_by = 0;
@@ -163,16 +179,18 @@ __attribute((constructor CT_OUTERMOST)) static void ct_on_load(void) {
       ct_replace_handlers(SIG_DFL, ct_on_fatal_signal);
     ct_leave();
   }
-  errno = cause;
 }
 
 /* The destructors of libraries come after the program's and may call into it. What is registered
    with atexit now runs after them all. */
 __attribute((destructor CT_OUTERMOST)) static void ct_on_unload(void) {
-  if (!ct_this_module || (ct_this_module->is_program && !__cxa_atexit(ct_retire, 0, 0)))
+  if (!ct_this_module || (ct_this_module->is_program && !ct_libc.cxa_atexit(ct_retire, 0, 0)))
     return;
   ct_retire(0);
-  if (ct_has_key)
-    pthread_key_delete(ct_thread_key);
-  ct_has_key = 0;
+  ct_enter();
+  ct_is_unloaded = 1;
+  ct_give_up_key();
+  ct_leave();
+  if (ct_libc.cxa_finalize)
+    ct_libc.cxa_finalize(&ct_this_module); /* takes the fork handler out */
 }

@@ -12,7 +12,7 @@ static void ct_output_live_units(const struct ct_module *module) {
   for (unit = module->units; unit != module->units_end; ++unit) {
     uintptr_t counters = (uintptr_t)unit->counters;
     struct ct_live_unit_frame live;
-    memset(&live, 0, sizeof live);
+    ct_zero(&live, sizeof live);
     live.unit.stamp_low = unit->stamp_low;
     live.unit.stamp_high = unit->stamp_high;
     live.unit.first_tag = unit->first_tag;
@@ -35,7 +35,7 @@ static void ct_clear_counters(const struct ct_module *module) {
   const struct ct_unit *unit;
   for (unit = module->units; unit != module->units_end; ++unit)
     if (unit->size)
-      memset((void *)unit->counters, 0, unit->size);
+      ct_zero((void *)unit->counters, unit->size);
 }
 
 /* With the lock held. Says that the module is there, and moves its counters into the file. */
@@ -55,8 +55,8 @@ static void ct_announce(struct ct_module *module) {
 /* A child counts from zero, in pages of its own: what ran before is in its parent's capture. */
 static void ct_separate_from_parent(struct ct_module *module) {
   if (module->counters_offset)
-    mmap((void *)module->counters, module->counters_end - module->counters, PROT_READ | PROT_WRITE,
-         MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+    ct_map((void *)module->counters, module->counters_end - module->counters,
+           MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
   ct_clear_counters(module);
   ct_announce(module);
 }
@@ -64,9 +64,9 @@ static void ct_separate_from_parent(struct ct_module *module) {
 static void ct_begin_dump(struct ct_writer *writer, const char *name, uint32_t flags) {
   struct ct_begin_frame begin;
   ++ct_process->begin.dump;
-  begin = ct_process->begin;
+  ct_copy(&begin, &ct_process->begin, sizeof begin);
   begin.flags |= flags;
-  ct_write_frame(writer, CT_FRAME_BEGIN, &begin, sizeof begin, name, name ? strlen(name) : 0);
+  ct_write_frame(writer, CT_FRAME_BEGIN, &begin, sizeof begin, name, ct_length(name));
 }
 
 /* With the lock held. Of the modules from `first` up to `end`. */
@@ -91,30 +91,33 @@ static void ct_finish(void) {
   ct_withdraw_caveat();
   ct_flush_output();
   if (ct_process->file.kind == CT_FILE && ct_is_our_descriptor(&ct_process->file))
-    flock(ct_process->file.descriptor, LOCK_UN); /* a child's mappings would hold it */
+    CT_SYSTEM(flock, ct_process->file.descriptor, LOCK_UN); /* a child's mappings would hold it */
 }
 
 void ct_drain(ct_sink *sink, void *context) {
-  struct ct_thread *thread = ct_self;
+  struct ct_thread *thread;
   (void)sink, (void)context; /* events only ever go to the capture */
-  if (thread && !thread->busy && ct_enter()) {
+  if (!ct_enter())
+    return;
+  thread = ct_thread_with_id(ct_thread_id());
+  if (thread && !thread->busy)
     ct_close_block(thread);
-    ct_leave();
-  }
+  ct_leave();
 }
 
 void ct_dump_named(const char *name, ct_sink *sink, void *context) {
-  struct ct_writer writer = ct_capture;
+  struct ct_writer writer;
+  ct_copy(&writer, &ct_capture, sizeof writer);
   if (sink) {
     writer.sink = sink;
     writer.context = context;
   }
   ct_drain(sink, context);
-  if (!ct_enter())
+  if (!ct_enter_for_program())
     return;
   ct_begin_dump(&writer, name, 0);
   ct_dump_modules(&writer, ct_process->modules, 0);
-  ct_leave();
+  ct_leave_for_program();
 }
 
 void ct_dump(ct_sink *sink, void *context) { ct_dump_named(0, sink, context); }

@@ -16,10 +16,10 @@ static void ct_output(void *context, const void *bytes, size_t size) {
     size_t room = sizeof ct_process->output - ct_process->unwritten;
     size_t piece = size < room ? size : room;
     if (bytes) {
-      memcpy(to, bytes, piece);
+      ct_copy(to, bytes, piece);
       bytes = (const char *)bytes + piece;
     } else {
-      memset(to, 0, piece);
+      ct_zero(to, piece);
     }
     size -= piece;
     ct_process->unwritten += piece;
@@ -31,7 +31,7 @@ static void ct_output(void *context, const void *bytes, size_t size) {
 static struct ct_writer ct_capture = {ct_output, 0, 0, CT_FORMAT_UNNUMBERED};
 
 static void ct_output_frame(unsigned kind, const void *fields, size_t size, const char *text) {
-  ct_write_frame(&ct_capture, kind, fields, size, text, text ? strlen(text) : 0);
+  ct_write_frame(&ct_capture, kind, fields, size, text, ct_length(text));
 }
 
 static uint64_t ct_output_position(void) { return ct_process->file.size + ct_process->unwritten; }
@@ -62,11 +62,8 @@ static uint64_t ct_output_gap(const void *content, size_t size) {
 
 /* In place of what is at `address`, or anywhere if that is null. Null if it fails. */
 static void *ct_map_gap(void *address, size_t size, uint64_t offset) {
-  void *memory =
-      offset ? mmap(address, size, PROT_READ | PROT_WRITE, MAP_SHARED | (address ? MAP_FIXED : 0),
-                    ct_process->file.descriptor, (off_t)offset)
-             : MAP_FAILED;
-  return memory == MAP_FAILED ? 0 : memory;
+  int flags = MAP_SHARED | (address ? MAP_FIXED : 0);
+  return offset ? ct_map(address, size, flags, ct_process->file.descriptor, offset) : 0;
 }
 
 static const char ct_caveat[] = "some counters could not be mapped into the capture, so their hits "
@@ -89,7 +86,7 @@ static void ct_withdraw_caveat(void) {
   ct_flush_output();
   end = ct_process->file.size;
   ct_process->file.size = ct_process->caveat_offset;
-  gap.size = (uint32_t)(strlen(ct_caveat) - sizeof gap);
+  gap.size = (uint32_t)(sizeof ct_caveat - 1 - sizeof gap);
   ct_output_frame(CT_FRAME_GAP, &gap, sizeof gap, 0);
   ct_flush_output();
   ct_process->file.size = end;

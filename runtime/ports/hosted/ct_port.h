@@ -2,18 +2,16 @@
 #ifndef CT_PORT_H
 #define CT_PORT_H
 
-static int ct_enter(void);
-static void ct_leave(void);
+#include "ct_strings.h"
+
+static int ct_enter_for_program(void);
+static void ct_leave_for_program(void);
 
 typedef int ct_lock_t;
-#define ct_port_lock() ct_enter()
-#define ct_port_unlock(entered) ((entered) ? ct_leave() : (void)0)
+#define ct_port_lock() ct_enter_for_program()
+#define ct_port_unlock(entered) ((entered) ? ct_leave_for_program() : (void)0)
 
-#define CT_PORT_COPY_WORD(to, from)                                                                \
-  do {                                                                                             \
-    unsigned long word = *(const volatile unsigned long *)(from);                                  \
-    memcpy(to, &word, sizeof word);                                                                \
-  } while (0)
+#define CT_PORT_COPY_WORD(to, from) (*(ct_any_word *)(to) = *(const volatile unsigned long *)(from))
 
 #define CT_UNIT_FRAME_BYTES 1024
 #define CT_PENDING_TAGS 64

@@ -1,4 +1,4 @@
-/* Finding the process's state, its lock, and starting afresh in a forked child. */
+/* Finding the process's state, and starting afresh in a forked child. */
 #include "ct_process.h"
 
 int ct_heap_is_whole(void) __attribute((weak));
@@ -6,7 +6,7 @@ int ct_heap_is_whole(void) __attribute((weak));
 /* With the lock held. */
 static void ct_begin_run(int is_child) {
   uint64_t now = ct_nanoseconds();
-  ct_process->id = getpid();
+  ct_process->id = ct_process_id();
   *ct_process->unforked = 1;
   ct_process->begin.run = (uint32_t)(now ^ now >> 32) ^ (uint32_t)ct_process->id << 12;
   ct_process->begin.dump = 0;
@@ -19,10 +19,10 @@ static void ct_begin_run(int is_child) {
 static void ct_begin_child(void) {
   struct ct_thread *thread;
   struct ct_module *module;
-  int held = ct_process->depth && pthread_equal(ct_process->holder, pthread_self());
+  int held = ct_process->depth && ct_process->holder == ct_thread_pointer();
   *ct_process->unforked = 1;
   if (!held) {
-    pthread_mutex_init(&ct_process->lock, 0);
+    ct_process->lock = CT_UNLOCKED;
     ct_process->holder = 0;
     ct_process->depth = 0;
   }
@@ -32,12 +32,13 @@ static void ct_begin_child(void) {
     thread->stream = 0;
   }
   ct_process->threads = 0;
+  ct_zero((void *)ct_process->buckets, sizeof ct_process->buckets);
   ct_process->order = ct_process->unwritten = 0;
   ct_process->finished_by = 0;
   /* It frees blocks that only its parent's capture shows being made. */
   ct_process->begin.flags &= ~(uint32_t)CT_RUN_WHOLE_HEAP;
   if (ct_is_our_descriptor(&ct_process->file))
-    close(ct_process->file.descriptor);
+    ct_close(ct_process->file.descriptor);
   ct_begin_run(1);
   for (module = ct_process->modules; module; module = module->next)
     ct_separate_from_parent(module);
@@ -45,46 +46,8 @@ static void ct_begin_child(void) {
 }
 
 static void ct_after_fork(void) {
-  if (ct_process->id != getpid())
+  if (ct_process->id != ct_process_id())
     ct_begin_child();
-}
-
-/* Takes the lock, and keeps what follows from being seen in errno or by a signal handler. */
-static int ct_enter(void) {
-  int cause = errno, cancel_state;
-  sigset_t all, before;
-  if (!ct_attach())
-    return 0;
-  if (!*ct_process->unforked)
-    ct_begin_child();
-  if (pthread_equal(ct_process->holder, pthread_self())) {
-    ++ct_process->depth;
-    return 1;
-  }
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, &before);
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-  pthread_mutex_lock(&ct_process->lock);
-  ct_process->holder = pthread_self();
-  ct_process->depth = 1;
-  ct_process->holder_signals = before;
-  ct_process->holder_errno = cause;
-  ct_process->holder_cancel_state = cancel_state;
-  return 1;
-}
-
-static void ct_leave(void) {
-  sigset_t before;
-  int cause = ct_process->holder_errno, cancel_state = ct_process->holder_cancel_state;
-  if (--ct_process->depth)
-    return;
-  ct_flush_output();
-  before = ct_process->holder_signals;
-  ct_process->holder = 0;
-  pthread_mutex_unlock(&ct_process->lock);
-  pthread_setcancelstate(cancel_state, 0);
-  pthread_sigmask(SIG_SETMASK, &before, 0);
-  errno = cause;
 }
 
 /* The state is a mapping with a name. A symbol would not do: a program exports none, and a library
@@ -92,12 +55,12 @@ static void ct_leave(void) {
 static struct ct_process *ct_find_process(void) {
   char chunk[1024], line[160];
   size_t length = 0;
-  ssize_t size, index;
+  long size, index;
   struct ct_process *found = 0;
-  int maps = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
+  int maps = ct_open("/proc/self/maps", O_RDONLY);
   if (maps < 0)
     return 0;
-  while (!found && (size = read(maps, chunk, sizeof chunk)) > 0) {
+  while (!found && (size = CT_SYSTEM(read, maps, chunk, sizeof chunk)) > 0) {
     for (index = 0; index != size && !found; ++index) {
       if (length != sizeof line - 1)
         line[length++] = chunk[index];
@@ -105,39 +68,39 @@ static struct ct_process *ct_find_process(void) {
         continue;
       line[length] = 0;
       length = 0;
-      if (strstr(line, " /memfd:" CT_PROCESS_NAME " "))
-        found = (struct ct_process *)strtoul(line, 0, 16);
+      if (ct_contains(line, " /memfd:" CT_PROCESS_NAME " "))
+        found = (struct ct_process *)ct_parse_number(line, 16);
     }
   }
-  close(maps);
+  ct_close(maps);
   return found;
 }
 
 static struct ct_process *ct_make_process(void) {
-  struct ct_process *process = (struct ct_process *)MAP_FAILED;
-  int file = (int)syscall(SYS_memfd_create, CT_PROCESS_NAME, MFD_CLOEXEC);
+  struct ct_process *process = 0;
+  int file = (int)CT_SYSTEM(memfd_create, CT_PROCESS_NAME, MFD_CLOEXEC);
   char *unforked = (char *)ct_map_zeros(1);
-  if (file >= 0 && ftruncate(file, sizeof *process))
-    ct_swallow_signal();
-  else if (file >= 0 && unforked)
-    process =
-        (struct ct_process *)mmap(0, sizeof *process, PROT_READ | PROT_WRITE, MAP_PRIVATE, file, 0);
-  if (file >= 0)
-    close(file);
-  if (process == MAP_FAILED)
+  if (file >= 0) {
+    long failure = CT_SYSTEM(ftruncate, file, sizeof *process);
+    if (failure)
+      ct_swallow_signal(failure);
+    else if (unforked)
+      process = (struct ct_process *)ct_map(0, sizeof *process, MAP_PRIVATE, file, 0);
+    ct_close(file);
+  }
+  if (!process)
     process = (struct ct_process *)ct_map_zeros(sizeof *process);
   if (!process || !unforked)
     return 0;
-  madvise(unforked, 1, MADV_WIPEONFORK);
+  CT_SYSTEM(madvise, unforked, 1, MADV_WIPEONFORK);
   process->unforked = unforked;
-  pthread_mutex_init(&process->lock, 0);
+  process->id_offset = ct_find_id_offset();
   return process;
 }
 
 static void ct_start_process(void) {
-  /* Asking may allocate, and those events are dropped as long as ct_process is null. */
   int sees_whole_heap = ct_heap_is_whole && ct_heap_is_whole();
-  const char *depth = getenv("CT_BACKTRACE");
+  const char *depth = ct_setting("CT_BACKTRACE=");
   uint64_t rate;
   if (!(ct_process = ct_make_process()))
     return;
@@ -150,25 +113,21 @@ static void ct_start_process(void) {
   ct_process->begin.flags = CT_RUN_TIMED | (sees_whole_heap ? CT_RUN_WHOLE_HEAP : 0);
   ct_begin_run(0);
   if (depth)
-    ct_backtrace_depth((unsigned)strtoul(depth, 0, 10));
+    ct_backtrace_depth((unsigned)ct_parse_number(depth, 10));
   ct_leave();
 }
 
 /* The first call comes from this module's constructor at the latest, so from one thread. */
 static int ct_attach(void) {
   static int tried;
-  sigset_t all, before;
-  int cause;
-  if (ct_process || tried || !environ)
+  struct ct_signals before;
+  if (ct_process || tried || !(ct_is_loaded || (__environ && ct_has_thread_pointer())))
     return ct_process != 0;
   tried = 1;
-  cause = errno;
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, &before);
-  ct_has_key = !pthread_key_create(&ct_thread_key, ct_thread_ends);
+  ct_block_signals(&before);
+  ct_find_libc();
   if (!(ct_process = ct_find_process()))
     ct_start_process();
-  pthread_sigmask(SIG_SETMASK, &before, 0);
-  errno = cause;
+  ct_restore_signals(&before);
   return ct_process != 0;
 }

@@ -3,28 +3,12 @@
 #ifndef CT_PROCESS_H
 #define CT_PROCESS_H
 
-#ifdef __TINYC__
-#define __int128_t long double /* only in a part of <link.h> that is not used here */
-#endif
-
-#include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
-#include <link.h>
-#include <pthread.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/auxv.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
-#include <sys/syscall.h>
 #include <time.h>
-#include <unistd.h>
 
+#include "ct_libc.h"
 #include "ct_port.h"
 
 #include "../../include/ct_hooks.h"
@@ -34,9 +18,9 @@
 #include "../../src/ct_pending.h"
 
 /* Copies share only with those of the same name: change it with any struct below. */
-#define CT_PROCESS_NAME "ct-process-1"
+#define CT_PROCESS_NAME "ct-process-2"
 
-enum { CT_BLOCK_BYTES = 32768, CT_QUEUE_WORDS = 16384, CT_NAME_BYTES = 16 };
+enum { CT_BLOCK_BYTES = 32768, CT_QUEUE_WORDS = 16384, CT_NAME_BYTES = 16, CT_BUCKET_BITS = 8 };
 
 struct ct_file {
   enum { CT_NOWHERE, CT_FILE, CT_STREAM, CT_RING } kind;
@@ -58,11 +42,15 @@ struct ct_module {
   uint32_t resets;
   const struct ct_switch_record *switches;
   size_t switch_count;
+  void (*thread_ends)(void *); /* its copy of ct_thread_ends */
   char path[PATH_MAX];
 };
 
 /* All zero in a forked child, which sends its first event down the slow path. */
 struct ct_thread {
+  volatile uintptr_t pointer; /* the thread pointer that it is in the table under, or 0 */
+  volatile pid_t id_beside;
+  struct ct_thread *volatile next_in_bucket;
   uint8_t *at;
   uint8_t *volatile limit; /* any event fits before this; null while no block is open */
   uint64_t time;           /* of the last record */
@@ -73,7 +61,7 @@ struct ct_thread {
   volatile unsigned long lost;
   uint32_t stream, blocks;
   pid_t id;
-  int ended;
+  int watched, ended; /* the key's destructor will run; it has run */
   char name[CT_NAME_BYTES];
   struct ct_thread *next;
   struct ct_pending pending;
@@ -88,14 +76,18 @@ struct ct_process {
   volatile pid_t finished_by; /* the thread that wrote the last dump, or 0 */
   volatile char *unforked;    /* the kernel clears this in a child, however it was made */
   pid_t id;
+  uintptr_t id_offset; /* from a thread pointer to its thread's ID, or 0 */
+  struct ct_thread *volatile buckets[1 << CT_BUCKET_BITS]; /* changed under the lock */
 
   /* The lock guards all below. It is only held with signals blocked, and it nests. */
-  pthread_mutex_t lock;
-  volatile pthread_t holder;
+  volatile int lock;
+  volatile uintptr_t holder; /* its thread pointer */
   unsigned depth;
-  sigset_t holder_signals;
-  int holder_errno, holder_cancel_state;
+  struct ct_signals holder_signals;
+  int holder_cancel_state;
 
+  unsigned key;
+  void (*key_destructor)(void *); /* null while there is no key */
   struct ct_begin_frame begin;
   uint32_t streams, resets;
   struct ct_module *modules;
@@ -107,29 +99,30 @@ struct ct_process {
 };
 
 static struct ct_process *ct_process;
+static int ct_is_loaded, ct_is_unloaded; /* this module's constructor has run; its destructor */
 
 /* Finds or makes the process's state. Fails while the C library is starting, or out of memory. */
 static int ct_attach(void);
+
+static void ct_begin_child(void);
+static void ct_thread_ends(void *unused);
 
 #ifdef __TINYC__
 static unsigned long ct_fetch_add(volatile unsigned long *word, unsigned long value) {
   __asm__ __volatile__("lock; xadd %0, %1" : "+r"(value), "+m"(*word) : : "memory");
   return value;
 }
+static int ct_exchange(volatile int *word, int value) {
+  __asm__ __volatile__("xchg %0, %1" : "+r"(value), "+m"(*word) : : "memory");
+  return value;
+}
 #define CT_PUBLISH(field, value) (*(volatile uint32_t *)&(field) = (value))
 #define CT_PUBLISHED(field) (*(volatile uint32_t *)&(field))
 #else
 #define ct_fetch_add(word, value) __atomic_fetch_add(word, value, __ATOMIC_RELAXED)
+#define ct_exchange(word, value) __atomic_exchange_n(word, value, __ATOMIC_ACQ_REL)
 #define CT_PUBLISH(field, value) __atomic_store_n(&(field), value, __ATOMIC_RELEASE)
 #define CT_PUBLISHED(field) __atomic_load_n(&(field), __ATOMIC_ACQUIRE)
 #endif
-
-/* The heap is the program's, so all our memory comes from here. Null if there is none. */
-static void *ct_map_zeros(size_t size) {
-  void *memory = mmap(0, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  return memory == MAP_FAILED ? 0 : memory;
-}
-
-static pid_t ct_thread_id(void) { return (pid_t)syscall(SYS_gettid); }
 
 #endif

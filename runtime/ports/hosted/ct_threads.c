@@ -4,15 +4,8 @@
 /* The longest event, with a SYNC and an ORDER before it. */
 #define CT_EVENT_ROOM (CT_SYNC_BYTES + CT_ORDER_BYTES + CT_EVENT_BYTES(CT_PENDING_TAGS))
 
-/* Its destructor sees a thread end. tcc has no thread-local storage and keeps the thread in it. */
-static pthread_key_t ct_thread_key;
-static int ct_has_key;
-
-#ifdef __TINYC__
-#define ct_self (ct_has_key ? (struct ct_thread *)pthread_getspecific(ct_thread_key) : 0)
-#else
-static __thread struct ct_thread *ct_self __attribute__((tls_model("initial-exec")));
-#endif
+/* Events from before the C library had started, as of a static program's own memcpy. */
+static unsigned long ct_lost_before_start;
 
 static void ct_output_thread(const struct ct_thread *thread) {
   struct ct_thread_frame frame;
@@ -24,22 +17,24 @@ static void ct_output_thread(const struct ct_thread *thread) {
 
 /* A thread is often named after it has started. */
 static void ct_refresh_name(struct ct_thread *thread) {
-  char name[CT_NAME_BYTES + 1] = "", path[48];
+  char name[CT_NAME_BYTES + 1], path[48], *end = path + sizeof path;
+  ct_zero(name, sizeof name);
   if (thread->id == ct_thread_id()) {
-    prctl(PR_GET_NAME, name, 0, 0, 0);
+    CT_SYSTEM(prctl, PR_GET_NAME, name);
   } else {
     int file;
-    ssize_t length;
-    snprintf(path, sizeof path, "/proc/self/task/%d/comm", (int)thread->id);
-    if ((file = open(path, O_RDONLY | O_CLOEXEC)) < 0)
+    long length;
+    ct_append(ct_append_number(ct_append(path, end, "/proc/self/task/"), end, (unsigned)thread->id),
+              end, "/comm");
+    if ((file = ct_open(path, O_RDONLY)) < 0)
       return;
-    length = read(file, name, CT_NAME_BYTES);
+    length = CT_SYSTEM(read, file, name, CT_NAME_BYTES);
     name[length > 0 ? length - 1 : 0] = 0;
-    close(file);
+    ct_close(file);
   }
-  if (thread->blocks && !strcmp(name, thread->name))
+  if (thread->blocks && ct_equal(name, thread->name))
     return;
-  memcpy(thread->name, name, CT_NAME_BYTES);
+  ct_copy(thread->name, name, CT_NAME_BYTES);
   ct_output_thread(thread);
 }
 
@@ -104,29 +99,38 @@ static struct ct_thread *ct_new_thread(void) {
   if (!thread)
     return 0;
   if (!(thread->block = ct_new_block())) {
-    munmap(thread, sizeof *thread);
+    CT_SYSTEM(munmap, thread, sizeof *thread);
     return 0;
   }
-  madvise(thread, sizeof *thread, MADV_WIPEONFORK);
+  CT_SYSTEM(madvise, thread, sizeof *thread, MADV_WIPEONFORK);
   thread->next = ct_process->threads;
   return ct_process->threads = thread;
+}
+
+/* With the lock held. */
+static struct ct_thread *ct_thread_with_id(pid_t id) {
+  struct ct_thread *thread = ct_process->threads;
+  while (thread && thread->id != id)
+    thread = thread->next;
+  return thread;
 }
 
 /* A thread still sends events after its key's destructor, so its memory passes on only when the
    kernel no longer knows it. */
 static struct ct_thread *ct_find_thread(pid_t id) {
-  struct ct_thread *thread;
+  struct ct_thread *thread = ct_thread_with_id(id);
+  if (thread)
+    return thread;
   for (thread = ct_process->threads; thread; thread = thread->next)
-    if (thread->id == id)
-      return thread;
-  for (thread = ct_process->threads; thread; thread = thread->next)
-    if (thread->ended && syscall(SYS_tgkill, ct_process->id, thread->id, 0) && errno == ESRCH)
+    if (!thread->watched && CT_SYSTEM(tgkill, ct_process->id, thread->id, 0) == -ESRCH)
       break;
   if (thread)
     ct_close_block(thread);
   else if (!(thread = ct_new_thread()))
     return 0;
-  thread->busy = thread->queued = thread->lost = 0;
+  thread->busy = thread->queued = 0;
+  thread->lost = ct_lost_before_start;
+  ct_lost_before_start = 0;
   thread->pending.count = thread->blocks = 0;
   thread->ended = 0;
   thread->time = ct_process->start;
@@ -136,31 +140,27 @@ static struct ct_thread *ct_find_thread(pid_t id) {
   return thread;
 }
 
-static void ct_thread_ends(void *value) {
-  struct ct_thread *thread = (struct ct_thread *)value;
+static void ct_thread_ends(void *unused) {
+  struct ct_thread *thread;
+  (void)unused;
   ct_enter();
-  if (thread->stream && !ct_process->finished_by) {
+  if ((thread = ct_thread_with_id(ct_thread_id())) && !ct_process->finished_by) {
     ct_refresh_name(thread);
     thread->ended = 1;
+    ct_remember_self(thread);
   }
   ct_leave();
 }
 
 /* Null if the thread can send no events. */
 static struct ct_thread *ct_current_thread(void) {
-  struct ct_thread *thread = ct_self;
-  if (thread && thread->stream)
+  struct ct_thread *thread = ct_self();
+  pid_t id;
+  if (thread || !ct_enter())
     return thread;
-  if (!ct_enter())
-    return 0;
-  thread = ct_process->finished_by && ct_process->finished_by != ct_thread_id()
-               ? 0
-               : ct_find_thread(ct_thread_id());
-#ifndef __TINYC__
-  ct_self = thread;
-#endif
-  if (ct_has_key)
-    pthread_setspecific(ct_thread_key, thread);
+  id = ct_thread_id();
+  if ((!ct_process->finished_by || ct_process->finished_by == id) && (thread = ct_find_thread(id)))
+    ct_remember_self(thread);
   ct_leave();
   return thread;
 }

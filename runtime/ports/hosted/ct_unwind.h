@@ -4,22 +4,26 @@
 
 #include "../../include/ct_backtrace.h"
 #include "ct_process.h"
-#include <execinfo.h>
 
 enum { CT_UNWOUND_MAX = 256 };
 
 /* Stores the frames that are outside `inner`, which is an address on the way. */
 static unsigned ct_unwind_past(uintptr_t inner, uintptr_t *frames, unsigned limit) {
   void *found[CT_UNWOUND_MAX];
-  int cause = errno, first = 0, count;
+  int first = 0, count, unused = 0, *error, cause;
   unsigned stored = 0;
+  if (!ct_attach())
+    return 0;
+  /* The shared C library loads the unwinder when it is first needed, which may set errno. */
+  error = ct_libc.errno_location ? ct_libc.errno_location() : &unused;
+  cause = *error;
   /* The frames up to `inner` are ours, or those of a signal handler. */
-  count = backtrace(found, limit < CT_UNWOUND_MAX - 16 ? (int)limit + 16 : CT_UNWOUND_MAX);
+  count = ct_libc.backtrace(found, limit < CT_UNWOUND_MAX - 16 ? (int)limit + 16 : CT_UNWOUND_MAX);
   while (first < count && ((uintptr_t)found[first] ^ inner) > 1)
     ++first;
   while (++first < count && stored != limit)
     frames[stored++] = (uintptr_t)found[first];
-  errno = cause;
+  *error = cause;
   return stored;
 }
 
