@@ -1,4 +1,5 @@
-/* What the built-in wrappers share. */
+/* What the built-in wrappers share. With -DCT_ONE_WRAPPER and, say, -DCT_ONLY_STRDUP, a file of
+   wrappers holds that one alone, and so refers to no other allocator. */
 #ifndef CT_WRAP_H
 #define CT_WRAP_H
 

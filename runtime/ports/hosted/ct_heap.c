@@ -25,6 +25,12 @@ void ct_heap_claim(int claimed) { ct_claimed = claimed; }
 #define CT_NEXT(name) __real_##name
 #define CT_READY(name) 1
 
+/* A program's own allocator may lack these, and asking for one would then link the C library's
+   allocator beside it. Whoever calls one has seen to it that it is there. */
+#pragma weak __real_memalign
+#pragma weak __real_aligned_alloc
+#pragma weak __real_posix_memalign
+
 /* The linker does not redirect calls within one object file, so some blocks may go unseen. */
 int ct_heap_is_whole(void) { return 0; }
 #else

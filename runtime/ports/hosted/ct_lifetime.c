@@ -132,6 +132,10 @@ static struct ct_module *ct_describe_module(void) {
   module->counters_end = (uintptr_t)&ct_counters_end & ~page_mask;
   if (!module->counters || module->counters > module->counters_end)
     module->counters = module->counters_end;
+#ifdef __TINYC__ /* it makes a named section read-only */
+  CT_SYSTEM(mprotect, module->counters, module->counters_end - module->counters,
+            PROT_READ | PROT_WRITE);
+#endif
   return module;
 }
 
