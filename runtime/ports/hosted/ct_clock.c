@@ -3,10 +3,33 @@
 
 enum { CT_NANOSECONDS = 1000000000, CT_CALIBRATION_NS = 200000 };
 
+/* The kernel's, from the vDSO, or null. */
+static int (*ct_kernel_clock)(int, struct ct_time *);
+
+/* Its module is linux-vdso.so.1, linux-gate.so.1 or the like. */
+static void *ct_find_kernel_clock(void) {
+#if defined(__powerpc64__) && _CALL_ELF != 2
+  return 0; /* it has no function descriptors */
+#else
+  void *found = ct_find_symbol(ct_first_module(), "linux-", "__vdso_clock_gettime");
+  return found ? found : ct_find_symbol(ct_first_module(), "linux-", "__kernel_clock_gettime");
+#endif
+}
+
+/* A static program may list its modules only once its constructors have run. */
+CT_INLINE void ct_settle_clock(void) {
+  static int settled;
+  if (!settled && ct_first_module()) {
+    ct_kernel_clock = ct_find_kernel_clock();
+    settled = ct_kernel_clock || ct_is_loaded;
+  }
+}
+
 static uint64_t ct_nanoseconds(void) {
   struct ct_time now;
+  ct_settle_clock();
   now.seconds = now.nanoseconds = 0;
-  if (!ct_libc.clock_gettime || ct_libc.clock_gettime(CLOCK_MONOTONIC, &now))
+  if (!ct_kernel_clock || ct_kernel_clock(CLOCK_MONOTONIC, &now))
     CT_SYSTEM(clock_gettime, CLOCK_MONOTONIC, &now);
   return (uint64_t)now.seconds * CT_NANOSECONDS + (uint64_t)now.nanoseconds;
 }

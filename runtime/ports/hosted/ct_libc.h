@@ -40,9 +40,6 @@ static struct {
   void (*cxa_finalize)(void *);
   int *(*errno_location)(void);
   int (*iterate_phdr)(int (*)(struct dl_phdr_info *, size_t, void *), void *);
-
-  /* The kernel's, from the vDSO, or null. */
-  int (*clock_gettime)(int, struct ct_time *);
 } ct_libc;
 
 static void *ct_from_libc(const char *name, void *otherwise) {
@@ -50,16 +47,6 @@ static void *ct_from_libc(const char *name, void *otherwise) {
   if (!found)
     found = ct_find_symbol(ct_first_module(), "libpthread.so.", name); /* before glibc 2.34 */
   return found ? found : otherwise;
-}
-
-/* Its module is linux-vdso.so.1, linux-gate.so.1 or the like. */
-static void *ct_find_kernel_clock(void) {
-#if defined(__powerpc64__) && _CALL_ELF != 2
-  return 0; /* it has no function descriptors */
-#else
-  void *found = ct_find_symbol(ct_first_module(), "linux-", "__vdso_clock_gettime");
-  return found ? found : ct_find_symbol(ct_first_module(), "linux-", "__kernel_clock_gettime");
-#endif
 }
 
 #define CT_FIND(field, name, otherwise) (ct_libc.field = ct_from_libc(name, (void *)(otherwise)))

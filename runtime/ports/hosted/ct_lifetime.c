@@ -170,7 +170,7 @@ static void ct_retire(void *unused) {
 __attribute((constructor CT_OUTERMOST)) static void ct_on_load(void) {
   ct_is_loaded = 1;
   if (ct_attach() && (ct_this_module = ct_describe_module())) {
-    ct_libc.clock_gettime = ct_find_kernel_clock(); /* no sooner is the vDSO always listed */
+    ct_settle_clock();
     ct_libc.register_atfork(0, 0, ct_after_fork, &ct_this_module);
     ct_prepare_patched_probes();
     ct_enter();
