@@ -1,11 +1,12 @@
 #include "instrumenter/parse/Parse.h"
 #include "instrumenter/parse/SkippedBodies.h"
 #include "instrumenter/plan/LeftAlone.h"
+#include "instrumenter/source/dialect/HarmlessErrors.h"
+#include "instrumenter/source/dialect/TreeRepairs.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/DeclGroup.h"
-#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Tooling/Tooling.h"
@@ -32,10 +33,7 @@ struct ParseError {
 class ErrorCollector : public DiagnosticConsumer {
 public:
   void HandleDiagnostic(DiagnosticsEngine::Level Level, const clang::Diagnostic &Info) override {
-    // GCC lets a jump pass a cleanup variable, and Clang's tree is whole despite its complaint.
-    if (Level < DiagnosticsEngine::Error || Info.getID() == diag::err_goto_into_protected_scope ||
-        Info.getID() == diag::err_switch_into_protected_scope ||
-        Info.getID() == diag::err_indirect_goto_in_protected_scope)
+    if (Level < DiagnosticsEngine::Error || isHarmlessError(Info.getID()))
       return;
     SmallString<128> Message;
     Info.FormatDiagnostic(Message);
@@ -123,7 +121,7 @@ public:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Clang, StringRef) override {
     Clang.getFrontendOpts().SkipFunctionBodies = true;
     Clang.getDiagnosticOpts().ShowCarets = false;
-    return std::make_unique<Reader>(Job);
+    return withTreeRepairs(Job.Unit, std::make_unique<Reader>(Job));
   }
 
 private:
@@ -137,6 +135,8 @@ llvm::Error parseUnit(const ReadableText &Unit, unsigned UnitEnd, SourceMap &Map
   auto Disk = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   Disk->addFile(UnitName, 0, llvm::MemoryBuffer::getMemBuffer(Unit.Text));
   Disk->addFile(PreambleName, 0, llvm::MemoryBuffer::getMemBuffer(Unit.Preamble));
+  for (const auto &[Path, Bytes] : Unit.Embedded)
+    Disk->addFile(Path, 0, llvm::MemoryBuffer::getMemBuffer(Bytes));
   auto Files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Disk);
 
   std::vector<std::string> Command = {"clang", "-fsyntax-only"};

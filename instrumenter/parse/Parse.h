@@ -5,6 +5,7 @@
 #include "instrumenter/source/Dialect.h"
 #include "instrumenter/source/SourceMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
 
 namespace clang {
 class ASTContext;

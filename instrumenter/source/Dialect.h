@@ -9,10 +9,14 @@ namespace ct {
 
 struct ReadableText {
   /// Has the length of the original, with each token at its offset. Of the directives only
-  /// pragmas are left, so Clang sees one file without line markers.
+  /// pragmas and `#embed` are left, so Clang sees one file without line markers.
   std::string Text;
   /// For Clang to read first, as an included file.
   std::string Preamble;
+  /// The files that `#embed` directives in Text name, by path.
+  std::map<std::string, std::string> Embedded;
+  /// The true names of the functions that Text calls something else, by their names there.
+  std::map<std::string, std::string> TrueNames;
   /// All that the Clang driver needs but the input and the preamble: target, language, dialect.
   std::vector<std::string> Flags;
 };

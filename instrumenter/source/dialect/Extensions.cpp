@@ -1,0 +1,60 @@
+#include "instrumenter/source/dialect/Respeller.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace ct {
+namespace {
+
+/// What Clang reads in place of a word that only GCC knows, or that means something else there.
+struct Extension {
+  StringLiteral Written;
+  StringLiteral Read;
+  StringLiteral Before = ""; ///< The token that must come next, if any.
+};
+
+/// The first row that fits is used.
+constexpr Extension CommonExtensions[] = {
+    {"__float80", "long double"},
+    {"__int24", "long"},
+    {"__uint24", "unsigned long"},
+    {"__seg_fs", ""},
+    {"__seg_gs", ""},
+    // Attributes that take other arguments in Clang. It skips those that it does not know.
+    {"__malloc__", "__ct_skip", "("},
+};
+
+constexpr Extension ExtensionsOfC[] = {
+    // Address spaces.
+    {"__flash", ""},
+    {"__flash1", ""},
+    {"__flash2", ""},
+    {"__flash3", ""},
+    {"__flash4", ""},
+    {"__flash5", ""},
+    {"__flashx", ""},
+    {"__memx", ""},
+    // GCC applies __atomic_load and its kin to _Atomic objects, and Clang only to plain ones.
+    {"_Atomic", "__typeof__", "("},
+    {"_Atomic", "volatile"},
+};
+
+bool respellByTable(Respeller &Text, size_t At, ArrayRef<Extension> Table) {
+  for (const Extension &Row : Table)
+    if (Row.Written == Text[At] && (Row.Before.empty() || Row.Before == Text[At + 1])) {
+      Text.respell(At, Row.Read);
+      return true;
+    }
+  return false;
+}
+
+} // namespace
+
+void respellExtensions(Respeller &Text) {
+  for (size_t At : Text.reservedWords())
+    if (!respellByTable(Text, At, CommonExtensions) && !Text.Compiler.IsCxx)
+      respellByTable(Text, At, ExtensionsOfC);
+}
+
+} // namespace ct
