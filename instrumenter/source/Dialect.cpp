@@ -16,21 +16,23 @@ static constexpr StringLiteral CommonFlags[] = {
 
 ReadableText makeReadable(StringRef Preprocessed, const CompilerFacts &Compiler) {
   ReadableText Out;
-  Respeller Text(Preprocessed, Compiler, Out);
-  respellTakenNames(Text);
-  if (!Compiler.Can.SpeakClangsDialect) {
-    respellFloats(Text);
-    respellExtensions(Text);
-  }
-  teachBuiltins(Text);
-  respellKeywords(Compiler.Keywords, Out);
-
   Out.Flags = {"-x", Compiler.IsCxx ? "c++" : "c"};
   if (!Compiler.Triple.empty())
     Out.Flags.push_back("--target=" + Compiler.Triple);
   for (StringRef Flag : CommonFlags)
     Out.Flags.push_back(Flag.str());
   append_range(Out.Flags, Compiler.ParseFlags);
+
+  Respeller Text(Preprocessed, Compiler, Out);
+  respellTakenNames(Text);
+  if (!Compiler.Can.SpeakClangsDialect) {
+    respellFloats(Text);
+    respellExtensions(Text);
+    declareArmVectors(Text);
+    admitOldC(Text);
+  }
+  teachBuiltins(Text);
+  respellKeywords(Compiler.Keywords, Out);
   return Out;
 }
 

@@ -9,7 +9,7 @@ namespace ct {
 
 struct ReadableText {
   /// Has the length of the original, with each token at its offset. Of the directives only
-  /// pragmas and `#embed` are left, so Clang sees one file without line markers.
+  /// pragmas and `#embed` are left, and Clang sees one file, which is a system header.
   std::string Text;
   /// For Clang to read first, as an included file.
   std::string Preamble;

@@ -140,6 +140,8 @@ void addLanguageFlags(const Macros &M, bool IsCxx, Flags &Out) {
     Out.push_back("-fshort-wchar");
   if (M.text("__STDC_HOSTED__") == "0")
     Out.push_back("-ffreestanding");
+  if (!IsCxx && M.has("__FRACT_FBIT__"))
+    Out.push_back("-ffixed-point");
   if (!IsCxx || !M.has("__cplusplus"))
     return;
   for (auto [Macro, Feature] : {std::pair{"__EXCEPTIONS", "exceptions"},

@@ -105,21 +105,19 @@ bool hasIdleType(const Respeller &Text, size_t At) {
 /// them other operands.
 void respellIntrinsic(Respeller &Text, size_t At) {
   const StringRef Type = castBefore(Text, At);
-  if (Type.empty())
-    return;
   const std::string Macro = ("__ct_as_" + Type).str();
   Text.declare(OpaqueFunction);
   Text.declare(formatv("#define {0}(...) *({1} *)__builtin_ct_opaque(__VA_ARGS__)", Macro, Type));
   Text.respell(At, Macro);
 }
 
-/// Takes a builtin that nobody here knows for a function of type int, where that can do no harm.
-void declareUnknownBuiltin(Respeller &Text, StringRef Name, bool TypeIsIdle) {
-  // C has no overloads, and before C23 Clang does this by itself.
-  if (!Text.Compiler.IsCxx)
-    Text.declareIfMissing(Name, "#if __STDC_VERSION__ > 201710\nint " + Name + "(...);\n#endif");
-  else if (TypeIsIdle)
-    Text.declareIfMissing(Name, "int " + Name + "(...);");
+/// Takes a builtin that nobody here knows for an int that is not constant, if that can do no harm.
+void guessUnknownBuiltin(Respeller &Text, StringRef Name, bool TypeIsIdle) {
+  // C has no overloads. But Clang denies having an x86 builtin that needs another processor.
+  if (!TypeIsIdle && (Text.Compiler.IsCxx || Name.starts_with("__builtin_ia32_")))
+    return;
+  Text.declare(OpaqueFunction);
+  Text.declareIfMissing(Name, "#define " + Name + "(...) (int)*__builtin_ct_opaque(__VA_ARGS__)");
 }
 
 } // namespace
@@ -141,14 +139,14 @@ void teachBuiltins(Respeller &Text) {
       deferUnknownTrait(Text, At);
     } else if (Text.Compiler.Can.SpeakClangsDialect) {
       continue;
-    } else if (Name.starts_with("__builtin_ia32_")) {
+    } else if (Name.starts_with("__builtin_ia32_") && !castBefore(Text, At).empty()) {
       respellIntrinsic(Text, At);
     } else if (Name.starts_with("__builtin_")) {
       TypeIsIdle.try_emplace(Name, true).first->second &= hasIdleType(Text, At);
     }
   }
   for (const auto &[Name, IsIdle] : TypeIsIdle)
-    declareUnknownBuiltin(Text, Name, IsIdle);
+    guessUnknownBuiltin(Text, Name, IsIdle);
 }
 
 } // namespace ct

@@ -19,6 +19,7 @@ constexpr Extension CommonExtensions[] = {
     {"__float80", "long double"},
     {"__int24", "long"},
     {"__uint24", "unsigned long"},
+    {"__builtin_sysv_va_list", "__builtin_va_list"},
     {"__seg_fs", ""},
     {"__seg_gs", ""},
     // Attributes that take other arguments in Clang. It skips those that it does not know.
@@ -49,12 +50,40 @@ bool respellByTable(Respeller &Text, size_t At, ArrayRef<Extension> Table) {
   return false;
 }
 
+/// Clang takes a lambda's attributes only before `mutable` and `constexpr`.
+void blankLateLambdaAttribute(Respeller &Text, size_t At) {
+  if (Text[At] != "__attribute__" || !is_contained({"mutable", "constexpr"}, Text[At - 1]))
+    return;
+  if (const size_t End = Text.partner(At + 1) + 1; is_contained({"{", "->", "noexcept"}, Text[End]))
+    Text.blank(At, End);
+}
+
+/// Reads C23's `(static int){1}` as `(int){1}`.
+void blankStorageOfLiterals(Respeller &Text) {
+  for (size_t Open = 0; Open < Text.size(); ++Open) {
+    if (Text[Open] != "(" || (Text.isWord(Open - 1) && Text[Open - 1] != "return"))
+      continue;
+    for (size_t At = Open + 1;
+         is_contained({"static", "constexpr", "thread_local", "_Thread_local", "const"}, Text[At]);
+         ++At)
+      if (Text[At] != "const" && Text[Text.partner(Open) + 1] == "{")
+        Text.respell(At, Text[At] == "constexpr" ? "const" : "");
+  }
+}
+
 } // namespace
 
 void respellExtensions(Respeller &Text) {
-  for (size_t At : Text.reservedWords())
-    if (!respellByTable(Text, At, CommonExtensions) && !Text.Compiler.IsCxx)
+  for (size_t At : Text.reservedWords()) {
+    if (respellByTable(Text, At, CommonExtensions))
+      continue;
+    if (Text.Compiler.IsCxx)
+      blankLateLambdaAttribute(Text, At);
+    else
       respellByTable(Text, At, ExtensionsOfC);
+  }
+  if (!Text.Compiler.IsCxx)
+    blankStorageOfLiterals(Text);
 }
 
 } // namespace ct

@@ -70,6 +70,9 @@ private:
     // TreeRepairs.cpp acts on the annotations.
     if (!Type.Like.empty() && !DeclaredByUnit.contains(Type.Name)) {
       Text.declare(Binary64);
+      // Clang has these keywords only to refuse them.
+      if (Type.Name.starts_with("_Decimal"))
+        Text.declare("#define " + Type.Name + " __ct" + Type.Name);
       // In C, GCC's __float128 is another name for _Float128.
       const bool IsDistinct = Text.Compiler.IsCxx || Type.Name != "_Float128";
       Text.declare(formatv("typedef {0} {1}{2};", Type.Like, Type.Name,

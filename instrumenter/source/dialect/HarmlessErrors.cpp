@@ -12,6 +12,12 @@ bool isHarmlessError(unsigned DiagnosticId) {
       err_goto_into_protected_scope,
       err_switch_into_protected_scope,
       err_indirect_goto_in_protected_scope,
+      // GCC folds more, such as sqrt(2.0). A use that needs the value draws an error of its own.
+      err_init_element_not_constant,
+      err_constexpr_var_requires_const_init,
+      // Clang goes on without the offending words.
+      err_member_extra_qualification,
+      err_late_asm_label_name,
   };
   return llvm::is_contained(Harmless, DiagnosticId);
 }

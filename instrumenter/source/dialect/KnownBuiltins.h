@@ -24,7 +24,7 @@ inline constexpr llvm::StringLiteral OpaqueFunction = R"(
 #else
 #define __ct_any
 #endif
-void *__builtin_ct_opaque(__ct_any);)";
+char *__builtin_ct_opaque(__ct_any);)";
 
 } // namespace ct
 

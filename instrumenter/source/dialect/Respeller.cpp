@@ -13,6 +13,9 @@ constexpr StringLiteral SpentPragmas[] = {"once",          "push_macro", "pop_ma
                                           "system_header", "dependency", "error",     "warning",
                                           "message",       "diagnostic", "__debug"};
 
+/// Libraries count on what Clang forgives in a system header, so all the text is made one.
+constexpr StringLiteral SystemMarker = "# 1 \"\" 3";
+
 /// GCC leaves all but the ends of a long file as `#embed "." __gnu__::__base64__("...", "...")`.
 std::optional<std::string> embeddedBytes(ArrayRef<TextToken> Directive) {
   std::string Encoded;
@@ -52,7 +55,11 @@ void Respeller::respellDirective(ArrayRef<TextToken> Directive) {
       overwrite(Begin, End, "#embed \"" + Path + "\"");
     }
   } else if (directiveName(Directive) != "pragma" || any_of(Directive.take_front(4), Spent)) {
-    overwrite(Begin, End);
+    overwrite(Begin, End, Begin == 0 && End >= SystemMarker.size() ? SystemMarker : "");
+    // Clang works around the faults of some versions of libstdc++.
+    if (Directive.size() == 4 && Directive[1].Text == "define" &&
+        Directive[2].Text == "__GLIBCXX__")
+      declare("#define __GLIBCXX__ " + Directive[3].Text);
   }
 }
 

@@ -57,6 +57,10 @@ void respellTakenNames(Respeller &Text);
 void respellFloats(Respeller &Text);
 /// GCC's other keywords, types and attributes.
 void respellExtensions(Respeller &Text);
+/// The vector types that GCC has built in for Neon and Helium.
+void declareArmVectors(Respeller &Text);
+/// Has a C23 unit read as C17 if it holds old C, which GCC still takes and Clang does not.
+void admitOldC(Respeller &Text);
 /// Defines the traits and builtins that the unit uses and Clang lacks.
 void teachBuiltins(Respeller &Text);
 
