@@ -177,6 +177,7 @@ TEST(Dialect, NewCIsNotTakenForOld) {
     typedef int T;
     [[gnu::nonnull(1)]] T *first(T *) __attribute__((access(read_only, 1)));
     int f(T) asm("g");
+    T (parenthesised)(T);
     struct s { T (*call)(T); unsigned _BitInt(3) n; };
     typeof(T) g(struct s *p) { T h(T); return p->call(h(1'0)) + sizeof(T); })"),
               IsEmpty());
@@ -197,6 +198,25 @@ TEST(Dialect, UnitMayDefineABuiltin) {
 
 TEST(Dialect, LibraryIsForgivenAsASystemHeader) {
   EXPECT_THAT(errorsInCxx(R"(extern "C" int f(int) noexcept(true); extern "C" int f(int);)"),
+              IsEmpty());
+}
+
+TEST(Dialect, ExplicitObjectIsReadInCxx20) {
+  EXPECT_THAT(readAs("gnu++20", R"(
+    struct S { template <class T> constexpr int get(this T &&) { return 2; } };
+    template <int> struct Of; template <> struct Of<2> {};
+    Of<S().get()> two;)")
+                  .Errors,
+              IsEmpty());
+}
+
+TEST(Dialect, Float128PicksTheToCharsOfEqualRank) {
+  EXPECT_THAT(errorsInCxx(R"(
+    namespace std {
+    struct to_chars_result {};
+    to_chars_result to_chars(char *, char *, double), to_chars(char *, char *, _Float128);
+    }
+    auto f(__float128 x) { return std::to_chars(nullptr, nullptr, x); })"),
               IsEmpty());
 }
 

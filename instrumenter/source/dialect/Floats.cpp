@@ -35,6 +35,16 @@ constexpr FloatType FloatTypes[] = {
 constexpr StringLiteral Binary64 =
     "typedef __typeof__(__builtin_choose_expr(sizeof 1. == 8, 1., 1.L)) __ct_binary64;";
 
+/// Among overloads GCC prefers a type of equal rank, and <format> counts on that for __float128.
+constexpr StringLiteral CharsOfFloat128 = R"(
+#if __cplusplus > 201703
+namespace std {
+struct to_chars_result;
+template <class T, class... Format> requires __is_same(T, decltype(1.Q))
+to_chars_result to_chars(char *, char *, T, Format...) noexcept;
+}
+#endif)";
+
 /// The functions of <math.h> and <complex.h> by their results, where the name does not show it.
 constexpr StringLiteral IntegerFunctions[] = {"ilogb", "lrint", "llrint",  "lround", "llround",
                                               "isinf", "isnan", "signbit", "finite"};
@@ -86,6 +96,12 @@ private:
     return Name;
   }
 
+  bool isOperandOfToChars(size_t At) const {
+    while (Text.isWord(At) || Text[At] == "*" || Text[At] == ",")
+      --At;
+    return Text[At] == "(" && Text[At - 1] == "to_chars";
+  }
+
   void respellType(size_t At) {
     const auto *Type = find_if(FloatTypes, [&](const FloatType &T) { return T.Name == Text[At]; });
     if (Type == std::end(FloatTypes) || Type->Like.empty())
@@ -96,6 +112,8 @@ private:
     if (DeclaredByUnit.contains(Type->Name))
       return;
     use(*Type);
+    if (Type->Name == "_Float128" && isOperandOfToChars(At))
+      Text.declare(CharsOfFloat128);
     // _Complex does not go with a typedef.
     for (size_t Beside : {At - 1, At + 1})
       if (isComplexKeyword(Text[Beside])) {

@@ -18,6 +18,8 @@ bool isHarmlessError(unsigned DiagnosticId) {
       // Clang goes on without the offending words.
       err_member_extra_qualification,
       err_late_asm_label_name,
+      // GCC takes it in C++20, and libstdc++ uses it there.
+      err_cxx20_deducing_this,
   };
   return llvm::is_contained(Harmless, DiagnosticId);
 }

@@ -64,7 +64,8 @@ bool holdsOldC(const Respeller &Text) {
       return true;
     if (Text[At + 1] != "(" || isOperatorOfC(Token))
       continue;
-    if (Braces == 0 && (startsOldDefinition(Text, At) || is_contained({"", ";", "}"}, Before)))
+    const bool LacksResult = IsNew && is_contained({"", ";", "}"}, Before);
+    if (Braces == 0 && (LacksResult || startsOldDefinition(Text, At)))
       return true;
     const bool MayDeclare =
         Before == "*" || (Text.isWord(At - 1) && !is_contained({"return", "else", "do"}, Before));
