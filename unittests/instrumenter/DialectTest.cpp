@@ -59,7 +59,7 @@ TEST(Dialect, InvocableFollowsEachFormOfInvoke) {
     static_assert(!__is_invocable(Private), "");
     static_assert(__is_invocable(Set, Derived &, int) && !__is_invocable(Set, S, int), "");
     static_assert(__is_invocable(int S::*, S *) && !__is_invocable(int S::*, S, int), "");
-    static_assert(__is_nothrow_invocable(const Get &, std::reference_wrapper<S> &), "");
+    static_assert(__is_nothrow_invocable(const Get, std::reference_wrapper<S> &), "");
     static_assert(__is_invocable(Get, Pointer) && !__is_nothrow_invocable(Get, Pointer), "");
     template <class... T> struct __is_invocable { static const bool is = __is_invocable(T...); };
     static_assert(__is_invocable<void()>::is, "");)";
@@ -194,6 +194,16 @@ TEST(Dialect, UnitMayDefineABuiltin) {
   EXPECT_THAT(Read.DefinedFunctions,
               ElementsAre("early", "__sync_synchronize", "__sync_fetch_and_add_4",
                           "__builtin_assume", "late"));
+}
+
+TEST(Dialect, UseOfABuiltinIsNotTakenForItsDeclaration) {
+  EXPECT_THAT(errorsInCxx(R"(
+    template <int> struct S;
+    template <> struct S<__builtin_popcount(3)> {};
+    constexpr int three = 1 * __builtin_popcount(7);
+    void f(int *p) <% __sync_fetch_and_add(p, 1); %>
+    S<three - 1> two;)"),
+              IsEmpty());
 }
 
 TEST(Dialect, LibraryIsForgivenAsASystemHeader) {

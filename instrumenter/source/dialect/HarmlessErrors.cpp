@@ -18,6 +18,7 @@ bool isHarmlessError(unsigned DiagnosticId) {
       // Clang goes on without the offending words.
       err_member_extra_qualification,
       err_late_asm_label_name,
+      err_attribute_wrong_number_arguments,
       // GCC takes it in C++20, and libstdc++ uses it there.
       err_cxx20_deducing_this,
   };

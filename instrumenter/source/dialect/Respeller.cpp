@@ -66,7 +66,7 @@ void Respeller::respellDirective(ArrayRef<TextToken> Directive) {
 size_t Respeller::partner(size_t At) const {
   const auto Nesting = [&](size_t Token) {
     const StringRef Text = (*this)[Token];
-    return is_contained({"(", "[", "{"}, Text) - is_contained({")", "]", "}"}, Text);
+    return is_contained({"(", "[", "{", "<%"}, Text) - is_contained({")", "]", "}", "%>"}, Text);
   };
   const int Step = Nesting(At);
   for (int Depth = 0; At < size(); At += Step)

@@ -38,12 +38,14 @@ public:
       --At;
     else if (Text[At + 1] != "(")
       return false;
+    if (!Text.isWord(At - 1) && !is_contained({"*", "&", ")", "]", ";", "}", ""}, Text[At - 1]))
+      return false;
     for (; Next < At; ++Next) {
       const StringRef Token = Text[Next];
       const bool OpensLinkage = Token == "{" && Text[Next - 2] == "extern";
-      if (is_contained({"(", "[", "{"}, Token) && !OpensLinkage)
+      if (is_contained({"(", "[", "{", "<%"}, Token) && !OpensLinkage)
         Next = Text.partner(Next);
-      if (is_contained({";", "{", "}"}, Token))
+      if (is_contained({";", "{", "}", "<%"}, Token))
         InExpression = false;
       else if (is_contained({"=", "requires", ":"}, Token))
         InExpression = true;
