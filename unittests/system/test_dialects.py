@@ -137,7 +137,8 @@ BUILTINS = r"""#include <emmintrin.h>
 int test(unsigned a, unsigned b)
 {
     __m128i v = _mm_slli_si128(_mm_set1_epi8(a && b), 1);
-    return __builtin_stdc_bit_ceil(a || b ? 3u : 9u) == 4 && __builtin_assoc_barrier(b + 1.f32) > 1.f32
+    return __builtin_stdc_bit_ceil(a || b ? 3u : 9u) == 4
+        && __builtin_assoc_barrier(b + 1.f32) > 1.f32
         && _mm_extract_epi16(v, 1) && __builtin_stdc_count_ones(a);
 }
 int main(void) { return test(1, 1) + test(1, 0) + test(0, 1) + test(0, 0) - 1; }
