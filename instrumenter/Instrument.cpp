@@ -28,6 +28,12 @@ llvm::Error plan(PlannedUnit &Unit) {
     if (llvm::Error Failure = checkSwitchable(Request.Compiler))
       return errorIn(Request.Source, toString(std::move(Failure)));
 
+  if (!Request.CounterSection.empty() && !Request.Compiler.Can.WritableSections)
+    Plan.Warnings.push_back(
+        {{Request.Source},
+         Diagnostic::Warning,
+         "this compiler cannot put the counters in a section, so counter-section is ignored"});
+
   Plan.Record.Source = Request.Source;
   Plan.Record.Exemptions = Map.exemptions(Plan.Warnings);
   Plan.Record.Files = Map.files();

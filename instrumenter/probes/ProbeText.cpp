@@ -135,9 +135,9 @@ std::string counterDefinitions(const Rendering &R) {
   if (Section.empty() && R.Request.Compiler.Hosted)
     Section = "ct_counters";
   if (R.can().Sections)
-    Text +=
-        formatv(" __attribute__((__aligned__({0}){1}))", R.Layout.Counts ? R.Layout.CountWidth : 2,
-                Section.empty() ? "" : "," + sectionAttribute(Section));
+    Text += formatv(
+        " __attribute__((__aligned__({0}){1}))", R.Layout.Counts ? R.Layout.CountWidth : 2,
+        Section.empty() || !R.can().WritableSections ? "" : "," + sectionAttribute(Section));
   Text += ";";
 
   if (Uses(ProbeKind::Count) && R.Layout.CountWidth == 4)

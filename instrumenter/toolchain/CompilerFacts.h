@@ -11,6 +11,7 @@ namespace ct {
 /// With none of these, generated code is plain C89.
 struct Abilities {
   bool Sections = false;             ///< The attributes section, aligned and used.
+  bool WritableSections = false;     ///< A variable stays writable in a section of its own.
   bool Retain = false;               ///< The attribute that keeps data from --gc-sections.
   bool Attributes = false;           ///< unused, noinline and weak, and `__inline__`.
   bool Cleanups = false;             ///< The attributes cleanup and always_inline.

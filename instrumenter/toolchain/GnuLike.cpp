@@ -28,6 +28,7 @@ CompilerFacts GnuLikeToolchain::describe(const PredefinedMacros &Defined,
                                          const CompilerCommand &Command, bool IsCxx) const {
   CompilerFacts Facts = Toolchain::describe(Defined, Command, IsCxx);
   Facts.Can = {.Sections = true,
+               .WritableSections = true,
                .Attributes = true,
                .Cleanups = true,
                .StatementExpressions = true,
