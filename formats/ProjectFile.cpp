@@ -1,5 +1,6 @@
 #include "formats/ProjectFile.h"
 #include "formats/Files.h"
+#include "formats/KeywordRule.h"
 #include "formats/Yaml.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -129,14 +130,20 @@ private:
   static void readKeywords(const YAML::Node &Node, ProjectSettings &Settings) {
     auto Add = [&](const YAML::Node &Keyword, const std::string &Meaning) {
       std::string Name = scalar(Keyword);
-      if (StringRef(Name).find_first_of(" \t,;") != StringRef::npos)
-        failAt(Keyword, "'" + Name + "' is not one keyword; write a list as [__near, __far]");
-      Settings.Keywords[Name] = Meaning;
+      if (Error Failure = parseKeywordRule(Name, Meaning).takeError())
+        failAt(Keyword, toString(std::move(Failure)));
+      if (Settings.Keywords.try_emplace(Name, Meaning).first->second != Meaning)
+        failAt(Keyword, "'" + Name + "' is given twice, with different meanings");
     };
     if (!Node.IsMap())
       return Add(Node, "");
-    for (const auto &Entry : Node)
-      Add(Entry.first, Entry.second.IsNull() ? "" : Entry.second.as<std::string>());
+    for (const auto &Entry : Node) {
+      if (!Entry.second.IsNull() && !Entry.second.IsScalar())
+        failAt(Entry.second, "expected the C to read for '" + scalar(Entry.first) +
+                                 "'; quote it if it starts with a bracket, and indent all "
+                                 "keywords alike");
+      Add(Entry.first, Entry.second.IsNull() ? "" : Entry.second.Scalar());
+    }
   }
 
   StringRef Folder;

@@ -25,6 +25,9 @@ Error readYaml(StringRef Text, StringRef Path, function_ref<void(const YAML::Nod
   } catch (const YAML::Exception &Fault) {
     bool IsAlias =
         Fault.msg == YAML::ErrorMsg::UNKNOWN_ANCHOR || Fault.msg == YAML::ErrorMsg::ALIAS_NOT_FOUND;
+    if (Fault.msg == YAML::ErrorMsg::UNKNOWN_TOKEN && Text.substr(Fault.mark.pos).starts_with("@"))
+      return errorAt(Path, Fault.mark.line + 1, Fault.mark.column + 1,
+                     "text that starts with '@' needs quotes in YAML");
     return errorAt(Path, Fault.mark.line + 1, Fault.mark.column + 1,
                    IsAlias ? "a value that starts with '*' needs quotes in YAML" : Fault.msg);
   }

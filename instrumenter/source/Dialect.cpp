@@ -32,7 +32,8 @@ ReadableText makeReadable(StringRef Preprocessed, const CompilerFacts &Compiler)
     admitOldC(Text);
   }
   teachBuiltins(Text);
-  respellKeywords(Compiler.Keywords, Out);
+  respellKeywords(Compiler, Out);
+  Out.PointerBytes = Compiler.PointerBytes;
   return Out;
 }
 

@@ -19,6 +19,7 @@ struct ReadableText {
   std::map<std::string, std::string> TrueNames;
   /// All that the Clang driver needs but the input and the preamble: target, language, dialect.
   std::vector<std::string> Flags;
+  unsigned PointerBytes = 0; ///< If not 0, in place of the target's.
 };
 
 ReadableText makeReadable(llvm::StringRef Preprocessed, const CompilerFacts &Compiler);

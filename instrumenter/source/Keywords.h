@@ -6,7 +6,8 @@
 
 namespace ct {
 
-void respellKeywords(const std::map<std::string, std::string> &Keywords, ReadableText &Out);
+/// Where several forms fit, the longest is taken, and the user's before the family's.
+void respellKeywords(const CompilerFacts &Compiler, ReadableText &Out);
 
 } // namespace ct
 

@@ -2,6 +2,7 @@
 #ifndef CT_INSTRUMENTER_TOOLCHAIN_COMPILERFACTS_H
 #define CT_INSTRUMENTER_TOOLCHAIN_COMPILERFACTS_H
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -25,7 +26,15 @@ struct Abilities {
   bool EvaluateBothArms = false;
   /// Its __builtin_constant_p shows whether it is trying to work out a call at compile time.
   bool TellFolding = false;
-  bool SpeakClangsDialect = false; ///< Clang reads its text with no help.
+  bool RefuseMixedOperands = false; ///< Of `&&` and `||`, such as a float and an int.
+  bool SpeakClangsDialect = false;  ///< Clang reads its text with no help.
+};
+
+/// A function as the user's compiler reads it.
+struct FunctionText {
+  std::string_view Name, Definition;
+  std::string_view Before; ///< All of the unit that comes before it.
+  bool GetsCalls = false;  ///< Its probes or events would be calls.
 };
 
 /// The user's compiler, as set up for one unit.
@@ -41,8 +50,20 @@ struct CompilerFacts {
   std::vector<std::string> SystemFolders; ///< That it searches for headers by itself.
   /// Clang driver flags that change how the text is read: -std= (always), -fshort-enums, -mthumb...
   std::vector<std::string> ParseFlags;
-  /// Vendor keywords, and what Clang reads in their place; empty for nothing.
-  std::map<std::string, std::string> Keywords;
+  /// The user's and the family's forms that Clang does not know, and what it reads in their place.
+  /// Each entry is one that parseKeywordRule takes.
+  std::map<std::string, std::string> Keywords, FamilyKeywords;
+
+  /// For chips with several kinds of memory: each name, after `__`, puts a variable there.
+  std::vector<std::string> AddressSpaces;
+  std::string CounterSpace;  ///< One of those, unless the user chooses; empty for the usual one.
+  unsigned PointerBytes = 0; ///< If the triple's is not right.
+  /// Where locals are static: follows the parameters of a function that an interrupt may enter.
+  std::string Reentrant;
+  /// Keeps a unit's locals from sharing their addresses with those of other functions.
+  std::string NoOverlayPragma;
+  /// Why probes would break a function in a way that Clang cannot see; empty if they would not.
+  std::function<std::string(const FunctionText &)> WhyUntouchable;
 };
 
 } // namespace ct
