@@ -3,6 +3,7 @@
 #ifndef CT_UNIT_H
 #define CT_UNIT_H
 
+#include "ct_reentrant.h"
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -19,19 +20,19 @@ struct ct_unit {
 };
 
 /* --calls and --probe=tag: each sends the control tag of its class for this site. */
-void ct_function_enter(unsigned long site);
-void ct_function_exit(unsigned long site);
-void ct_function_resume(unsigned long site);
-void ct_probe_hit(unsigned long site);
+void ct_function_enter(unsigned long site) CT_REENTRANT;
+void ct_function_exit(unsigned long site) CT_REENTRANT;
+void ct_function_resume(unsigned long site) CT_REENTRANT;
+void ct_probe_hit(unsigned long site) CT_REENTRANT;
 
 /* --probe=atomic where pointers are narrower than 64 bits: adds one, exactly, and saturates. */
-void ct_probe_count(volatile uint32_t *counter);
+void ct_probe_count(volatile uint32_t *counter) CT_REENTRANT;
 
 /* --probe=atomic on a 64-bit host, for a compiler that has no atomic builtins. */
-void ct_probe_count64(volatile unsigned long *counter);
+void ct_probe_count64(volatile unsigned long *counter) CT_REENTRANT;
 
 /* --probe=bit: sets bit index % 8 of bits[index / 8] without losing a neighbour's update. */
-void ct_probe_bit(volatile unsigned char *bits, unsigned index);
+void ct_probe_bit(volatile unsigned char *bits, unsigned index) CT_REENTRANT;
 
 #ifdef __cplusplus
 }

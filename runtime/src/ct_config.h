@@ -13,6 +13,8 @@
 #include CT_CONFIG_FILE
 #endif
 
+#include "ct_memories.h"
+
 #include "../include/ct_rtos.h"
 #include "../include/ct_wire.h"
 #ifndef CT_PORT_H

@@ -1,7 +1,7 @@
 /* A bare-metal target's counters: updating, clearing, and vouching for them. */
 #include "ct_target.h"
 
-volatile struct ct_signature ct_signature CT_USED;
+CT_BULK volatile struct ct_signature ct_signature CT_USED;
 
 void ct_probe_count(volatile uint32_t *counter) {
   ct_lock_t lock = ct_port_lock();

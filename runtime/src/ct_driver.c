@@ -10,7 +10,7 @@
 #define CT_CURRENT_TASK() ct_running_task()
 #endif
 
-static struct ct_pending pending;
+static CT_BULK struct ct_pending pending;
 
 void ctDataTag(_ct_tag_t value) {
   ct_lock_t lock = ct_port_lock();
@@ -21,7 +21,7 @@ void ctDataTag(_ct_tag_t value) {
 void ctTag(_ct_tag_t tag) {
   static const _ct_tag_t one = 1;
   /* Not on the stack, which may be a small task's; the lock guards it. */
-  static _ct_tag_t room[CT_PENDING_TAGS];
+  static CT_BULK _ct_tag_t room[CT_PENDING_TAGS];
   ct_lock_t lock = ct_port_lock();
   _ct_tag_t *end = room + CT_PENDING_TAGS;
   _ct_tag_t *data = ct_pending_take(&pending, (_ct_tag_t)(CT_CURRENT_TASK()), tag, end);

@@ -1,6 +1,10 @@
 /* Sends a bare-metal target's results to a sink. */
 #include "ct_target.h"
 
+#if CT_SMALL_STACK
+#include "ct_stream.h"
+#else
+
 #ifdef CT_NOINIT_SECTION
 __attribute__((__section__(CT_NOINIT_SECTION)))
 #endif
@@ -43,3 +47,5 @@ void ct_drain(ct_sink *sink, void *context) {
     ct_output.send_events(&ct_output.writer, 0);
   }
 }
+
+#endif

@@ -1,5 +1,6 @@
-#include "ct_frame.h"
 #include "ct_config.h"
+
+#include "ct_frame.h"
 
 uint32_t ct_check(uint32_t check, const void *bytes, size_t size) {
   const uint8_t *at = (const uint8_t *)bytes;
@@ -7,6 +8,8 @@ uint32_t ct_check(uint32_t check, const void *bytes, size_t size) {
     check = ct_check_step(check, *at++);
   return check;
 }
+
+#if !CT_SMALL_STACK
 
 static uint32_t send(struct ct_writer *writer, uint32_t check, const void *bytes, size_t size) {
   if (size)
@@ -66,3 +69,5 @@ void ct_write_unit(struct ct_writer *writer, const struct ct_unit *unit, uint32_
     frame.offset += sizeof bytes;
   } while (frame.offset < frame.size);
 }
+
+#endif

@@ -4,7 +4,7 @@
 
 #if CT_SOFTWARE_PROBE && CT_KEPT_NAMES
 
-volatile struct ct_kept_name ct_names[CT_KEPT_NAMES] CT_USED;
+CT_BULK volatile struct ct_kept_name ct_names[CT_KEPT_NAMES] CT_USED;
 
 CT_INLINE uint32_t high_half(_ct_tag_t id) { return (uint32_t)(id >> 16 >> 16); }
 

@@ -11,9 +11,9 @@ static uint8_t *put_rare_number(uint8_t *at, _ct_tag_t number);
 
 #define BLOCKS (CT_BUFFER_BYTES / CT_BLOCK_BYTES)
 
-uint8_t ct_buffer[BLOCKS][CT_BLOCK_BYTES] CT_USED;
+CT_BULK uint8_t ct_buffer[BLOCKS][CT_BLOCK_BYTES] CT_USED;
 
-struct ct_recorder {
+CT_BULK struct ct_recorder {
   struct ct_ring ring;
   uint8_t *cursor; /* moves only when a record is whole, for a core that is halted halfway */
   uint8_t *end;    /* of the room that needs no SYNC first */

@@ -2,9 +2,10 @@
 #include "../include/ct_switch.h"
 #include "../include/ct_hooks.h"
 #include "../include/ct_unit.h"
-#include "ct_switch_record.h"
 
 #ifdef __GNUC__
+#include "ct_switch_record.h"
+
 extern const struct ct_switch_record __start_ct_switches[] __attribute__((__weak__));
 extern const struct ct_switch_record __stop_ct_switches[] __attribute__((__weak__));
 

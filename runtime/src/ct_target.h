@@ -37,9 +37,9 @@ typedef const struct ct_unit *ct_unit_place;
 #define CT_SEND_ALLOCATION_BACKTRACE(tag) ((void)0)
 #endif
 
-extern struct ct_history ct_history;
+extern CT_STATE struct ct_history ct_history;
 
-extern struct ct_output {
+extern CT_STATE struct ct_output {
   struct ct_writer writer;
   /* Set by the first event, so that a program without events links none of their code. */
   void (*send_events)(struct ct_writer *writer, int in_dump);

@@ -1,5 +1,8 @@
 /* The text form of a capture: a sink that turns each frame into a line. */
 #include "../include/ct.h"
+#include "ct_memories.h"
+
+#if !CT_SMALL_STACK
 #include "../include/ct_wire.h"
 
 struct text {
@@ -68,12 +71,14 @@ static struct text *start(struct text *text, ct_sink *sink, void *context) {
 
 void ct_dump_text_named(const char *name, ct_sink *sink, void *context) {
   struct text text;
-  ct_dump_named(name, sink ? encode : 0, start(&text, sink, context));
+  ct_dump_named(name, sink ? encode : sink, start(&text, sink, context));
 }
 
 void ct_dump_text(ct_sink *sink, void *context) { ct_dump_text_named(0, sink, context); }
 
 void ct_drain_text(ct_sink *sink, void *context) {
   struct text text;
-  ct_drain(sink ? encode : 0, start(&text, sink, context));
+  ct_drain(sink ? encode : sink, start(&text, sink, context));
 }
+
+#endif
