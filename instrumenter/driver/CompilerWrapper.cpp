@@ -61,11 +61,11 @@ private:
 
 /// What the user's command makes of the source.
 std::string Wrapper::outputOf(const Argument &Source) const {
+  if (std::string Kept = Tools.productOf(Command, Source); !Kept.empty())
+    return Kept;
   if (!Command.Output.empty())
     return Command.Output;
-  return withExtension(
-      sys::path::filename(Source.Text[0]),
-      Tools.extension(Command.Makes == Goal::Assembly ? Product::Assembly : Product::Object));
+  return withExtension(sys::path::filename(Source.Text[0]), Tools.extension(Product::Object));
 }
 
 Expected<int> Wrapper::compile(const Argument &Source, StringRef Object) {
@@ -165,8 +165,8 @@ Expected<int> Wrapper::runAll() {
   for (const Argument *Input : Command.inputs()) {
     if (!isCOrCxx(Input) || (Command.Makes == Goal::Link && Input->Text[0].ends_with(".pcm")))
       continue;
-    std::string &Object = Objects[Input] = outputOf(*Input);
-    if (Command.Makes == Goal::Link)
+    std::string &Object = Objects[Input] = Tools.productOf(Command, *Input);
+    if (Object.empty())
       if (Error Failure = Scratch
                               .file(withExtension(sys::path::filename(Input->Text[0]),
                                                   Tools.extension(Product::Object)))

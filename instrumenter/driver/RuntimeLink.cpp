@@ -152,20 +152,12 @@ Error addGeneratedWrappers(Words &Added, const Setup &With, const CompilerComman
   return Error::success();
 }
 
-/// Adds the archives that -l finds through -L.
-Words withLibraries(Words Files, const CompilerCommand &Link) {
-  for (const std::string &Name : Link.values({"-l"}))
-    for (const std::string &Folder : Link.values({"-L"}))
-      Files.push_back(
-          joinPath(Folder, Name.starts_with(':') ? Name.substr(1) : "lib" + Name + ".a"));
-  return Files;
-}
-
 Error addUnitTable(Words &Added, const CompilerCommand &Link, const CompilerFacts &Facts,
                    const Words &Objects, const Builder &Build, ScratchFolder &Scratch) {
   std::set<std::string> Descriptors;
-  Words Archives;
-  for (const std::string &File : withLibraries(Objects, Link)) {
+  Words Archives, Files = Objects;
+  append(Files, Link.Tools->librariesOf(Link));
+  for (const std::string &File : Files) {
     std::optional<std::string> Bytes = expectedToOptional(readFile(File));
     if (!Bytes || StringRef(File).contains(".so"))
       continue;

@@ -106,7 +106,9 @@ Error SourceBuild::compileInstrumented(std::optional<ObjectSymbols> Original) {
     return Done.takeError();
   if (Done->Status != 0)
     return doesNotCompile(*Done);
-  passOn(*Done);
+  // Otherwise the compile of the original has said it all, and not every compiler has a -w.
+  if (Command.Tools->writesDependenciesWhilePreprocessing())
+    passOn(*Done);
 
   Warnings = std::move(Unit->Warnings);
   WrappersUsed = std::move(Unit->WrappersUsed);

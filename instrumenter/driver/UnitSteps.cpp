@@ -184,6 +184,9 @@ Expected<InstrumentedUnit> UnitSteps::instrument(std::string Text) const {
     return errorIn(Path, "cannot tell which processor '" + Command.Compiler +
                              "' compiles for; give --target, or `target:` in ct.yaml, a Clang "
                              "triple whose types have the same sizes, such as thumbv7m-none-eabi");
+  if (With.Settings.tracksMemory() && !Facts.AddressSpaces.empty())
+    return errorIn(Path, "memory cannot be tracked on this chip, as a wrapper would lose the "
+                         "address space of a pointer; build without --memory and --map");
   UnitRequest Request = makeRequest(With, sourceName());
   Request.Preprocessed = std::move(Text);
   Request.Files = projectFiles();
@@ -194,6 +197,14 @@ Expected<InstrumentedUnit> UnitSteps::instrument(std::string Text) const {
   if (!Unit)
     return Unit;
 
+  if (const std::string &Section = With.Settings.CounterSection;
+      !Section.empty() && !Facts.Can.Sections && !is_contained(Facts.AddressSpaces, Section))
+    Unit->Warnings.push_back(
+        {{Path},
+         Diagnostic::Warning,
+         "the counters are not in '" + Section + "', as '" + Command.Compiler + "' " +
+             (Facts.AddressSpaces.empty() ? "cannot be given a section"
+                                          : "knows only " + join(Facts.AddressSpaces, ", "))});
   UnitRecord &Record = Unit->Record;
   if (With.Settings.Strict)
     if (Error Failure = checkStrictly(*Unit, With.Database.root()))

@@ -10,7 +10,7 @@ std::string unitTableText(const std::set<std::string> &Descriptors) {
   std::string Text = "/* The instrumented units of the program. Build the runtime with "
                      "-DCT_UNIT_TABLE. */\nstruct ct_unit;\n";
   for (const std::string &Name : Descriptors)
-    Text += "extern struct ct_unit " + Name + ";\n";
+    Text += "extern const struct ct_unit " + Name + ";\n";
   Text += ("const char " + UnitTableMark + " = 1;\n").str();
   Text += "const struct ct_unit *const ct_unit_table[] = {\n";
   for (const std::string &Name : Descriptors)

@@ -7,6 +7,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/DeclGroup.h"
+#include "clang/Basic/TargetInfo.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Tooling/Tooling.h"
@@ -121,6 +122,8 @@ public:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Clang, StringRef) override {
     Clang.getFrontendOpts().SkipFunctionBodies = true;
     Clang.getDiagnosticOpts().ShowCarets = false;
+    if (Job.Unit.PointerBytes)
+      Clang.getTarget().PointerWidth = 8 * Job.Unit.PointerBytes;
     return withTreeRepairs(Job.Unit, std::make_unique<Reader>(Job));
   }
 

@@ -18,7 +18,8 @@ Wrapping branch(const std::string &OnTrue, const std::string &OnFalse, const Ren
   if (OnTrue.empty() && OnFalse.empty())
     return {};
   // The cast converts as a condition does, and keeps overloaded operators out of it.
-  return {"(" + First + (R.isCxx() ? "(static_cast<bool>((" : "(("),
+  const char *InC = R.can().RefuseMixedOperands ? "(!!(" : "((";
+  return {"(" + First + (R.isCxx() ? "(static_cast<bool>((" : InC),
           (R.isCxx() ? "))" : ")") +
               (OnTrue.empty() ? "" : "&&(" + OnTrue + "," + R.truth(true) + ")") + ")" +
               (OnFalse.empty() ? "" : "||(" + OnFalse + "," + R.truth(false) + ")") + ")"};
@@ -98,7 +99,7 @@ private:
       return;
     }
     bool RanToEnd = Value == (N.Kind == Node::And);
-    const char *Between = "(void)((";
+    const char *Between = RanToEnd ? "((" : "(void)(("; // Not all compilers cast void to void.
     for (uint32_t Operand : operandsOf(Index)) {
       Text += std::exchange(Between, RanToEnd ? "),(" : ")||(");
       Text += RanToEnd ? "" : (Value ? "" : "!") + kept(Operand) + "&&(";

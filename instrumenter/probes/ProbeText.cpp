@@ -102,10 +102,15 @@ std::string probeText(const Rendering &R, CountId Count, Surroundings In, String
   return "";
 }
 
+/// For a function that probes call, from any thread or interrupt.
+static std::string afterParameters(const Rendering &R) {
+  return R.noThrow() + R.Request.Compiler.Reentrant;
+}
+
 ///     extern "C" void ct_probe_hit(unsigned long) noexcept;
 std::string runtimeFunction(const Rendering &R, StringRef NameAndParameters) {
   return formatv("extern {0}void {1}{2};", R.isCxx() ? "\"C\" " : "", NameAndParameters,
-                 R.noThrow());
+                 afterParameters(R));
 }
 
 static std::string sectionAttribute(StringRef Name) {
@@ -130,8 +135,14 @@ std::string counterDefinitions(const Rendering &R) {
     Text += formatv("volatile {0} n[{1}];", countType(R), R.Layout.Counts);
   if (R.Layout.Bytes)
     Text += formatv("volatile unsigned char b[{0}];", R.Layout.Bytes);
-  Text += "};static struct ct_counters_" + hexName(R.Plan.Record.Stamp) + " ct_c";
+  Text += "};static ";
   std::string Section = R.Request.CounterSection;
+  const CompilerFacts &Compiler = R.Request.Compiler;
+  if (llvm::is_contained(Compiler.AddressSpaces, Section))
+    Text += "__" + Section + " ";
+  else if (!Compiler.CounterSpace.empty())
+    Text += "__" + Compiler.CounterSpace + " ";
+  Text += "struct ct_counters_" + hexName(R.Plan.Record.Stamp) + " ct_c";
   if (Section.empty() && R.Request.Compiler.Hosted)
     Section = "ct_counters";
   if (R.can().Sections)
@@ -142,7 +153,7 @@ std::string counterDefinitions(const Rendering &R) {
 
   if (Uses(ProbeKind::Count) && R.Layout.CountWidth == 4)
     Text += std::string("static ") + (R.can().Attributes ? "__inline__ " : "") +
-            "void ct_add_one(volatile " + word32(R) + "*c)" + R.noThrow() + "{" + word32(R) +
+            "void ct_add_one(volatile " + word32(R) + "*c)" + afterParameters(R) + "{" + word32(R) +
             " n=*c+1;if(n)*c=n;}";
   if (Uses(ProbeKind::Atomic))
     Text += runtimeFunction(R, formatv("ct_probe_count{0}(volatile {1}*)",
@@ -152,7 +163,7 @@ std::string counterDefinitions(const Rendering &R) {
   if (Uses(ProbeKind::Bit) && R.Layout.Bytes && !R.Request.Compiler.BitBand)
     Text += runtimeFunction(R, "ct_probe_bit(volatile unsigned char*,unsigned)") + "static " +
             (R.can().Attributes ? "__attribute__((__noinline__,__unused__)) " : "") +
-            "void ct_set_bit(unsigned i)" + R.noThrow() + "{if(!(" +
+            "void ct_set_bit(unsigned i)" + afterParameters(R) + "{if(!(" +
             (R.Request.Compiler.ChecksRaces ? "__atomic_load_n(ct_c.b+(i>>3),0)" : "ct_c.b[i>>3]") +
             ">>(i&7)&1))ct_probe_bit(ct_c.b,i);}";
   return Text;

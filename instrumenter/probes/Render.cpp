@@ -55,6 +55,11 @@ std::pair<size_t, StringRef> placeForDefinitions(StringRef Text) {
   return {std::min(Text.size(), First.size() + 1 + (NamesFolder ? Second.size() + 1 : 0)), First};
 }
 
+bool declaresState(const Edit &E) {
+  const auto *Body = std::get_if<change::Body>(&E.What);
+  return Body && !Body->States.empty();
+}
+
 std::vector<const Edit *> outermostFirst(const std::vector<Edit> &Edits) {
   std::vector<const Edit *> Order;
   for (const Edit &E : Edits)
@@ -74,6 +79,10 @@ std::string renderUnit(const Rendering &R) {
   std::string Definitions = foldingDefinitions(R) + counterDefinitions(R) +
                             descriptorDefinition(R) + callDefinitions(R) +
                             newAndDeleteDefinitions(R);
+  // An interrupt that enters a function with our state would overwrite another's locals.
+  if (const std::string &Pragma = R.Request.Compiler.NoOverlayPragma;
+      !Pragma.empty() && llvm::any_of(R.Plan.Edits, declaresState))
+    Definitions += "\n" + Pragma;
   if (!Definitions.empty()) {
     auto [Offset, Marker] = placeForDefinitions(Original);
     Out.copyTo(Offset);

@@ -86,11 +86,23 @@ bool anyPart(const Stmt &S, llvm::function_ref<bool(const Stmt &)> Test) {
          llvm::any_of(S.children(), [&](const Stmt *Part) { return Part && anyPart(*Part, Test); });
 }
 
+/// A pointer of three bytes names an address space. One that is declared to point into a certain
+/// space is shorter, and Clang does not see which those are.
+static bool hasUnsureSize(const Expr &E, const ASTContext &Context) {
+  return Context.getTypeSize(Context.VoidPtrTy) == 24 && anyPart(E, [&](const Stmt &Part) {
+           const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(&Part);
+           return isa<OffsetOfExpr>(Part) ||
+                  (Size &&
+                   !Context.getBaseElementType(Size->getTypeOfArgument())->isArithmeticType());
+         });
+}
+
 std::optional<bool> constantTruth(const Expr &E, const ASTContext &Context) {
   Expr::EvalResult Result;
   bool Truth = false;
   if (E.isValueDependent() || E.isTypeDependent() || !E.EvaluateAsRValue(Result, Context) ||
-      Result.HasSideEffects || !E.EvaluateAsBooleanCondition(Truth, Context))
+      Result.HasSideEffects || !E.EvaluateAsBooleanCondition(Truth, Context) ||
+      hasUnsureSize(E, Context))
     return std::nullopt;
   return Truth;
 }

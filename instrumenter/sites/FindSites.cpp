@@ -60,6 +60,12 @@ private:
 
     if (IsRead && F)
       Reason = whyUntouchable(*F, Unit, D.Where);
+    if (Reason.empty() && F && Unit.Request.Compiler.WhyUntouchable) {
+      StringRef Text = Unit.Request.Preprocessed;
+      Reason = Unit.Request.Compiler.WhyUntouchable(
+          {D.Name, Text.slice(D.Where.Begin, D.Where.End), Text.take_front(D.Where.Begin),
+           Settings.Probe != ProbeKind::Flag || Settings.Calls != CallEvents::Off});
+    }
     // A naked function is assembly, which nobody expects to be measured.
     if (!Reason.empty() && !D.Declared->hasAttr<NakedAttr>())
       fail(D.Where.Begin, "'" + D.Name + "' is not instrumented: " + Reason);

@@ -4,7 +4,8 @@ namespace ct {
 
 const Toolchain &toolchainFor(const PredefinedMacros &Defined) {
   // Others define GCC's macros too, so it comes last.
-  for (const Toolchain *Family : {&tinyCToolchain(), &clangToolchain(), &gccToolchain()})
+  for (const Toolchain *Family :
+       {&sdccToolchain(), &tinyCToolchain(), &clangToolchain(), &gccToolchain()})
     if (Family->recognises(Defined))
       return *Family;
   return genericToolchain();

@@ -13,17 +13,6 @@ Words GnuLikeToolchain::macroQuery(const CompilerCommand &Command, bool IsCxx) c
   return Line;
 }
 
-Words GnuLikeToolchain::systemFolders(StringRef Messages) const {
-  // The list stands after the last line that names `<...>`, in any language.
-  Words Folders;
-  for (StringRef Line : drop_begin(split(Messages.rsplit("#include <...>").second, '\n'))) {
-    if (!Line.starts_with(" "))
-      break;
-    Folders.push_back(Line.trim().str());
-  }
-  return Folders;
-}
-
 CompilerFacts GnuLikeToolchain::describe(const PredefinedMacros &Defined,
                                          const CompilerCommand &Command, bool IsCxx) const {
   CompilerFacts Facts = Toolchain::describe(Defined, Command, IsCxx);

@@ -9,7 +9,6 @@ namespace ct {
 class GnuLikeToolchain : public Toolchain {
 public:
   Words macroQuery(const CompilerCommand &Command, bool IsCxx) const override;
-  Words systemFolders(llvm::StringRef Messages) const override;
   CompilerFacts describe(const PredefinedMacros &Defined, const CompilerCommand &Command,
                          bool IsCxx) const override;
   Words textFlags(bool IsCxx) const override;

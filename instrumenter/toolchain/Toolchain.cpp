@@ -1,7 +1,9 @@
 #include "instrumenter/toolchain/Toolchain.h"
+#include "formats/Files.h"
 #include "instrumenter/toolchain/GnuOptions.h"
 #include "instrumenter/toolchain/TargetFacts.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -41,6 +43,17 @@ Words Toolchain::macroQuery(const CompilerCommand &Command, bool IsCxx) const {
   return Line;
 }
 
+Words Toolchain::systemFolders(StringRef Messages) const {
+  // The list stands after the last line that names `<...>`, in any language.
+  Words Folders;
+  for (StringRef Line : drop_begin(split(Messages.rsplit("#include <...>").second, '\n'))) {
+    if (!Line.starts_with(" "))
+      break;
+    Folders.push_back(Line.trim().str());
+  }
+  return Folders;
+}
+
 CompilerFacts Toolchain::describe(const PredefinedMacros &Defined, const CompilerCommand &Command,
                                   bool IsCxx) const {
   return deduceFacts(Defined, flagsThatDefine(Command, IsCxx), IsCxx);
@@ -58,6 +71,26 @@ StringRef Toolchain::extension(Product Kind) const {
     break;
   }
   return "ii";
+}
+
+std::string Toolchain::productOf(const CompilerCommand &Command, const Argument &Source) const {
+  using Goal = CompilerCommand::Goal;
+  if (Command.Makes == Goal::Link)
+    return "";
+  if (!Command.Output.empty())
+    return Command.Output;
+  return withExtension(
+      sys::path::filename(Source.Text[0]),
+      extension(Command.Makes == Goal::Assembly ? Product::Assembly : Product::Object));
+}
+
+Words Toolchain::librariesOf(const CompilerCommand &Link) const {
+  Words Files;
+  for (const std::string &Name : Link.values({"-l"}))
+    for (const std::string &Folder : Link.values({"-L"}))
+      Files.push_back(
+          joinPath(Folder, Name.starts_with(':') ? Name.substr(1) : "lib" + Name + ".a"));
+  return Files;
 }
 
 Words Toolchain::dependencyFlags(const CompilerCommand &Command, StringRef Output) const {

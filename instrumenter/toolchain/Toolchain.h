@@ -31,8 +31,8 @@ public:
 
   /// Makes the compiler print its predefined macros.
   virtual Words macroQuery(const CompilerCommand &Command, bool IsCxx) const;
-  /// From what else that query made it say.
-  virtual Words systemFolders(llvm::StringRef /*Messages*/) const { return {}; }
+  /// From what else that query made it say, as GCC's preprocessor does under -v.
+  virtual Words systemFolders(llvm::StringRef Messages) const;
   virtual CompilerFacts describe(const PredefinedMacros &Defined, const CompilerCommand &Command,
                                  bool IsCxx) const;
 
@@ -42,6 +42,10 @@ public:
   enum class Product { Object, Assembly, CText, CxxText };
   /// The ending of such a file's name, without the dot. The texts are preprocessed.
   virtual llvm::StringRef extension(Product Kind) const;
+  /// Where `Command` leaves the code of `Source`. Empty if that is a temporary file.
+  virtual std::string productOf(const CompilerCommand &Command, const Argument &Source) const;
+  /// The files that a link may take code from and does not name by their paths. Some may not exist.
+  virtual Words librariesOf(const CompilerCommand &Link) const;
   /// Goes before preprocessed text whose file has another ending.
   virtual Words textFlags(bool /*IsCxx*/) const { return {}; }
   /// Puts a folder on the include path, after the user's own.
@@ -90,6 +94,7 @@ const Toolchain &toolchainFor(const PredefinedMacros &Defined);
 const Toolchain &genericToolchain();
 const Toolchain &gccToolchain();
 const Toolchain &clangToolchain();
+const Toolchain &sdccToolchain();
 const Toolchain &tinyCToolchain();
 
 std::string withExtension(llvm::StringRef Path, llvm::StringRef Extension);
