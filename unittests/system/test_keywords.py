@@ -17,7 +17,8 @@ for form, plain in ((r"\) interrupt \d using \d", ")"), (r" @ 0x40", ""), (r"\bd
                     (r"__pick\((\w+), 2\)", r"\1")):
     text = re.sub(form, plain, text)
 words.remove(source)
-sys.exit(subprocess.run(["gcc", "-std=c89", *words, "-x", "c", "-"], input=text.encode()).returncode)
+done = subprocess.run(["gcc", "-std=c89", *words, "-x", "c", "-"], input=text.encode())
+sys.exit(done.returncode)
 """
 
 KEYWORDS = """target: x86_64-linux-gnu
