@@ -12,7 +12,13 @@ find_package(Threads REQUIRED)
 
 add_library(ct_host INTERFACE)
 target_include_directories(ct_host INTERFACE "${PROJECT_SOURCE_DIR}")
-target_include_directories(ct_host SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+# LLVM's folder may also hold libc++'s cxxabi.h, which would hide that of the library in use.
+set(llvm_headers "${PROJECT_BINARY_DIR}/llvm-headers")
+file(MAKE_DIRECTORY "${llvm_headers}")
+foreach(folder llvm llvm-c clang clang-c)
+  file(CREATE_LINK "${LLVM_INCLUDE_DIR}/${folder}" "${llvm_headers}/${folder}" SYMBOLIC)
+endforeach()
+target_include_directories(ct_host SYSTEM INTERFACE "${llvm_headers}")
 target_compile_definitions(ct_host INTERFACE CT_VERSION="${PROJECT_VERSION}")
 target_compile_options(ct_host INTERFACE -Wall -Wextra -Wno-missing-field-initializers
                        $<$<BOOL:${CT_WARNINGS_AS_ERRORS}>:-Werror>)

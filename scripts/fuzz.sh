@@ -12,12 +12,12 @@ readers=("${@:2}")
 out=build-fuzz
 mkdir -p "$out"/{capture,frames,dump,listing,map}
 
-compile=(clang++-19 -std=c++20 -O1 -gline-tables-only "-fsanitize=fuzzer,address,undefined"
-  -fno-sanitize-recover=all -I"$PWD" -isystem "$(llvm-config-19 --includedir)")
-realpath -z unittests/fuzz/Readers.cpp formats/{Files,MapLine,NameMap,WrapMap}.cpp \
+compile=(clang++-22 -std=c++20 -O1 -gline-tables-only "-fsanitize=fuzzer,address,undefined"
+  -fno-sanitize-recover=all -I"$PWD" -isystem "$(llvm-config-22 --includedir)")
+realpath -z unittests/fuzz/Readers.cpp formats/{Diagnostic,Files,MapLine,NameMap,WrapMap}.cpp \
   formats/capture/*.cpp analyzer/postmortem/*.cpp |
   (cd "$out" && xargs -0 -P "$(nproc)" -n 1 "${compile[@]}" -c)
-"${compile[@]}" "$out"/*.o -L"$(llvm-config-19 --libdir)" -lLLVM -o "$out/fuzz"
+"${compile[@]}" "$out"/*.o -L"$(llvm-config-22 --libdir)" -lLLVM -o "$out/fuzz"
 
 python3 unittests/fuzz/seeds.py "$out"
 for reader in "${readers[@]}"; do

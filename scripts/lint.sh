@@ -62,7 +62,7 @@ check_host() {
   local extra=(-Wno-deprecated-declarations -Wno-unknown-warning-option)
   run-clang-tidy-19 -quiet -j "$jobs" -p build -config-file .clang-tidy \
     "${extra[@]/#/-extra-arg=}" '\.(cpp|cxx)$'
-  files 'unittests/fuzz/*.cpp' | tidy -std=c++20 -I. -isystem "$(llvm-config-19 --includedir)"
+  files 'unittests/fuzz/*.cpp' | tidy -std=c++20 -I. -isystem "$(llvm-config-22 --includedir)"
 }
 
 [[ $# -gt 0 ]] || set -- format python shell script target host

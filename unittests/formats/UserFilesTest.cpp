@@ -110,16 +110,16 @@ rules:
   - {function: "isr_*", probe: flag, calls: yes}
   - {path: vendor/os.c, function: schedule, exclude: false}
 )");
-  EXPECT_THAT(S.forFunction("/p/main.c", "main"),
+  EXPECT_THAT(S.forFunction({"/p/main.c"}, "main"),
               FieldsAre(false, CoverageLevel::Statement, ProbeKind::Flag, CallEvents::Off));
-  EXPECT_THAT(S.forFunction("/p/src/control/a.c", "step"),
+  EXPECT_THAT(S.forFunction({"/p/src/control/a.c"}, "step"),
               FieldsAre(false, CoverageLevel::MCDC, ProbeKind::Count, CallEvents::Off));
-  EXPECT_THAT(S.forFunction("/p/src/control/a.c", "isr_adc"),
+  EXPECT_THAT(S.forFunction({"/p/src/control/a.c"}, "isr_adc"),
               FieldsAre(false, CoverageLevel::MCDC, ProbeKind::Flag, CallEvents::On));
-  EXPECT_TRUE(S.forFunction("/p/vendor/os.c", "idle").Excluded);
-  EXPECT_FALSE(S.forFunction("/p/vendor/os.c", "schedule").Excluded);
-  EXPECT_FALSE(S.leavesOut("/p/vendor/os.c"));
-  EXPECT_TRUE(S.leavesOut("/p/vendor/hal.c"));
+  EXPECT_TRUE(S.forFunction({"/p/vendor/os.c"}, "idle").Excluded);
+  EXPECT_FALSE(S.forFunction({"/p/vendor/os.c"}, "schedule").Excluded);
+  EXPECT_FALSE(S.leavesOut({"/p/vendor/os.c"}));
+  EXPECT_TRUE(S.leavesOut({"/p/vendor/hal.c"}));
 }
 
 TEST(ProjectFile, ExemptionsFallOnLinesAndFunctions) {

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from compilers import NEW_CLANGXX, NEW_GXX, needs_new_gcc
 from workspace import Workspace
 
 GOOGLETEST = Path("/usr/src/googletest/googletest")
@@ -34,7 +35,10 @@ def assert_measured_and_clean(work: Workspace, least_decisions: int) -> None:
     assert work.report("memory")["errors"] == []
 
 
-def test_googletest_and_its_samples(work: Workspace) -> None:
+@pytest.mark.parametrize("compiler", [
+    "g++ -std=c++14", pytest.param(f"{NEW_GXX} -std=c++23", marks=needs_new_gcc), NEW_CLANGXX,
+], ids=["gcc", "new-gcc", "new-clang"])
+def test_googletest_and_its_samples(work: Workspace, compiler: str) -> None:
     # Samples 9 and 10 have a main of their own.
     names = ["sample1", "sample2", "sample4", *(f"sample{n}_unittest" for n in range(1, 9))]
     work.write("all.cc", "".join(f'#include "{name}.cc"\n' for name in [
