@@ -2,7 +2,7 @@
 #include "formats/Files.h"
 #include "formats/ProjectFile.h"
 #include "formats/SiteDatabase.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <cstdlib>
@@ -68,12 +68,13 @@ std::string cmakeSourceFolder(StringRef BuildTop) {
   return StringRef(Cache).split("\nCMAKE_HOME_DIRECTORY:INTERNAL=").second.split('\n').first.str();
 }
 
-StringSet<> shippedNames() {
-  StringSet<> Names;
+/// The paths of our files, by name.
+StringMap<std::string> shippedFiles() {
+  StringMap<std::string> Files;
   for (StringRef Folder : {"runtime", "wrapmaps"})
     for (const std::string &Path : filesUnder(shippedPath(Folder)))
-      Names.insert(filename(Path));
-  return Names;
+      Files[filename(Path)] = Path;
+  return Files;
 }
 
 } // namespace
@@ -97,12 +98,15 @@ bool isShippedFile(StringRef Path) {
     return true;
   if (!filename(Path).starts_with("ct_") && filename(Path) != "ct.h")
     return false;
-  static const StringSet<> Names = shippedNames();
-  if (!Names.contains(filename(Path)) || Path.ends_with(".h"))
-    return Names.contains(filename(Path));
-  // A project may have a ct_driver.c of its own, but that includes none of our headers.
+  static const StringMap<std::string> Ours = shippedFiles();
+  const auto Namesake = Ours.find(filename(Path));
+  if (Namesake == Ours.end())
+    return false;
+  // A project may have a ct_config.h of its own, but that includes none of our headers.
   const std::string Text = expectedToOptional(readFile(Path)).value_or("");
-  return any_of(Names.keys(), [&](StringRef Name) {
+  if (Namesake->first() == "ct_port.h" || Text == expectedToOptional(readFile(Namesake->second)))
+    return true;
+  return any_of(Ours.keys(), [&](StringRef Name) {
     return sys::path::stem(Name) != sys::path::stem(Path) &&
            StringRef(Text).contains((Name + "\"").str());
   });

@@ -265,10 +265,15 @@ using Change =
 /// What is true of the code around an edit.
 struct Surroundings {
   bool allowsStatements() const { return !MayBeConstant && !OutsideBody; }
+  /// A local variable has a value when GCC works out the whole lambda, but not that early.
+  bool foldsThroughLocal() const { return MustFold && FoldedEarly && !OutsideBody; }
   uint32_t Function = 0;      ///< Index into UnitPlan::Functions.
   bool MayBeConstant = false; ///< The compiler may evaluate it, and then no probe may run.
   bool OutsideBody = false;   ///< As a member initialiser is; no statement can stand there.
   bool MustFold = false; ///< Nor may a probe run when it merely tries to; see StaticInitialisers.h.
+  /// It may end up in the initialiser of a lambda's local variable, which GCC 13 and later simplify
+  /// as run-time code before they find that the lambda is constexpr.
+  bool FoldedEarly = false;
 };
 
 /// The spans of two edits are nested or apart.

@@ -24,8 +24,9 @@ struct UnitPlan {
   std::vector<Edit> Edits;
   std::vector<CallEvents> Calls; ///< For each function.
   TargetFacts Target;
-  bool TracksNew = false; ///< Some edit needs the C++ wrappers.
-  bool Folds = false;     ///< Some function has Surroundings::MustFold.
+  bool TracksNew = false;  ///< Some edit needs the C++ wrappers.
+  bool Folds = false;      ///< Some function has Surroundings::MustFold.
+  bool FoldsEarly = false; ///< The same for Surroundings::FoldedEarly.
   std::vector<Diagnostic> Warnings;
   std::vector<uint32_t> Failures;
   std::vector<std::string> WrappersUsed;

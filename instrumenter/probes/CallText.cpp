@@ -17,7 +17,7 @@ static std::string siteOf(const Spelling &S) {
 static std::string cleanupFunction(const Rendering &R, const char *Storage, const std::string &Name,
                                    const std::string &Action) {
   bool Constexpr = R.Plan.Target.CxxStandard >= 14;
-  return Storage + std::string(Constexpr ? "constexpr " : "") + "void " + Name +
+  return R.unseen() + Storage + (Constexpr ? "constexpr " : "") + "void " + Name +
          "(unsigned long*ct_site)" + R.noThrow() + "{(void)ct_site;" +
          atRunTime(Action, {.MayBeConstant = Constexpr, .MustFold = R.Plan.Folds}, "+*ct_site") +
          ";}";
@@ -33,8 +33,8 @@ std::string callDefinitions(const Rendering &R) {
       continue;
     std::string Id = std::to_string(*F.Tag);
     for (bool IsEntry : {true, false})
-      Switchable += Inlined + ((IsEntry ? "void ct_in" : "void ct_out") + Id) + "(void)" +
-                    R.noThrow() +
+      Switchable += R.unseen() + Inlined + ((IsEntry ? "void ct_in" : "void ct_out") + Id) +
+                    "(void)" + R.noThrow() +
                     switchableProbe(R.Request.Compiler, IsEntry, R.FirstTag + *F.Tag, F.Name);
     Switchable += cleanupFunction(R, Inlined, "ct_leave" + Id, "ct_out" + Id + "()");
   }
@@ -49,6 +49,7 @@ std::string callDefinitions(const Rendering &R) {
   return Text + cleanupFunction(R, Inlined, "ct_leave", "ct_function_exit(*ct_site)") +
          cleanupFunction(R, "static __inline__ __attribute__((__unused__)) ", "ct_leave_by_call",
                          "ct_function_exit(*ct_site)") +
+         R.unseen() +
          "static __inline__ __attribute__((__unused__)) int ct_resume(int ct_result,unsigned long "
          "ct_site)" +
          R.noThrow() + "{if(ct_result)ct_function_resume(ct_site);return ct_result;}";

@@ -69,14 +69,14 @@ Wrapping spell(const change::DefineStandIn &StandIn, const Spelling &S) {
   std::string Via = "ct_via_" + StandIn.Wrapper, Text = "static ";
   if (S.R.can().Attributes)
     Text = std::string(S.R.isCxx() ? "extern \"C\" " : "") + "__attribute__((__weak__)) ";
-  Text += declareFunction(Type, Via, parameters(Type), S.R.noThrow()) + "{" +
+  Text += S.R.unseen() + declareFunction(Type, Via, parameters(Type), S.R.noThrow()) + "{" +
           Return(StandIn.Wrapper, tagValue(StandIn.Tag, S.R)) + "}";
 
   std::vector<std::string> Parameters = parameters(Type);
   Parameters.insert(Parameters.begin(), declareFunction(Type, "(*ct_f)", Parameters, ""));
   Parameters.push_back("unsigned long ct_tag");
-  Text += std::string(S.R.can().Attributes ? "static __inline__ __attribute__((__unused__)) "
-                                           : "static ") +
+  Text += S.R.unseen() +
+          (S.R.can().Attributes ? "static __inline__ __attribute__((__unused__)) " : "static ") +
           declareFunction(Type, "ct_call_" + StandIn.Wrapper, Parameters, "") + "{if(ct_f==" + Via +
           ")" + Return(StandIn.Wrapper, "ct_tag") + "else " + Return("ct_f", "") + "}";
   return {Text, ""};
@@ -129,7 +129,7 @@ static std::string onOneLine(const Spelling &S) {
 ///     (__builtin_is_constant_evaluated() ? (new T) : (new (::ct_site_of(TAG)) T))
 Wrapping spell(const change::AlsoAsWritten &Also, const Spelling &S) {
   if (Also.How == change::AlsoAsWritten::WhenConstant)
-    return {"(__builtin_is_constant_evaluated()?(" + onOneLine(S) + "):(", "))"};
+    return {"(" + isConstantEvaluation(S.E.In) + "?(" + onOneLine(S) + "):(", "))"};
   return {"(", (Also.How == change::AlsoAsWritten::Or ? "||" : "&&") + onOneLine(S) + ")"};
 }
 
@@ -175,18 +175,22 @@ std::string newAndDeleteDefinitions(const Rendering &R) {
   bool Constexpr = R.Plan.Target.CxxStandard >= 20;
   std::string NoThrow = R.noThrow();
   auto Deleting = [&](const std::string &Name, const std::string &Announce) {
-    return "template<class T>static " + std::string(Constexpr ? "constexpr" : "inline") + " T*" +
-           Name + "(T*p,unsigned long t)" + NoThrow + "{" +
+    return "template<class T>" + R.unseen() + "static " + (Constexpr ? "constexpr" : "inline") +
+           " T*" + Name + "(T*p,unsigned long t)" + NoThrow + "{" +
            atRunTime(Announce + "(p,t)", {0, Constexpr}) + ";return p;}";
   };
   // Deleting through a base class frees the whole object, which may start at another address.
   // The pointer as given goes first, since looking for the whole of a freed object can crash.
-  return "struct ct_site{unsigned long tag;};static inline ct_site ct_site_of(unsigned long t)" +
-         NoThrow + "{ct_site s={t};return s;}" + taggedOperators(R) +
+  return "struct ct_site{unsigned long tag;};" + R.unseen() +
+         "static inline ct_site ct_site_of(unsigned long t)" + NoThrow +
+         "{ct_site s={t};return s;}" + taggedOperators(R) +
          runtimeFunction(R, "ct_release(const volatile void*,unsigned long)") +
-         "template<bool>struct ct_whole{static void release(const volatile void*p,unsigned long t)"
+         "template<bool>struct ct_whole{" + R.unseen() +
+         "static void release(const volatile void*p,unsigned long t)"
          "{ct_release(p,t);}};"
-         "template<>struct ct_whole<true>{template<class T>static void release(T*p,unsigned long t)"
+         "template<>struct ct_whole<true>{template<class T>" +
+         R.unseen() +
+         "static void release(T*p,unsigned long t)"
          "{ct_release(p,t);const volatile void*w=dynamic_cast<const volatile void*>(p);"
          "if(w!=p)ct_release(w,t);}};" +
          Deleting("ct_deleting", "ct_release") +

@@ -38,6 +38,10 @@ static std::string addOne(const Rendering &R, const std::string &Counter, Surrou
              : "ct_add_one(&" + Counter + ")";
 }
 
+std::string isConstantEvaluation(Surroundings In) {
+  return In.FoldedEarly ? "::ct_constant()" : "__builtin_is_constant_evaluated()";
+}
+
 // GCC evaluates the call through a pointer while it tries to work out a whole function. When it
 // compiles the function it sees a side effect, and drops the call with the test.
 ///     (__builtin_is_constant_evaluated() ? (void)0 : ACTION)
@@ -45,15 +49,28 @@ static std::string addOne(const Rendering &R, const std::string &Counter, Surrou
 std::string atRunTime(const std::string &Action, Surroundings In, StringRef Known) {
   if (!In.MayBeConstant)
     return Action;
-  std::string Folding =
-      In.MustFold ? "__builtin_constant_p(::ct_folder{::ct_one}.f()" + Known.str() + ")||" : "";
-  return "(" + Folding + "__builtin_is_constant_evaluated()?(void)0:" + Action + ")";
+  std::string Folding;
+  if (In.foldsThroughLocal())
+    Folding = "::ct_folding(ct_local)||";
+  else if (In.MustFold)
+    Folding = "__builtin_constant_p(::ct_folder{::ct_one}.f()" + Known.str() + ")||";
+  return "(" + Folding + isConstantEvaluation(In) + "?(void)0:" + Action + ")";
 }
 
 ///     constexpr int ct_one() { return 1; } struct ct_folder { int (*f)(); };
+///     constexpr bool ct_constant() { return __builtin_is_constant_evaluated() || ct_no(); }
 std::string foldingDefinitions(const Rendering &R) {
-  return R.Plan.Folds ? "constexpr int ct_one()noexcept{return 1;}struct ct_folder{int(*f)();};"
-                      : "";
+  std::string Text;
+  if (R.Plan.Folds)
+    Text += "constexpr int ct_one()noexcept{return 1;}struct ct_folder{int(*f)();};" + R.unseen() +
+            "constexpr bool ct_folding(int n)noexcept{return "
+            "__builtin_constant_p(ct_folder{ct_one}.f()+n);}";
+  // Only the optimiser can see through ct_no.
+  if (R.Plan.FoldsEarly)
+    Text += R.unseen() + "inline bool ct_no()noexcept{return false;}" + R.unseen() +
+            "constexpr bool ct_constant()noexcept{return __builtin_is_constant_evaluated()||"
+            "ct_no();}";
+  return Text;
 }
 
 ///     (void)(ct_c.b[3] = 1)
@@ -143,16 +160,18 @@ std::string counterDefinitions(const Rendering &R) {
   else if (!Compiler.CounterSpace.empty())
     Text += "__" + Compiler.CounterSpace + " ";
   Text += "struct ct_counters_" + hexName(R.Plan.Record.Stamp) + " ct_c";
-  if (Section.empty() && R.Request.Compiler.Hosted)
+  if (!R.can().WritableSections)
+    Section.clear();
+  if (Section.empty() && R.Request.Compiler.Hosted) // Whose runtime makes it writable.
     Section = "ct_counters";
   if (R.can().Sections)
-    Text += formatv(
-        " __attribute__((__aligned__({0}){1}))", R.Layout.Counts ? R.Layout.CountWidth : 2,
-        Section.empty() || !R.can().WritableSections ? "" : "," + sectionAttribute(Section));
+    Text +=
+        formatv(" __attribute__((__aligned__({0}){1}))", R.Layout.Counts ? R.Layout.CountWidth : 2,
+                Section.empty() ? "" : "," + sectionAttribute(Section));
   Text += ";";
 
   if (Uses(ProbeKind::Count) && R.Layout.CountWidth == 4)
-    Text += std::string("static ") + (R.can().Attributes ? "__inline__ " : "") +
+    Text += R.unseen() + "static " + (R.can().Attributes ? "__inline__ " : "") +
             "void ct_add_one(volatile " + word32(R) + "*c)" + afterParameters(R) + "{" + word32(R) +
             " n=*c+1;if(n)*c=n;}";
   if (Uses(ProbeKind::Atomic))
@@ -161,8 +180,8 @@ std::string counterDefinitions(const Rendering &R) {
                                    .str());
   // One copy in the unit leaves each probe a number and a call. Most calls find the bit set.
   if (Uses(ProbeKind::Bit) && R.Layout.Bytes && !R.Request.Compiler.BitBand)
-    Text += runtimeFunction(R, "ct_probe_bit(volatile unsigned char*,unsigned)") + "static " +
-            (R.can().Attributes ? "__attribute__((__noinline__,__unused__)) " : "") +
+    Text += runtimeFunction(R, "ct_probe_bit(volatile unsigned char*,unsigned)") + R.unseen() +
+            "static " + (R.can().Attributes ? "__attribute__((__noinline__,__unused__)) " : "") +
             "void ct_set_bit(unsigned i)" + afterParameters(R) + "{if(!(" +
             (R.Request.Compiler.ChecksRaces ? "__atomic_load_n(ct_c.b+(i>>3),0)" : "ct_c.b[i>>3]") +
             ">>(i&7)&1))ct_probe_bit(ct_c.b,i);}";

@@ -17,6 +17,10 @@ struct Rendering {
   const char *noThrow() const {
     return Plan.Target.CxxStandard >= 11 ? " noexcept" : isCxx() ? " throw()" : "";
   }
+  /// Starts each function of our own, which the hooks of -finstrument-functions must not see.
+  std::string unseen() const {
+    return can().Attributes ? "__attribute__((__no_instrument_function__)) " : "";
+  }
   /// A site's number in the program, as a C constant.
   std::string site(uint32_t Local) const { return std::to_string(FirstTag + Local) + "UL"; }
 
@@ -40,6 +44,7 @@ std::string probeText(const Rendering &R, CountId Count, Surroundings In,
 /// Keeps `Action` from running in constant evaluation, where that can happen. `Known`, such as
 /// "+n", adds a value without which the compiler cannot be working the code out.
 std::string atRunTime(const std::string &Action, Surroundings In, llvm::StringRef Known = "");
+std::string isConstantEvaluation(Surroundings In);
 std::string foldingDefinitions(const Rendering &R);
 
 /// Defines the counters and whatever the unit's probes call.

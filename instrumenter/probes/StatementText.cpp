@@ -10,6 +10,8 @@ static Wrapping ifProbed(const std::string &Probe, Wrapping Text) {
 ///     unsigned ct_v0; PROBE; { ... }
 Wrapping spell(const change::Body &Body, const Spelling &S) {
   Wrapping Text = Body.SendsCalls ? callFrame(Body, S) : Wrapping();
+  if (S.E.In.foldsThroughLocal())
+    Text.Before.insert(0, "[[maybe_unused]] int ct_local=0;");
   for (const change::StateVariable &State : Body.States)
     Text.Before += declareState(State, S.R);
   if (std::string Probe = S.probe(Body.Entry); !Probe.empty())

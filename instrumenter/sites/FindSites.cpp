@@ -72,6 +72,10 @@ private:
 
     Scope In{Unit, {uint32_t(Unit.Plan.Functions.size()), mayBeConstant(D)}};
     Unit.Plan.Folds |= In.In.MustFold = Statics.mustFold(D);
+    const bool IsLambda = F && isLambdaCallOperator(F);
+    Unit.Plan.FoldsEarly |= In.In.FoldedEarly = In.In.MayBeConstant && (IsLambda || !F) &&
+                                                Unit.Can.TellFolding &&
+                                                Unit.Ast.getLangOpts().CPlusPlus17;
     PlannedFunction &Record = addFunction(D.Name, Settings, Reason);
     Record.IsInitialiser = !F;
     if (Reason.empty() && !F) {
@@ -88,7 +92,6 @@ private:
         Unit.skip(Unit.Text.begin(F->getLocation()), "calls of " + D.Name + " with constants",
                   "the compiler must be able to work it out, for a variable's first value");
     }
-    bool IsLambda = F && isLambdaCallOperator(F);
     Record.At =
         Unit.Map.locate(IsLambda ? D.Where.Begin : Unit.Text.begin(D.Declared->getLocation()));
     Record.EndLine = Unit.Map.locate(Unit.Text.begin(D.Code->getEndLoc())).Line;

@@ -59,7 +59,8 @@ TEST(Dialect, InvocableFollowsEachFormOfInvoke) {
     static_assert(!__is_invocable(Private), "");
     static_assert(__is_invocable(Set, Derived &, int) && !__is_invocable(Set, S, int), "");
     static_assert(__is_invocable(int S::*, S *) && !__is_invocable(int S::*, S, int), "");
-    static_assert(__is_nothrow_invocable(const Get, std::reference_wrapper<S> &), "");
+    static_assert(__is_nothrow_invocable(const Get, std::reference_wrapper<S> &) ==
+                  !__is_same(Get, int (S::*)() const), ""); // From C++17, noexcept is in the type.
     static_assert(__is_invocable(Get, Pointer) && !__is_nothrow_invocable(Get, Pointer), "");
     template <class... T> struct __is_invocable { static const bool is = __is_invocable(T...); };
     static_assert(__is_invocable<void()>::is, "");)";

@@ -41,23 +41,22 @@ def assert_measured_and_clean(work: Workspace, least_decisions: int) -> None:
 def test_googletest_and_its_samples(work: Workspace, compiler: str) -> None:
     # Samples 9 and 10 have a main of their own.
     names = ["sample1", "sample2", "sample4", *(f"sample{n}_unittest" for n in range(1, 9))]
-    work.write("all.cc", "".join(f'#include "{name}.cc"\n' for name in [
-        "src/gtest-all", "src/gtest_main", *(f"samples/{name}" for name in names[:3])]))
-    tests = [GOOGLETEST / "samples" / f"{name}.cc" for name in names[3:]]
-    work.run("ct-cc", *OPTIONS, "g++", "-std=c++14", "-pthread", f"-I{GOOGLETEST}",
-             f"-I{GOOGLETEST}/include", "all.cc", *tests, "-o", "samples", timeout=900)
+    work.write("library.cc", '#include "src/gtest-all.cc"\n#include "src/gtest_main.cc"\n')
+    work.write("samples.cc", "".join(f'#include "samples/{name}.cc"\n' for name in names))
+    work.run("ct-cc", *OPTIONS, *compiler.split(), "-pthread", f"-I{GOOGLETEST}",
+             f"-I{GOOGLETEST}/include", "library.cc", "samples.cc", "-o", "samples", timeout=900)
     assert re.search(r"\[  PASSED  \] \d\d tests", work.run("./samples").stdout)
     assert_measured_and_clean(work, 800)
 
 
-@pytest.mark.parametrize("library, program, compiler, printed", [
-    ("nlohmann", JSON_PROGRAM, "g++ -std=c++17",
-     '{"a":[1,2.5,"\u00e9",true],"b":{"c":null},"id":403}\n'),
-    ("nlohmann", JSON_PROGRAM, "clang++-19 -std=c++20",
-     '{"a":[1,2.5,"\u00e9",true],"b":{"c":null},"id":403}\n'),
-    ("fmt", FMT_PROGRAM, "g++ -std=c++20", "  3.14|0xff|[1, 2]|**mid**\n"),
-    ("fmt", FMT_PROGRAM, "clang++-19 -std=c++17", "  3.14|0xff|[1, 2]|**mid**\n"),
-], ids=["json-gcc", "json-clang", "fmt-gcc", "fmt-clang"])
+@pytest.mark.parametrize("compiler", [
+    "g++ -std=c++17", pytest.param(f"{NEW_GXX} -std=c++23", marks=needs_new_gcc),
+    f"{NEW_CLANGXX} -std=c++20",
+], ids=["gcc", "new-gcc", "new-clang"])
+@pytest.mark.parametrize("library, program, printed", [
+    ("nlohmann", JSON_PROGRAM, '{"a":[1,2.5,"\u00e9",true],"b":{"c":null},"id":403}\n'),
+    ("fmt", FMT_PROGRAM, "  3.14|0xff|[1, 2]|**mid**\n"),
+], ids=["json", "fmt"])
 def test_header_library(work: Workspace, library: str, program: str, compiler: str,
                         printed: str) -> None:
     # Copied out of the system's include path, so that it counts as the user's.

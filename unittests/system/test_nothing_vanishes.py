@@ -85,6 +85,14 @@ def test_source_of_any_name(work: Workspace, name: str) -> None:
     assert statements(work)[name] == "2/3"
 
 
+def test_header_named_like_one_of_the_runtime(work: Workspace) -> None:
+    work.write("ct_clock.h", "static int ticks(void) { return 0; }\n")
+    work.write("main.c", '#include "ct_clock.h"\nint main(void) { return ticks(); }\n')
+    work.run("ct-cc", "gcc", "main.c")
+    work.run("./a.out")
+    assert statements(work) == {"ct_clock.h": "1/1", "main.c": "1/1"}
+
+
 @needs_new_gcc
 def test_flags_that_cmake_adds_for_modules(work: Workspace) -> None:
     work.write("main.modmap", "$root .\n")

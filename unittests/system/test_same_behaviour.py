@@ -56,6 +56,55 @@ def test_constant_initialisers_stay_constant(work: Workspace, compiler: str, fla
     assert work.line_counts("a.cpp")[2] == 1
 
 
+LAMBDAS = r"""extern "C" int printf(const char *, ...);
+constexpr bool yes = true;
+volatile int two = 2;
+constexpr int given(int n = yes && sizeof(int) > 1 ? 1 : 0) { return n; }
+struct Pair { int a, b = a > 1 ? a : 1; };
+constexpr auto pick = [](int a, int b) {
+  int both = a && b;
+  Pair pair{a};
+  return both + pair.b + given();
+};
+static_assert(pick(2, 1) == 4);
+const Pair fixed[] = {{[](int a) { int n = a > 0 ? a : 0; return n; }(3)}};
+int main() { printf("%d %d %d\n", pick(two, 0), pick(two, two), fixed[two - 2].b); }
+"""
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("compiler", CXX_COMPILERS)
+def test_lambdas_stay_constexpr(work: Workspace, compiler: str, level: str) -> None:
+    work.write("a.cpp", LAMBDAS)
+    assert same_output(work, "--strict --verify --coverage=mcdc --calls --probe=count",
+                       compiler, "-std=c++17", level, "a.cpp") == "3 4 3\n"
+    both = next(d for d in work.report("coverage")["files"][0]["decisions"] if d["line"] == 7)
+    assert [outcome["count"] for outcome in both["outcomes"]] == [1, 1]
+
+
+HOOKED = r"""#include <stdio.h>
+#include <stdlib.h>
+static int entries;
+extern "C" __attribute__((no_instrument_function))
+void __cyg_profile_func_enter(void *, void *) { ++entries; }
+struct Base { virtual ~Base() {} };
+int main() {
+  void *(*allocate)(size_t) = malloc;
+  free(allocate(1));
+  delete new Base;
+  delete new int;
+  printf("%d\n", entries);
+}
+"""
+
+
+@pytest.mark.parametrize("probe", ["count", "bit"])
+def test_compilers_own_hooks_see_none_of_our_functions(work: Workspace, probe: str) -> None:
+    work.write("a.cpp", HOOKED)
+    same_output(work, f"--strict --calls --memory --probe={probe}", "g++", "-finstrument-functions",
+                "a.cpp")
+
+
 COROUTINES = r"""#include <coroutine>
 #include <cstdio>
 struct Job { struct promise_type {
