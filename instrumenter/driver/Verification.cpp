@@ -67,7 +67,7 @@ Mention Verifier::mentionOf(StringRef Word) {
 std::vector<Difference> Verifier::compare(const ObjectSymbols &Before, const ObjectSymbols &After,
                                           bool Optimised) {
   auto MentionOf = [this](StringRef Word) { return mentionOf(Word); };
-  Expectations Known{Optimised, {}, MentionOf};
+  Expectations Known{Optimised, {}, MentionOf, Steps.facts().IsCxx};
   for (const WrapEntry &Entry : Steps.setup().Maps.Entries)
     Known.Wrappers.push_back(Entry.Wrapper);
   return findDifferences(Before, After, Known);
@@ -97,11 +97,11 @@ Error Verifier::run(std::vector<Diagnostic> &Warnings) {
   const bool Optimised = Steps.facts().Optimises;
   std::optional<std::vector<Difference>> Unoptimised;
   auto IsError = [&](const Difference &Found) {
+    // The link shows whether the symbol exists, and a build that passed must not fail unasked.
+    if (Found.What == Difference::Need && (Optimised || Steps.facts().IsCxx))
+      return WasAskedFor;
     if (!Optimised || Found.What == Difference::Definition)
       return true;
-    // The link shows whether the symbol exists, and a build that passed must not fail unasked.
-    if (Found.What == Difference::Need)
-      return WasAskedFor;
     if (!Unoptimised)
       Unoptimised = compareUnoptimised();
     return any_of(*Unoptimised, [&](const Difference &Other) {

@@ -90,6 +90,8 @@ private:
     size_t Next = At + 1;
     if (Token.Text == "template" && is(Next, "<")) {
       Next = afterTemplateParameters(Next);
+    } else if (Token.Text == "<" && Now.ScopeWord && !Now.Name && !Now.Initialised) {
+      Next = afterTemplateParameters(At); // `struct A : B<sizeof(T)> {` names no function.
     } else if (Token.Text == "operator") {
       for (++Next; Next < Tokens.size() && !isAmong(Tokens[Next], {"(", ";", "{"});)
         ++Next;

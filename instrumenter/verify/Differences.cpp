@@ -66,7 +66,7 @@ bool isCompilersOwn(StringRef Symbol, bool Optimised) {
                        Symbol));
 }
 
-/// With probes in the way, the optimiser inlines less and so removes fewer calls. What a library
+/// With probes in the way, the compiler works out less and so removes fewer calls. What a library
 /// declares is there to be linked, and so are the members and templates of C++. A plain function
 /// may be declared only so that a call which survives fails the link.
 bool isNewNeed(StringRef Symbol, const Expectations &Known) {
@@ -75,7 +75,7 @@ bool isNewNeed(StringRef Symbol, const Expectations &Known) {
   if (Where == Mention::Project && !clang::Builtin::Context::isBuiltinFunc(Symbol))
     return true;
   return !isCompilersOwn(Symbol, Known.Optimised) &&
-         !(Known.Optimised && (Name.empty() || Where == Mention::SystemHeader));
+         !(Known.foldsCalls() && (Name.empty() || Where == Mention::SystemHeader));
 }
 
 void compareDefinition(const std::string &Name, ObjectSymbol Before, ObjectSymbol After,

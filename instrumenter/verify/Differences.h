@@ -26,9 +26,11 @@ struct Difference {
 enum class Mention { None, Project, SystemHeader };
 
 struct Expectations {
+  bool foldsCalls() const { return Optimised || IsCxx; }
   bool Optimised = false;
   std::vector<std::string> Wrappers; ///< Names that are ours beside those with ct_.
   llvm::function_ref<Mention(llvm::StringRef Word)> MentionOf;
+  bool IsCxx = false;
 };
 
 std::vector<Difference> findDifferences(const ObjectSymbols &Original,

@@ -158,7 +158,7 @@ TEST(WrittenFunctions, OfC) {
 TEST(WrittenFunctions, OfCxx) {
   EXPECT_THAT(writtenFunctionsOf(R"(
     namespace io { extern "C" { void linked() {} }
-      template <class T = int> class Port final : Base<T> { public:
+      template <class T = int> class Port final : Base<T, sizeof(T) <= f(4)> { public:
         Port() : a{1}, b(2) {} ~Port() {} int n{3};
         bool operator==(int) const { } void operator()() { } consteval int folded() { } }; }
     auto lambda = [](int) { };

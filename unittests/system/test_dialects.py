@@ -194,6 +194,17 @@ def test_c23(work: Workspace, compiler: str) -> None:
 
 
 @needs_new_gcc
+def test_whole_library_is_understood(work: Workspace) -> None:
+    # Clang reads the bodies in a system header only if they hold one of the project's names.
+    work.write("a.cpp", "#include <bits/stdc++.h>\nnamespace own { int std, __x; }\n"
+                        "template <class T> bool both(T a) { return a && a; }\n"
+                        "int main() { return both(0); }\n")
+    work.run("ct-cc", "--strict", NEW_GXX, "-std=c++23", "a.cpp")
+    work.run("./a.out", LD_LIBRARY_PATH=str(Path(NEW_GXX).parents[1] / "lib"))
+    assert work.report("coverage")["totals"]["decision"]["total"] == 2
+
+
+@needs_new_gcc
 def test_decisions_in_and_around_builtins(work: Workspace) -> None:
     run_strictly(work, NEW_GCC, "a.c", BUILTINS)
     outcomes = work.report("coverage")["totals"]["condition"]

@@ -55,6 +55,13 @@ def test_call_that_only_the_optimiser_removed(work: Workspace) -> None:
     assert "warning: once it is instrumented, 'never_defined'" in work.run("ct-cc", *command).stderr
 
 
+def test_arm_that_a_constexpr_call_rules_out(work: Workspace) -> None:
+    work.write("a.cpp", "namespace io { int locked(), plain(); }\n"
+                        "constexpr bool locks() { return false; }\n"
+                        "int put() { return locks() ? io::locked() : io::plain(); }\n")
+    assert work.run("ct-cc", "--verify", "g++", "-c", "a.cpp").stderr == ""
+
+
 def test_constructor_that_only_the_optimiser_ran(work: Workspace) -> None:
     work.write("a.cpp", "struct Pin { int n; Pin(int n) : n(n) {} };\nPin pin(3);\n")
     done = work.run("ct-cc", "--verify", NEW_CLANGXX, "-O2", "-c", "a.cpp")

@@ -133,6 +133,10 @@ private:
       const std::string Cast =
           is_contained(IntegerFunctions, Function) ? "" : "(" + use(Type, Complex) + ")";
       const std::string Wider = ("__builtin_" + Function + Type.WiderBuiltin).str();
+      // Clang's own would refuse a pointer to one of our distinct types.
+      if (Function == "modf" && !Type.Like.empty())
+        return Text.declare(formatv(
+            "#define {0}(x, whole) {1}__builtin_modfl(x, (long double *)(whole))", Name, Cast));
       Text.declareIfMissing(
           Name, formatv("#if __has_builtin({2})\n#define {0} {1}{2}\n#endif", Name, Cast, Wider));
     }
