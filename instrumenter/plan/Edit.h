@@ -197,9 +197,10 @@ struct ProbeAfterExpression {
   CountId Probe;
   bool IsVoid;
 };
-/// Makes a constant expression of a number that the compiler can work out.
+/// Makes a constant expression of a number or address that the compiler can work out.
 struct FoldValue {
   static constexpr Rank Order = Rank::Value;
+  std::string Tokens; ///< Of the value, on one line.
 };
 /// A call of setjmp.
 struct SendResume {

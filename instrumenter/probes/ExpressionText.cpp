@@ -155,9 +155,9 @@ Wrapping spell(const change::ProbeAfterExpression &After, const Spelling &S) {
   return holdValue("ct_h" + std::to_string(uint32_t(After.Probe)), Probe + ";", S.R);
 }
 
-///     (__builtin_constant_p(0) ? (...) : 0)
-Wrapping spell(const change::FoldValue &, const Spelling &) {
-  return {"(__builtin_constant_p(0)?(", "):0)"};
+///     (__builtin_constant_p(0) ? (...) : (__typeof__(...))0)
+Wrapping spell(const change::FoldValue &Value, const Spelling &) {
+  return {"(__builtin_constant_p(0)?(", "):(__typeof__(" + Value.Tokens + "))0)"};
 }
 
 ///     ([&]() -> bool { unsigned ct_v0 = 0; return ...; }())

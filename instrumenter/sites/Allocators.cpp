@@ -123,7 +123,7 @@ llvm::Error AllocatorFinder::planUses(const WrapEntry &Entry, std::vector<Use> U
     llvm::erase_if(ThroughPointers, [&](const Use &U) {
       bool Fits = Unit.Ast.hasSameFunctionTypeIgnoringExceptionSpec(
                       U.Name->getType()->getPointeeType(), Address->Allocator->getType()) &&
-                  !mayBeConstant(*U.In) && !U.Name->HasSideEffects(Unit.Ast) &&
+                  !mayBeConstant(*U.In, Unit) && !U.Name->HasSideEffects(Unit.Ast) &&
                   llvm::none_of(U.Call->arguments(),
                                 [&](const Expr *E) { return E->HasSideEffects(Unit.Ast); });
       if (Fits)

@@ -91,10 +91,10 @@ std::string whyUntouchable(const FunctionDecl &F, SiteContext &Unit, Span Where)
   return "";
 }
 
-bool mayBeConstant(const Definition &D) {
-  const LangOptions &Language = D.Declared->getASTContext().getLangOpts();
+bool mayBeConstant(const Definition &D, const SiteContext &Unit) {
+  const LangOptions &Language = Unit.Ast.getLangOpts();
   const auto *F = dyn_cast<FunctionDecl>(D.Declared);
-  return Language.CPlusPlus && (!F || F->isConstexpr() || F->isTemplated() ||
+  return Language.CPlusPlus && (!F || Unit.isConstexpr(*F) || F->isTemplated() ||
                                 (isLambdaCallOperator(F) && Language.CPlusPlus17));
 }
 

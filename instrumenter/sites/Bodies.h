@@ -10,7 +10,7 @@ namespace ct {
 std::string whyUntouchable(const clang::FunctionDecl &F, SiteContext &Unit, Span Where);
 
 /// Whether the compiler may try to evaluate this code, or part of it, as a constant.
-bool mayBeConstant(const Definition &D);
+bool mayBeConstant(const Definition &D, const SiteContext &Unit);
 
 void findInFunction(const clang::FunctionDecl &F, Scope &In);
 void findInInitialiser(const Definition &D, Scope &In);

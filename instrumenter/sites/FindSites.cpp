@@ -70,7 +70,7 @@ private:
     if (!Reason.empty() && !D.Declared->hasAttr<NakedAttr>())
       fail(D.Where.Begin, "'" + D.Name + "' is not instrumented: " + Reason);
 
-    Scope In{Unit, {uint32_t(Unit.Plan.Functions.size()), mayBeConstant(D)}};
+    Scope In{Unit, {uint32_t(Unit.Plan.Functions.size()), mayBeConstant(D, Unit)}};
     Unit.Plan.Folds |= In.In.MustFold = Statics.mustFold(D);
     const bool IsLambda = F && isLambdaCallOperator(F);
     Unit.Plan.FoldsEarly |= In.In.FoldedEarly = In.In.MayBeConstant && (IsLambda || !F) &&

@@ -20,17 +20,38 @@ static bool isOnlyCalled(StringRef Name, const UnitText &Text) {
   return true;
 }
 
+static bool mayBecomeStatic(const Decl *D, const UnitText &Text) {
+  const auto *Declared = dyn_cast<FunctionDecl>(D);
+  const FunctionDecl *F = Declared ? Declared->getDefinition() : nullptr;
+  return F && F->isExternallyVisible() &&
+         llvm::all_of(F->redecls(), [](const FunctionDecl *R) { return R->isInlineSpecified(); }) &&
+         !F->isInlineDefinitionExternallyVisible() && !F->hasAttr<NoInlineAttr>() &&
+         !F->hasAttr<WeakAttr>() && isOnlyCalled(F->getName(), Text);
+}
+
+static bool needsDefinition(const Decl *D) {
+  return D->isReferenced() && !D->getMostRecentDecl()->hasAttr<AlwaysInlineAttr>();
+}
+
 void keepInlineLinking(const FunctionDecl &F, SiteContext &Unit) {
+  if (Unit.Ast.getLangOpts().CPlusPlus || !Unit.IsUnderstood || !needsDefinition(&F) ||
+      !mayBecomeStatic(&F, Unit.Text))
+    return;
   // Without the optimiser the original calls the external definition, which may be another.
-  if (Unit.Ast.getLangOpts().CPlusPlus || !Unit.Request.Compiler.Optimises || !Unit.IsUnderstood ||
-      !F.isExternallyVisible() || !F.isReferenced() ||
-      !llvm::all_of(F.redecls(), [](const FunctionDecl *D) { return D->isInlineSpecified(); }) ||
-      F.isInlineDefinitionExternallyVisible() || F.hasAttr<AlwaysInlineAttr>() ||
-      F.hasAttr<NoInlineAttr>() || F.hasAttr<WeakAttr>() || !isOnlyCalled(F.getName(), Unit.Text))
+  if (!Unit.Request.Compiler.Optimises &&
+      !StringRef(Unit.Request.Preprocessed).contains("#pragma GCC optimize"))
     return;
 
-  // Later declarations take the linkage of the first.
+  // Later declarations take the linkage of the first, which may declare several functions.
   const FunctionDecl &First = *F.getFirstDecl();
+  const auto Together =
+      llvm::make_filter_range(First.getLexicalDeclContext()->decls(), [&](const Decl *D) {
+        return !D->isImplicit() && D->getBeginLoc() == First.getBeginLoc();
+      });
+  if (Together.empty() ||
+      !llvm::all_of(Together, [&](const Decl *D) { return mayBecomeStatic(D, Unit.Text); }) ||
+      *llvm::find_if(Together, needsDefinition) != &First)
+    return;
   Span Head = {Unit.Text.begin(First.getBeginLoc()), Unit.Text.begin(First.getLocation())};
   for (const TextToken &Token : tokensOf(Unit.Text.text(Head))) {
     Span Where = {Head.Begin + Token.Offset, Head.Begin + Token.end()};

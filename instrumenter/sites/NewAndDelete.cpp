@@ -38,7 +38,7 @@ void AllocatorFinder::visitNew(const CXXNewExpr &New) {
 
   // Constant evaluation allows only the plain form, so that is kept beside the one with a tag.
   const Definition &In = Searched.back();
-  if (Unit.Ast.getLangOpts().CPlusPlus20 && mayBeConstant(In)) {
+  if (Unit.Ast.getLangOpts().CPlusPlus20 && mayBeConstant(In, Unit)) {
     if (anyPart(New,
                 [](const Stmt &S) { return isa<LambdaExpr, StmtExpr, CoroutineSuspendExpr>(S); }))
       return Unit.skip(Where.Begin, "new", "it may be constant and cannot be written twice");

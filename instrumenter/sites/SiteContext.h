@@ -21,6 +21,9 @@ struct SiteContext {
     skip(Offset, std::move(What),
          "Clang could not read the whole unit, so its types are not certain");
   }
+  bool isConstexpr(const clang::FunctionDecl &F) const {
+    return F.isConstexpr() || (Can.EvaluateInline && F.isInlined());
+  }
   /// A type as it can be written at file scope, unless it has no name there.
   std::optional<Signature::Type> spell(clang::QualType Type) const;
 

@@ -1,10 +1,32 @@
 #include "instrumenter/sites/StaticInitialisers.h"
+#include "instrumenter/source/Tokens.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
 
 using namespace clang;
 
 namespace ct {
+
+/// Whether `E` is a scalar with the type that `__typeof__` gives its text.
+static bool isWrittenScalar(const Expr &E) {
+  const auto *Conversion = dyn_cast<ImplicitCastExpr>(&E);
+  const bool IsLoad = Conversion && Conversion->getCastKind() == CK_LValueToRValue;
+  return E.isPRValue() && E.getType()->isScalarType() && !E.getSourceBitField() &&
+         (IsLoad || &E == E.IgnoreImplicit()) &&
+         !isa<InitListExpr, ImplicitValueInitExpr, CXXDefaultArgExpr, CXXDefaultInitExpr>(E) &&
+         !anyPart(E, [](const Stmt &Part) { return isa<LambdaExpr, StmtExpr>(Part); });
+}
+
+/// As it does if it asks std::is_constant_evaluated.
+static bool changesOnceConstant(const Expr &Init, const ASTContext &Ast) {
+  auto Value = [&](bool AsConstant) {
+    Expr::EvalResult Result;
+    return Init.EvaluateAsRValue(Result, Ast, AsConstant)
+               ? Result.Val.getAsString(Ast, Init.getType())
+               : "";
+  };
+  return Value(true) != Value(false);
+}
 
 StaticInitialisers::StaticInitialisers(const ParsedUnit &Parsed, SiteContext &Unit) : Unit(Unit) {
   if (!Unit.Ast.getLangOpts().CPlusPlus11 || !Unit.IsUnderstood)
@@ -16,9 +38,10 @@ StaticInitialisers::StaticInitialisers(const ParsedUnit &Parsed, SiteContext &Un
 
 bool StaticInitialisers::mustFold(const Definition &D) const {
   const auto *F = dyn_cast<FunctionDecl>(D.Declared);
-  if (!Unit.Can.TellFolding || !Unit.Ast.getLangOpts().CPlusPlus11 || (F && !F->isConstexpr()))
+  if (!Unit.Can.TellFolding || !Unit.Ast.getLangOpts().CPlusPlus11 || (F && !Unit.isConstexpr(*F)))
     return false;
-  return !Unit.IsUnderstood || Reached.contains(D.Code->getEndLoc());
+  // Clang knows which initialisers are constant only if it takes the same functions for constexpr.
+  return !Unit.IsUnderstood || Unit.Can.EvaluateInline || Reached.contains(D.Code->getEndLoc());
 }
 
 void StaticInitialisers::visitMembers(const DeclContext &Context) {
@@ -43,8 +66,9 @@ void StaticInitialisers::visit(const Decl &D) {
   if (Unit.Can.TellFolding && (IsConstant || isa<InitListExpr>(Init->IgnoreImplicit())))
     follow(Init);
   else if (IsConstant && !IsDemanded && !Variable->getTemplateInstantiationPattern() &&
-           anyPart(*Init, [](const Stmt &S) { return isa<CallExpr, CXXConstructExpr>(S); }))
-    foldLoads(*Init);
+           anyPart(*Init, [](const Stmt &S) { return isa<CallExpr, CXXConstructExpr>(S); }) &&
+           !changesOnceConstant(*Init, Unit.Ast))
+    foldScalars(*Init);
 }
 
 void StaticInitialisers::follow(const FunctionDecl *F) {
@@ -85,16 +109,20 @@ void StaticInitialisers::follow(const Stmt *S) {
       follow(Part);
 }
 
-/// Makes a constant of each number that is read from a variable which is merely const.
-void StaticInitialisers::foldLoads(const Stmt &S) {
-  const auto *Load = dyn_cast<ImplicitCastExpr>(&S);
-  if (!Load || Load->getCastKind() != CK_LValueToRValue)
-    return forEachEvaluatedPart(S, Unit.Ast, [&](const Stmt &Part) { foldLoads(Part); });
-  const QualType Type = Load->getType();
-  if (Type->isRealType() && !Type->isEnumeralType() && !Unit.Ast.isPromotableIntegerType(Type) &&
-      Unit.Text.isWritten(Load->getBeginLoc()) && !Load->isCXX11ConstantExpr(Unit.Ast) &&
-      Load->isEvaluatable(Unit.Ast))
-    Unit.Plan.Edits.push_back({Unit.Text.span(*Load), change::FoldValue{}, {}});
+/// Makes a constant of each scalar that Clang can work out though the language would not, such as
+/// one that is read from a merely const variable, or a register's address.
+void StaticInitialisers::foldScalars(const Stmt &S) {
+  const auto *Value = dyn_cast<Expr>(&S);
+  if (!Value || !isWrittenScalar(*Value) || !Unit.Text.isWritten(S.getBeginLoc()) ||
+      !Value->isEvaluatable(Unit.Ast))
+    return forEachEvaluatedPart(S, Unit.Ast, [&](const Stmt &Part) { foldScalars(Part); });
+  if (Value->isCXX11ConstantExpr(Unit.Ast))
+    return;
+  const Span Where = Unit.Text.span(S);
+  change::FoldValue Fold;
+  for (const TextToken &Token : tokensOf(Unit.Text.text(Where)))
+    Fold.Tokens += (Token.SpaceBefore ? " " : "") + Token.Text.str();
+  Unit.Plan.Edits.push_back({Where, std::move(Fold), {}});
 }
 
 } // namespace ct

@@ -24,7 +24,7 @@ private:
   void visit(const clang::Decl &D);
   void follow(const clang::Stmt *S);
   void follow(const clang::FunctionDecl *F);
-  void foldLoads(const clang::Stmt &S);
+  void foldScalars(const clang::Stmt &S);
 
   SiteContext &Unit;
   llvm::DenseSet<const void *> Seen;

@@ -26,6 +26,7 @@ struct Abilities {
   bool EvaluateBothArms = false;
   /// Its __builtin_constant_p shows whether it is trying to work out a call at compile time.
   bool TellFolding = false;
+  bool EvaluateInline = false;      ///< It takes inline functions for constexpr, if they could be.
   bool RefuseMixedOperands = false; ///< Of `&&` and `||`, such as a float and an int.
   bool SpeakClangsDialect = false;  ///< Clang reads its text with no help.
 };

@@ -29,6 +29,7 @@ class GccToolchain : public GnuLikeToolchain {
     CompilerFacts Facts = GnuLikeToolchain::describe(Defined, Command, IsCxx);
     Facts.Can.Retain = Facts.Hosted; // Its bare-metal builds ignore the attribute.
     Facts.Can.KeepValuesOverAssembly = Facts.Can.TellFolding = true;
+    Facts.Can.EvaluateInline = IsCxx && Defined.has("__cpp_implicit_constexpr");
     return Facts;
   }
 

@@ -26,8 +26,9 @@ constexpr std::pair<Role, StringLiteral> RolesByName[] = {
     {Role::Stage, "-c -S"},
     {Role::Output, "-o"},
     {Role::Dependency, "-MD -MMD -MP -MG -MV -MF -MT -MQ -Wp,-M* -fdeps-* -Mmodules -Mno-modules"},
-    {Role::Presentation, "-P -C -CC -dD -dM -dN -dI -dU -H -fdirectives-only -fpch-* "
-                         "-frewrite-includes -fminimize-whitespace -fuse-line-directives"},
+    {Role::Presentation,
+     "-P -C -CC -dD -dM -dN -dI -dU -H -fdirectives-only -fpch-* "
+     "-fdebug-cpp -frewrite-includes -fminimize-whitespace -fuse-line-directives"},
     {Role::Preprocessor, "-A -imultilib -imultiarch --embed-dir* -Xpreprocessor -Wp,* -nostdinc* "
                          "-nostdlibinc -undef -finput-charset=* -trigraphs -ftrigraphs "
                          "-traditional-cpp"},

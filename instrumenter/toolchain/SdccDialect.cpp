@@ -116,6 +116,32 @@ Words pragmaOperands(StringRef Text, StringRef Name, bool OnlyLast) {
   return Names;
 }
 
+/// Whether an 8051's register or bit at this address is one that compiled code works with: DPL,
+/// DPH, PSW but for its two free flags, ACC or B.
+bool isWorkingRegister(unsigned Address, bool IsBit) {
+  if (IsBit)
+    return is_contained({0xD0U, 0xE0U, 0xF0U}, Address & ~7U) && Address != 0xD1 && Address != 0xD5;
+  return is_contained({0x82U, 0x83U, 0x8382U, 0xD0U, 0xE0U, 0xF0U}, Address);
+}
+
+/// The first name in the function that is declared as such a register, or nothing.
+std::string namedRegister(const FunctionText &F) {
+  const Regex Declaration("^__s(fr|fr16|bit)[[:space:]]+__at[[:space:](]*(0[xX][0-9A-Fa-f]+|[0-9]+)"
+                          "[uU) ]*([+^|][ (]*([0-7]))?[[:space:])]*([A-Za-z_][A-Za-z0-9_]*)");
+  const StringRef Text(F.Before.data(), F.Before.size() + F.Definition.size());
+  for (size_t At = Text.find("__s"); At != StringRef::npos; At = Text.find("__s", At + 1)) {
+    SmallVector<StringRef> Parts;
+    unsigned Address = 0, Bit = 0;
+    if (!Declaration.match(Text.slice(At, Text.find(';', At)), &Parts) ||
+        Parts[2].getAsInteger(0, Address) || (!Parts[4].empty() && Parts[4].getAsInteger(0, Bit)))
+      continue;
+    if (isWorkingRegister(Address + Bit, Parts[1] == "bit") &&
+        Regex(("[^[:alnum:]_.]" + Parts[5] + "[^[:alnum:]_]").str()).match(F.Definition))
+      return Parts[5].str();
+  }
+  return "";
+}
+
 std::string whyProbesBreak(const FunctionText &F, const SdccRegisters &Chip,
                            const Words &CalleeSaves) {
   const std::vector<std::string> Blocks = assemblyIn(F.Definition);
@@ -127,6 +153,13 @@ std::string whyProbesBreak(const FunctionText &F, const SdccRegisters &Chip,
       return "its assembly returns, past a stack frame that probes may need";
   }
 
+  if (const StringRef Code = F.Definition;
+      !Blocks.empty() && !Code.contains("return") &&
+      !Code.split('(').first.rsplit(F.Name).first.rtrim().ends_with("void"))
+    return "a probe may overwrite the result that its assembly leaves";
+  if (std::string Register = namedRegister(F); !Register.empty())
+    return "it uses the processor's register '" + Register + "', which a probe may change";
+
   const bool IsHandler = isDeclaredWith(F, "__interrupt");
   if (Words Unsaved = pragmaOperands(F.Before, "exclude", /*OnlyLast=*/true);
       IsHandler && !Unsaved.empty() && Unsaved[0] != "none")
@@ -134,10 +167,6 @@ std::string whyProbesBreak(const FunctionText &F, const SdccRegisters &Chip,
   if (!F.GetsCalls || IsHandler)
     return "";
   const std::string Remedy = "; give it `probe: flag` and `calls: false` in a rule";
-  if (const StringRef Code = F.Definition;
-      !Blocks.empty() && !Code.contains("return") &&
-      !Code.split('(').first.rsplit(F.Name).first.rtrim().ends_with("void"))
-    return "a call would overwrite the result that its assembly leaves" + Remedy;
   if (isDeclaredWith(F, "__using"))
     return "a call would overwrite register bank 0, which it does not use" + Remedy;
   if (is_contained(CalleeSaves, F.Name) ||

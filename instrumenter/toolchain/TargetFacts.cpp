@@ -119,8 +119,8 @@ std::string operatingSystem(const Macros &M) {
 std::string standard(const Macros &M, bool IsCxx) {
   // The last value of the version macro that each edition has; a draft has a lower one.
   using Editions = std::vector<std::pair<unsigned, const char *>>;
-  Editions C = {{0, "89"},      {199409, "89"}, {199901, "99"},
-                {201112, "11"}, {201710, "17"}, {~0u, "2x"}};
+  Editions C = {{0, "89"},      {199409, "89"}, {199901, "99"}, {201112, "11"},
+                {201710, "17"}, {202311, "2x"}, {~0u, "2y"}};
   Editions Cxx = {{199711, "98"}, {201103, "11"}, {201402, "14"}, {201703, "17"},
                   {202002, "20"}, {202302, "23"}, {~0u, "2c"}};
   unsigned Version = M.number(IsCxx ? "__cplusplus" : "__STDC_VERSION__");

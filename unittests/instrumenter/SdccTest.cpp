@@ -66,6 +66,18 @@ TEST(Sdcc, AssemblyThatTakesARegisterFromTheCompilerGetsNoProbes) {
               HasSubstr("returns"));
 }
 
+TEST(Sdcc, CodeThatCountsOnTheWorkingRegistersGetsNoProbes) {
+  auto WhyLeft = [](StringRef Body) {
+    return whySdccLeaves("mcs51", "__sfr __at (0xE0) ACC; __sfr __at 0x90 P1;\n"
+                                  "__sbit __at(0xD0+0) P; __sbit __at (0xD5) F0;\nchar f() {" +
+                                      Body.str() + "}");
+  };
+  EXPECT_THAT(WhyLeft("ACC = 3; return 0;"), HasSubstr("register 'ACC'"));
+  EXPECT_THAT(WhyLeft("return P;"), HasSubstr("register 'P'"));
+  EXPECT_THAT(WhyLeft("__asm mov dpl,#1 __endasm;"), HasSubstr("the result"));
+  EXPECT_THAT(WhyLeft("P1 = F0; return pin.P;"), IsEmpty());
+}
+
 TEST(Sdcc, AssemblyThatSetsWhatItReadsKeepsThem) {
   EXPECT_THAT(whySdccLeaves("mcs51", "void f() { __asm\n push acc\n mov r7,#9 ; not a\n"
                                      "1$: djnz r7,1$\n pop acc\n __endasm; }"),
@@ -79,8 +91,6 @@ TEST(Sdcc, NoCallIsAddedWhereRegistersAreNotSavedAroundIt) {
   EXPECT_THAT(whySdccLeaves("mcs51", "void f() __using(1) {}", false), IsEmpty());
   EXPECT_THAT(whySdccLeaves("mcs51", "void f() __interrupt(1) __using(1) {}", true), IsEmpty());
   EXPECT_THAT(whySdccLeaves("mcs51", "void of() __using(1); void f() {}", true), IsEmpty());
-  EXPECT_THAT(whySdccLeaves("mcs51", "char f() { __asm mov dpl,#1 __endasm; }", true),
-              HasSubstr("the result"));
   EXPECT_THAT(whySdccLeaves("mcs51", "void f() { __asm mov dpl,#1 __endasm; }", true), IsEmpty());
   EXPECT_THAT(whySdccLeaves("mcs51", "#pragma callee_saves g,f\nvoid f() {}", true),
               HasSubstr("for its callers"));

@@ -181,6 +181,18 @@ TEST(InlineDefinitions, BecomeStaticOnlyIfNobodyCanTell) {
   EXPECT_FALSE(BecomesStatic("int (*pointer)(int) = twice;"));
 }
 
+TEST(InlineDefinitions, ThatAreDeclaredTogetherBecomeStaticTogether) {
+  auto Head = [](StringRef More) {
+    Snippet Code("inline int a(int), b(int);\ninline int a(int n) { return n; }\n"
+                 "inline int b(int n) { return n; }\nint f(void) { return a(1) + b(2); }\n" +
+                 More.str());
+    Code.Request.Compiler.Optimises = true;
+    return StringRef(Code.text()).split('\n').first.str();
+  };
+  EXPECT_EQ(Head(""), "static inline int a(int), b(int);");
+  EXPECT_EQ(Head("extern int b(int);"), "inline int a(int), b(int);");
+}
+
 TEST(StaticInitialisers, OnlyWhatTheyCallGivesWayToFolding) {
   Snippet Code(
       "constexpr int inner(int n) { return n; }\nconstexpr int other(int n) { return n; }\n"
@@ -195,7 +207,7 @@ TEST(StaticInitialisers, ForClangAConstFloatBecomesAConstant) {
   Snippet Code(
       "constexpr float half(float x) { return x / 2; }\nconst float whole = 3, part = half(whole);",
       "c++17");
-  EXPECT_THAT(Code.text(), HasSubstr("half((__builtin_constant_p(0)?(whole):0))"));
+  EXPECT_THAT(Code.text(), HasSubstr("(__builtin_constant_p(0)?(half(whole)):"));
   EXPECT_THAT(Code.skips(), IsEmpty());
 }
 

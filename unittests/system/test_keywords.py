@@ -14,6 +14,7 @@ text = open(source).read()
 for form, plain in ((r"\) interrupt \d using \d", ")"), (r" @ 0x40", ""), (r"\bdata char", "char"),
                     (r"sbit (\w+) = P1\^0", r"_Bool \1"), (r"__no_init ", ""),
                     (r"__asm\n  MOV A,#1 ; it's one\n  __endasm", "(void)0"),
+                    (r"union {(.*)} @ 0x41;", r"\1"),
                     (r"__pick\((\w+), 2\)", r"\1")):
     text = re.sub(form, plain, text)
 words.remove(source)
@@ -28,6 +29,7 @@ keywords:
   data <name>: <name>
   sbit <name> = <value>: _Bool <name>
   "@ <value>":
+  union {...} @ <value>: ...
   __no_init:
   __pick(a, b): (int)(a)
   __asm ... __endasm: __asm__("")
@@ -35,7 +37,7 @@ keywords:
 
 PROGRAM = """__no_init char P1 @ 0x40;
 sbit led = P1^0;
-struct { char data; } packet;
+__no_init union { struct { char data; } packet; char whole; } @ 0x41;
 void tick(void) interrupt 1 using 2 {
   data char copy = packet.data;
   if (__pick(copy, 2))

@@ -56,6 +56,41 @@ def test_constant_initialisers_stay_constant(work: Workspace, compiler: str, fla
     assert work.line_counts("a.cpp")[2] == 1
 
 
+MERELY_CONST = r"""extern "C" int printf(const char *, ...);
+struct Regs { int mode, data; };
+struct Pin { int *at, n; constexpr Pin(int *at, int n) : at(at), n(n > 0 ? n : 0) {} };
+enum Speed { Slow, Fast };
+constexpr const char *pick(const char *a, bool first) { return first ? a : "no"; }
+constexpr int size(short) { return 2; }
+constexpr int size(int) { return 4; }
+constexpr int size(Speed) { return 1; }
+extern const char *name;
+extern int sizes[2];
+extern const Pin led, next;
+int seen = name[0] + sizes[0] + sizes[1] + led.n + next.n;
+const char *const yes = "yes";
+const struct { short s; Speed speed; } settings = {3, Fast};
+const char *name = pick(yes, true);
+int sizes[2] = {size(settings.s), size(settings.speed)};
+const Pin led(&((Regs *)0x40020000)->data, 5), next(nullptr, settings.s);
+int main() { printf("%d\n", seen); }
+"""
+
+
+def test_initialisers_that_clang_works_out_unasked(work: Workspace) -> None:
+    work.write("a.cpp", MERELY_CONST)
+    assert same_output(work, "--strict --verify --calls", NEW_CLANGXX, "a.cpp") == "132\n"
+
+
+@pytest.mark.parametrize("compiler", [CXX_COMPILERS[0], CXX_COMPILERS[2]])
+@pytest.mark.parametrize("standard", ["-std=c++17", "-std=c++20"])
+def test_inline_functions_that_gcc_takes_for_constexpr(work: Workspace, compiler: str,
+                                                       standard: str) -> None:
+    work.write("a.cpp", CONSTANTS.replace("constexpr ", "inline "))
+    same_output(work, "--strict --verify --coverage=mcdc --calls", compiler, standard,
+                "-fimplicit-constexpr", "a.cpp")
+
+
 LAMBDAS = r"""extern "C" int printf(const char *, ...);
 constexpr bool yes = true;
 volatile int two = 2;
