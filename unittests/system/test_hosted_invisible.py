@@ -186,6 +186,13 @@ int main(void) {
     assert counts(work, "plugin.c", "entry", *captures(work)) == [1]
 
 
+def test_floating_point_flags_stay_clear(work: Workspace) -> None:
+    work.write("app.c", "#include <fenv.h>\n#include <stdlib.h>\n"
+                        "int main(void) { free(malloc(1)); return fetestexcept(FE_ALL_EXCEPT); }\n")
+    work.run("ct-cc", "--calls", "--memory", "gcc", "app.c", "-lm", "-o", "app")
+    work.run("./app")
+
+
 RACE = """#include <ct_hooks.h>
 int shared, guarded, turn;
 static void busy(void) { free(malloc(1)); }

@@ -71,7 +71,10 @@ static uint64_t ct_choose_clock(void) {
   if (elapsed < CT_CALIBRATION_NS) /* the monotonic clock stands still */
     return CT_NANOSECONDS;
   ct_process->uses_cycles = 1;
-  return (uint64_t)((double)(last - first) / (double)elapsed * CT_NANOSECONDS);
+  /* In whole numbers, as floating point would raise the program's exception flags. */
+  for (last -= first; last > ~(uint64_t)0 / CT_NANOSECONDS && elapsed > 1; last /= 2)
+    elapsed /= 2;
+  return last * CT_NANOSECONDS / elapsed;
 }
 #else
 #define ct_now ct_nanoseconds
