@@ -6,8 +6,8 @@
 #ifndef CT_INSTRUMENTER_INSTRUMENT_H
 #define CT_INSTRUMENTER_INSTRUMENT_H
 
-#include "formats/Diagnostic.h"
-#include "formats/UnitRecord.h"
+#include "formats/database/UnitRecord.h"
+#include "formats/support/Diagnostic.h"
 #include "instrumenter/plan/LeftAlone.h"
 #include "instrumenter/plan/UnitRequest.h"
 

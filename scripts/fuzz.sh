@@ -14,8 +14,8 @@ mkdir -p "$out"/{capture,frames,dump,listing,map}
 
 compile=(clang++-22 -std=c++20 -O1 -gline-tables-only "-fsanitize=fuzzer,address,undefined"
   -fno-sanitize-recover=all -I"$PWD" -isystem "$(llvm-config-22 --includedir)")
-realpath -z unittests/fuzz/Readers.cpp formats/{Diagnostic,Files,MapLine,NameMap,WrapMap}.cpp \
-  formats/capture/*.cpp analyzer/postmortem/*.cpp |
+realpath -z unittests/fuzz/Readers.cpp formats/support/{Diagnostic,Files,Numbers,Text}.cpp \
+  formats/configuration/{MapLine,NameMap,WrapMap}.cpp formats/capture/*.cpp analyzer/postmortem/*.cpp |
   (cd "$out" && xargs -0 -P "$(nproc)" -n 1 "${compile[@]}" -c)
 "${compile[@]}" "$out"/*.o -L"$(llvm-config-22 --libdir)" -lLLVM -o "$out/fuzz"
 

@@ -1,6 +1,7 @@
 #include "analyzer/coverage/ChangedLines.h"
 #include "analyzer/coverage/UnifiedDiff.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
+#include "formats/support/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -52,7 +53,7 @@ Error checkText(StringRef DiffPath, const FileDiff &File, const SourceFile &Vers
   if (Source.State == SourceState::Missing)
     return Error::success();
   std::vector<StringRef> Lines = splitLines(Source.Text);
-  auto Bare = [](StringRef Text) { return Text.trim(" \t\xef\xbb\xbf"); };
+  auto Bare = [](StringRef Text) { return withoutByteOrderMark(Text).trim(" \t"); };
   for (const AddedLine &Added : File.Added)
     if (Added.Line - 1 >= Lines.size() || Bare(Lines[Added.Line - 1]) != Bare(Added.Text))
       return errorAt(DiffPath, Added.LineInDiff, 0,

@@ -1,6 +1,6 @@
 #include "analyzer/coverage/CoverageCollector.h"
 #include "analyzer/text/Table.h"
-#include "formats/Tallies.h"
+#include "formats/database/Tallies.h"
 #include "runtime/include/ct_tags.h"
 #include "llvm/ADT/STLExtras.h"
 #include <tuple>

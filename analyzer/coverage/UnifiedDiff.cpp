@@ -1,6 +1,7 @@
 #include "analyzer/coverage/UnifiedDiff.h"
 #include "analyzer/input/Project.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
+#include "formats/support/Text.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;

@@ -3,7 +3,7 @@
 #define CT_ANALYZER_EVENTS_RECORDING_H
 
 #include "analyzer/symbols/Symbolizer.h"
-#include "formats/UnitRecord.h"
+#include "formats/database/UnitRecord.h"
 #include <algorithm>
 #include <cstdint>
 #include <string>

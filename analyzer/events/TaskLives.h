@@ -5,7 +5,7 @@
 #include "analyzer/events/ContextTable.h"
 #include "analyzer/events/Event.h"
 #include "analyzer/events/WarningLog.h"
-#include "formats/NameMap.h"
+#include "formats/configuration/NameMap.h"
 #include <unordered_map>
 
 namespace ct {

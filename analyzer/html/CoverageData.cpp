@@ -1,4 +1,5 @@
 #include "analyzer/html/PageData.h"
+#include "formats/support/Text.h"
 
 using namespace llvm;
 using json::Array;

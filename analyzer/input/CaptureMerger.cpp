@@ -1,6 +1,6 @@
 #include "analyzer/input/CaptureMerger.h"
-#include "formats/Tallies.h"
 #include "formats/capture/CaptureWriter.h"
+#include "formats/database/Tallies.h"
 
 using namespace llvm;
 

@@ -13,11 +13,18 @@ enum class DatabaseUse {
   Optional ///< If --db is not given and its default is not there, the project has no units.
 };
 
+struct InputOptions {
+  std::vector<std::string> Captures;
+  std::vector<std::string> Databases; ///< If there is none, the nearest is taken.
+  std::string Program;                ///< The ELF file, or nothing.
+  std::optional<uint64_t> Base;       ///< The address of a raw RAM dump's first byte.
+};
+
 class Inputs {
 public:
-  /// Refuses an output file that is a source or, unless that is allowed, one of the captures.
-  static llvm::Expected<Inputs> open(DatabaseUse Use, bool OutputMayBeAnInput = false);
+  static llvm::Expected<Inputs> open(InputOptions Options, DatabaseUse Use);
 
+  const InputOptions &options() const { return Options; }
   const Project &project() const { return Sites; }
 
   /// Reads each capture once, whatever its kind, and gives it to every sink.
@@ -32,13 +39,11 @@ public:
   llvm::ArrayRef<std::string> warnings() const { return Warnings; }
 
 private:
+  InputOptions Options;
   DatabaseUse Use = DatabaseUse::Required;
   Project Sites;
   std::vector<std::string> Warnings;
 };
-
-/// The file that --elf names, or nothing.
-llvm::StringRef programPath();
 
 } // namespace ct
 

@@ -1,5 +1,5 @@
 #include "analyzer/input/Project.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
@@ -9,18 +9,6 @@
 using namespace llvm;
 
 namespace ct {
-
-std::vector<StringRef> splitLines(StringRef Text) {
-  Text.consume_front("\xef\xbb\xbf");
-  std::vector<StringRef> Lines;
-  while (!Text.empty()) {
-    Lines.push_back(Text.take_until([](char C) { return C == '\r' || C == '\n'; }));
-    Text = Text.drop_front(Lines.back().size());
-    if (!Text.consume_front("\r\n"))
-      Text = Text.substr(1);
-  }
-  return Lines;
-}
 
 Project::Project(std::vector<SiteDatabase> All) : Databases(std::move(All)) {
   for (const SiteDatabase &Database : Databases)

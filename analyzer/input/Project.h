@@ -2,7 +2,7 @@
 #ifndef CT_ANALYZER_INPUT_PROJECT_H
 #define CT_ANALYZER_INPUT_PROJECT_H
 
-#include "formats/SiteDatabase.h"
+#include "formats/database/SiteDatabase.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <set>
 #include <unordered_map>
@@ -19,9 +19,6 @@ struct SourceText {
   SourceState State = SourceState::Missing;
   std::string Text; ///< Empty unless it is current.
 };
-
-/// The lines of `Text` as a compiler counts them, without their ends or a byte order mark.
-std::vector<llvm::StringRef> splitLines(llvm::StringRef Text);
 
 class Project {
 public:

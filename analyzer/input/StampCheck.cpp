@@ -1,6 +1,6 @@
 #include "analyzer/input/StampCheck.h"
 #include "analyzer/text/Table.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

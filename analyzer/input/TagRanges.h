@@ -2,7 +2,7 @@
 #ifndef CT_ANALYZER_INPUT_TAGRANGES_H
 #define CT_ANALYZER_INPUT_TAGRANGES_H
 
-#include "formats/UnitRecord.h"
+#include "formats/database/UnitRecord.h"
 #include <map>
 
 namespace ct {

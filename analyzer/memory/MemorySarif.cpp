@@ -1,7 +1,7 @@
 #include "analyzer/events/EventOutput.h"
 #include "analyzer/memory/MemoryReport.h"
 #include "analyzer/text/Escape.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -1,6 +1,6 @@
 #include "analyzer/postmortem/Firmware.h"
 #include "analyzer/postmortem/MemoryImage.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/DataExtractor.h"

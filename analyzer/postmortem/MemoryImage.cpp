@@ -1,5 +1,6 @@
 #include "analyzer/postmortem/MemoryImage.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
+#include "formats/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ELF.h"
 #include <numeric>
@@ -37,8 +38,6 @@ std::optional<std::string> MemoryImage::read(uint64_t Address, uint64_t Size) co
 }
 
 namespace {
-
-constexpr StringLiteral ByteOrderMark = "\xef\xbb\xbf";
 
 bool isElf(StringRef Bytes) { return Bytes.starts_with(ELF::ElfMagic); }
 
@@ -101,10 +100,10 @@ private:
 
 Expected<MemoryImage> readRecords(MemoryBufferRef File) {
   RecordReader Reader;
-  StringRef Rest = File.getBuffer(), Line;
-  Rest.consume_front(ByteOrderMark);
+  std::string Storage;
+  StringRef Rest = decodeText(File.getBuffer(), Storage);
   for (unsigned Number = 1; !Rest.empty(); ++Number) {
-    std::tie(Line, Rest) = Rest.split('\n');
+    StringRef Line = takeLine(Rest);
     if (Line.trim().empty())
       continue;
     if (const char *Cause = Reader.read(Line.trim()))
@@ -140,9 +139,9 @@ template <typename Layout> Expected<MemoryImage> readCore(MemoryBufferRef File) 
 
 bool givesAddresses(StringRef Bytes) {
   constexpr size_t LongestRecord = 600;
-  Bytes.consume_front(ByteOrderMark);
-  return isElf(Bytes) ||
-         isRecordLine(Bytes.ltrim().take_front(LongestRecord).split('\n').first.rtrim());
+  std::string Storage;
+  StringRef Start = decodeText(Bytes.take_front(4 * LongestRecord), Storage).ltrim();
+  return isElf(Bytes) || isRecordLine(takeLine(Start).rtrim());
 }
 
 Expected<MemoryImage> readMemoryImage(MemoryBufferRef File) {

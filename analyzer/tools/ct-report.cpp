@@ -1,6 +1,6 @@
 // ct-report VIEW [options] CAPTURE...
 #include "analyzer/views/View.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/raw_ostream.h"
 

@@ -1,7 +1,8 @@
 // ct-server SOURCE -o CAPTURE
 #include "analyzer/server/ByteSource.h"
 #include "analyzer/server/Receive.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
+#include "formats/support/NumberOption.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"
@@ -23,10 +24,11 @@ static cl::opt<std::string> Shared("shm", cl::desc("A ring in shared memory, mad
 
 static cl::opt<std::string> Output("o", cl::desc("The capture to write"), cl::value_desc("FILE"),
                                    cl::Required, cl::cat(Options));
-static cl::opt<unsigned> Baud("baud", cl::desc("For --serial (default 115200)"), cl::init(115200),
-                              cl::value_desc("N"), cl::cat(Options));
-static cl::opt<uint64_t> Offset("offset", cl::desc("For --shm: where in the file the ring is"),
-                                cl::value_desc("N"), cl::cat(Options));
+static ct::NumberOption<unsigned> Baud("baud", cl::desc("For --serial (default 115200)"),
+                                       cl::init(115200), cl::value_desc("N"), cl::cat(Options));
+static ct::NumberOption<unsigned long long>
+    Offset("offset", cl::desc("For --shm: where in the file the ring is"), cl::value_desc("N"),
+           cl::cat(Options));
 static cl::opt<double> Idle("idle", cl::desc("Stop after this long without data"),
                             cl::value_desc("SECONDS"), cl::cat(Options));
 

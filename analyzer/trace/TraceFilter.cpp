@@ -1,4 +1,5 @@
 #include "analyzer/trace/TraceFilter.h"
+#include "formats/support/Numbers.h"
 #include "llvm/ADT/STLExtras.h"
 #include <cmath>
 
@@ -7,25 +8,17 @@ using namespace llvm;
 namespace ct {
 
 bool NamePattern::matches(const Context &Who) const {
-  uint64_t Id = 0;
   bool HasId = Who.Kind == Context::Task || Who.Kind == Context::Thread;
-  return matches(Who.label()) || (HasId && !Text.getAsInteger(0, Id) && Id == Who.Id);
+  return matches(Who.label()) || (HasId && parseNumber(Text) == Who.Id);
 }
 
 std::optional<TimeBound> parseTimeBound(StringRef Text) {
-  static constexpr std::pair<StringLiteral, double> Units[] = {
-      {"ns", 1e-9}, {"us", 1e-6}, {"ms", 1e-3}, {"s", 1}};
-  TimeBound Bound;
-  double Scale = 1;
-  for (const auto &[Name, Seconds] : Units)
-    if (!Bound.InSeconds && Text.consume_back_insensitive(Name)) {
-      Bound.InSeconds = true;
-      Scale = Seconds;
-    }
-  if (Text.trim().empty() || Text.trim().getAsDouble(Bound.Value) || !(Bound.Value >= 0))
+  const std::optional<WrittenTime> Time = parseTime(Text);
+  // "1,500" could be either of two times.
+  if (!Time || Time->Value < 0 || Text.contains(','))
     return std::nullopt;
-  Bound.Value *= Scale;
-  return Bound;
+  return TimeBound{static_cast<double>(Time->Value / std::pow(10.0L, Time->Unit.value_or(0))),
+                   Time->Unit.has_value()};
 }
 
 uint64_t TraceFilter::ticks(const std::optional<TimeBound> &Bound, uint64_t Otherwise) const {

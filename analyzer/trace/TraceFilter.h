@@ -3,23 +3,21 @@
 #define CT_ANALYZER_TRACE_TRACEFILTER_H
 
 #include "analyzer/events/EventReader.h"
-#include "llvm/Support/GlobPattern.h"
+#include "formats/support/PathPattern.h"
 
 namespace ct {
 
-/// A name as it stands, or a pattern with * and ?. It keeps a reference to its text.
+/// A name as it stands, or a pattern with * and ?.
 class NamePattern {
 public:
-  explicit NamePattern(llvm::StringRef Text)
-      : Text(Text), Glob(llvm::expectedToOptional(llvm::GlobPattern::create(Text))) {}
+  explicit NamePattern(llvm::StringRef Text) : Text(Text) {}
 
-  bool matches(llvm::StringRef Name) const { return Name == Text || (Glob && Glob->match(Name)); }
+  bool matches(llvm::StringRef Name) const { return matchesName(Text, Name); }
   /// By its label or, for a task or thread, its ID.
   bool matches(const Context &Who) const;
 
 private:
-  llvm::StringRef Text;
-  std::optional<llvm::GlobPattern> Glob;
+  std::string Text;
 };
 
 struct TimeBound {

@@ -85,7 +85,7 @@ Expected<Verdict> run() {
     if (Error Failure = parseGate(Text).moveInto(G))
       return Failure;
 
-  Expected<Inputs> In = Inputs::open(DatabaseUse::Required);
+  Expected<Inputs> In = openInputs(DatabaseUse::Required);
   if (!In)
     return In.takeError();
   Expected<Coverage> Result = measure(*In, Chosen.ShowsVectors);

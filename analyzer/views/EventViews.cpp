@@ -16,11 +16,11 @@ Expected<std::unique_ptr<EventReader>> makeEventReader(const Inputs &In) {
   Expected<NameMap> Names = RtosMap.empty() ? NameMap() : readNameMap(RtosMap);
   if (!Names)
     return Names.takeError();
-  return std::make_unique<EventReader>(In.project(), programPath(), std::move(*Names));
+  return std::make_unique<EventReader>(In.project(), In.options().Program, std::move(*Names));
 }
 
 Error EventInputs::open() {
-  if (Error Failure = Inputs::open(DatabaseUse::Optional).moveInto(In))
+  if (Error Failure = openInputs(DatabaseUse::Optional).moveInto(In))
     return Failure;
   return makeEventReader(*In).moveInto(Reader);
 }

@@ -18,10 +18,12 @@ cl::opt<std::string> Title("title", cl::desc("The page's title (default: the pro
 cl::opt<bool> UniqueCause("unique-cause", cl::desc("Judge MC/DC by unique cause, not by masking"),
                           cl::sub(Command), cl::cat(reportOptions()));
 
-std::string titleFor(const Project &Sites) {
+std::string titleFor(const Inputs &In) {
+  const Project &Sites = In.project();
   if (!Title.empty())
     return Title;
-  return sys::path::filename(Sites.hasDatabase() ? Sites.root() : capturePaths().front()).str();
+  return sys::path::filename(Sites.hasDatabase() ? Sites.root() : In.options().Captures.front())
+      .str();
 }
 
 /// Leaks and calls link to their lines also in files that have no coverage probes.
@@ -42,7 +44,7 @@ Expected<Verdict> run() {
     return Failure;
   if (outputPath() == "-" && outs().is_displayed())
     return createStringError("the page is not for a terminal; name a file with -o report.html");
-  Expected<Inputs> In = Inputs::open(DatabaseUse::Optional);
+  Expected<Inputs> In = openInputs(DatabaseUse::Optional);
   if (!In)
     return In.takeError();
   CoverageCollector Collector(In->project());
@@ -57,7 +59,7 @@ Expected<Verdict> run() {
   erase_if(Found->Events.Warnings, [](const auto &W) { return W.Kind == DamagedCapture; });
 
   if (Error Failure = writeReport([&](raw_ostream &Out) {
-        writeHtmlReport(Out, {titleFor(In->project()), capturePaths(), In->warnings(), Covered,
+        writeHtmlReport(Out, {titleFor(*In), In->options().Captures, In->warnings(), Covered,
                               Found->Events, Found->Memory, Found->Tasks, Found->Slices,
                               Found->Profile});
         return Error::success();

@@ -15,7 +15,7 @@ Expected<Verdict> run() {
     return Failure;
   if (outputPath() == "-" && outs().is_displayed())
     return createStringError("a merged capture is not text; name a file with -o");
-  Expected<Inputs> In = Inputs::open(DatabaseUse::Required, /*OutputMayBeAnInput=*/true);
+  Expected<Inputs> In = openInputs(DatabaseUse::Required, /*OutputMayBeAnInput=*/true);
   if (!In)
     return In.takeError();
   CaptureMerger Merger(In->project());

@@ -3,6 +3,7 @@
 #include "analyzer/profile/ProfileReport.h"
 #include "analyzer/views/EventViews.h"
 #include "analyzer/views/View.h"
+#include "formats/support/NumberOption.h"
 
 using namespace llvm;
 
@@ -12,10 +13,10 @@ namespace {
 cl::SubCommand Command("profile", "Calls and times of each function, and who called whom");
 cl::opt<bool> ByTask("by-task", cl::desc("Give the figures for each task and interrupt"),
                      cl::sub(Command), cl::cat(reportOptions()));
-cl::opt<unsigned> Top("top",
-                      cl::desc("Rows of each table in text and Markdown (default 40; 0: all)"),
-                      cl::value_desc("N"), cl::init(40), cl::sub(Command),
-                      cl::cat(reportOptions()));
+NumberOption<unsigned> Top("top",
+                           cl::desc("Rows of each table in text and Markdown (default 40; 0: all)"),
+                           cl::value_desc("N"), cl::init(40), cl::sub(Command),
+                           cl::cat(reportOptions()));
 
 template <auto Write>
 void laidOut(raw_ostream &Out, const ProfileResult &Profile, const Recording &Events) {

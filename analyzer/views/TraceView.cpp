@@ -6,6 +6,8 @@
 #include "analyzer/trace/TrackExport.h"
 #include "analyzer/views/EventViews.h"
 #include "analyzer/views/View.h"
+#include "formats/support/NumberOption.h"
+#include "formats/support/Numbers.h"
 
 using namespace llvm;
 
@@ -32,15 +34,15 @@ constexpr StringLiteral TriggerForms =
 const std::string TriggerHelp = "Only the events around one: " + TriggerForms.str();
 cl::opt<std::string> TriggerText("trigger", cl::desc(TriggerHelp), cl::value_desc("EVENT"),
                                  cl::sub(Command), cl::cat(reportOptions()));
-cl::opt<unsigned> Occurrence("occurrence", cl::desc("Trigger the Nth time (default 1)"),
-                             cl::value_desc("N"), cl::init(1), cl::sub(Command),
+NumberOption<unsigned> Occurrence("occurrence", cl::desc("Trigger the Nth time (default 1)"),
+                                  cl::value_desc("N"), cl::init(1), cl::sub(Command),
+                                  cl::cat(reportOptions()));
+NumberOption<unsigned> Before("before", cl::desc("Events before the trigger (default 40)"),
+                              cl::value_desc("N"), cl::init(40), cl::sub(Command),
+                              cl::cat(reportOptions()));
+NumberOption<unsigned> After("after", cl::desc("Events after the trigger (default 10)"),
+                             cl::value_desc("N"), cl::init(10), cl::sub(Command),
                              cl::cat(reportOptions()));
-cl::opt<unsigned> Before("before", cl::desc("Events before the trigger (default 40)"),
-                         cl::value_desc("N"), cl::init(40), cl::sub(Command),
-                         cl::cat(reportOptions()));
-cl::opt<unsigned> After("after", cl::desc("Events after the trigger (default 10)"),
-                        cl::value_desc("N"), cl::init(10), cl::sub(Command),
-                        cl::cat(reportOptions()));
 cl::list<std::string> Between("between", cl::desc("Give the times from mark A to mark B"),
                               cl::value_desc("A:B"), cl::sub(Command), cl::cat(reportOptions()));
 
@@ -66,7 +68,7 @@ Expected<Trigger> parseTrigger(EventReader &Reader, std::optional<MemoryAnalysis
   Trigger Window{nullptr, Detail::Tasks, Occurrence, Before, After};
   auto [Kind, Argument] = StringRef(TriggerText).split(':');
   uint64_t Number = 0;
-  bool HasNumber = !Argument.getAsInteger(0, Number);
+  bool HasNumber = parseNumberInto(Argument, Number);
   NamePattern Name(Argument);
   if (TriggerText == "fault" || TriggerText == "lost") {
     Event::Class Wanted = Kind == "fault" ? Event::Fault : Event::Lost;
@@ -157,7 +159,7 @@ Error writeIntervals(raw_ostream &Out, EventInputs &In, const TraceFilter &Filte
   for (StringRef Text : Between) {
     MarkInterval &Interval = Wanted.emplace_back();
     auto [First, Second] = Text.split(':');
-    if (First.getAsInteger(0, Interval.From) || Second.getAsInteger(0, Interval.To))
+    if (!parseNumberInto(First, Interval.From) || !parseNumberInto(Second, Interval.To))
       return createStringError("--between: '" + Text + "' is not two mark numbers, such as 1:2");
   }
   MarkTiming Timing(In.reader(), Filter, std::move(Wanted));

@@ -2,6 +2,7 @@
 #ifndef CT_ANALYZER_VIEWS_VIEW_H
 #define CT_ANALYZER_VIEWS_VIEW_H
 
+#include "analyzer/input/Inputs.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -21,10 +22,9 @@ struct View {
 /// The category of every option of ct-report; --help shows no others.
 llvm::cl::OptionCategory &reportOptions();
 
-llvm::ArrayRef<std::string> capturePaths();
-
-/// What --db gave, which may be nothing.
-llvm::ArrayRef<std::string> databaseFolders();
+/// What the command line names. Refuses an output file that is a source or, unless that is
+/// allowed, one of the captures.
+llvm::Expected<Inputs> openInputs(DatabaseUse Use, bool OutputMayBeAnInput = false);
 
 /// What -o gave, or "-".
 llvm::StringRef outputPath();

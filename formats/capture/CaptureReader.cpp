@@ -1,9 +1,9 @@
 // Splits a file's frames into runs, and notices what is missing between them.
 #include "formats/capture/CaptureReader.h"
-#include "formats/Files.h"
 #include "formats/capture/FrameScanner.h"
 #include "formats/capture/PageReleaser.h"
 #include "formats/capture/Run.h"
+#include "formats/support/Files.h"
 
 using namespace llvm;
 

@@ -1,7 +1,7 @@
 #include "formats/capture/FrameScanner.h"
+#include "formats/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
-#include "llvm/Support/ConvertUTF.h"
 
 using namespace llvm;
 
@@ -16,11 +16,8 @@ bool startsLikeFrame(StringRef Bytes) {
          (Bytes.size() < 2 || WireFormat{uint8_t(Bytes[1])}.version() == CT_FORMAT_VERSION);
 }
 
-FrameScanner::FrameScanner(StringRef File) : Bytes(File), Patience(4 * File.size() + (1 << 20)) {
-  ArrayRef<char> Units(File.data(), File.size() & ~size_t(1));
-  if (hasUTF16ByteOrderMark(Units) && convertUTF16ToUTF8String(Units, Utf8))
-    Bytes = Utf8;
-}
+FrameScanner::FrameScanner(StringRef File)
+    : Bytes(decodeText(File, Utf8)), Patience(4 * File.size() + (1 << 20)) {}
 
 std::string FrameScanner::placeOf(size_t At, bool IsText) {
   if (!IsText)

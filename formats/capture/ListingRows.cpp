@@ -1,4 +1,5 @@
 #include "formats/capture/ListingRows.h"
+#include "formats/support/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include <tuple>
@@ -61,12 +62,8 @@ static StringRef withoutComment(StringRef Text) {
 }
 
 StringRef ListingRows::nextLine() {
-  StringRef Text = Rest.take_until([](char C) { return C == '\n' || C == '\r'; });
-  Rest = Rest.drop_front(Text.size());
-  if (!Rest.consume_front("\r\n"))
-    Rest = Rest.substr(1);
   ++Line;
-  return Text;
+  return takeLine(Rest);
 }
 
 /// Returns whether any cell holds something.

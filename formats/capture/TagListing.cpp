@@ -1,9 +1,10 @@
 #include "formats/capture/TagListing.h"
-#include "formats/Files.h"
 #include "formats/capture/ListingRows.h"
 #include "formats/capture/PageReleaser.h"
+#include "formats/support/Files.h"
+#include "formats/support/Numbers.h"
+#include "formats/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/MathExtras.h"
 #include <algorithm>
 #include <cmath>
@@ -19,15 +20,8 @@ constexpr size_t LongestPreamble = 64 << 10;
 /// A serial line adds a few; a RAM dump has many.
 constexpr size_t MostStrayZeros = 16;
 constexpr unsigned MostWarnings = 20;
-constexpr int FinestDecimals = 12;
 constexpr double PowersOfTen[FinestDecimals + 1] = {1,   1e1, 1e2, 1e3,  1e4,  1e5, 1e6,
                                                     1e7, 1e8, 1e9, 1e10, 1e11, 1e12};
-
-struct WrittenTime {
-  long double Value = 0;
-  int Decimals = 0;        ///< That are needed to hold it exactly.
-  std::optional<int> Unit; ///< 3 for milliseconds, and so on.
-};
 
 /// How the listing's times become whole ticks, which only all of them together can tell.
 struct TimeScale {
@@ -44,47 +38,13 @@ struct TimeScale {
   }
 };
 
-std::optional<int> unitOf(StringRef Word) {
-  constexpr std::pair<StringLiteral, int> Units[] = {
-      {"s sec seconds", 0},
-      {"ms msec milliseconds", 3},
-      {"us usec microseconds \xc2\xb5s \xce\xbcs \xb5s", 6},
-      {"ns nsec nanoseconds", 9},
-      {"ps picoseconds", 12}};
-  for (auto [Names, Exponent] : Units)
-    if (is_contained(split(Names, ' '), Word.lower()))
-      return Exponent;
-  return std::nullopt;
-}
-
 std::optional<int> unitOfTitle(StringRef Title) {
   SmallVector<StringRef> Words;
   SplitString(Title, Words, " \t[]()_/");
   for (StringRef Word : Words)
-    if (std::optional<int> Unit = unitOf(Word))
+    if (std::optional<int> Unit = parseTimeUnit(Word))
       return Unit;
   return std::nullopt;
-}
-
-std::optional<WrittenTime> parseTime(StringRef Cell) {
-  Cell = Cell.trim("[]: ");
-  WrittenTime Time;
-  if (uint64_t Whole = 0; !Cell.getAsInteger(Cell.starts_with_insensitive("0x") ? 0 : 10, Whole))
-    return WrittenTime{static_cast<long double>(Whole)};
-  std::string Number = Cell.substr(0, Cell.find_first_not_of("0123456789+-.,eE")).str();
-  StringRef Unit = Cell.substr(Number.size()).ltrim();
-  std::replace(Number.begin(), Number.end(), ',', '.');
-  char *End = nullptr;
-  Time.Value = std::strtold(Number.c_str(), &End);
-  Time.Unit = unitOf(Unit);
-  if (Number.empty() || *End || !(std::abs(Time.Value) < 0x1p64L) || (!Unit.empty() && !Time.Unit))
-    return std::nullopt;
-  StringRef Digits = StringRef(Number).substr(0, Number.find_first_of("eE"));
-  long Exponent = Digits.size() < Number.size() ? std::strtol(Digits.end() + 1, nullptr, 10) : 0;
-  long Decimals = static_cast<long>(Digits.split('.').second.rtrim('0').size());
-  if (Time.Value != 0)
-    Time.Decimals = std::clamp<long>(Decimals - std::clamp(Exponent, -99L, 99L), 0, FinestDecimals);
-  return Time;
 }
 
 /// Whether the cell is such as "1,250" or "12.000.000".
@@ -134,7 +94,7 @@ Error ListingReader::survey() {
       Info.WordBytes = 8;
     if (Row->Kind != ListingRow::Control || Row->Time.empty())
       continue;
-    std::optional<WrittenTime> Time = parseTime(Row->Time);
+    std::optional<WrittenTime> Time = parseTime(Row->Time.trim("[]: "));
     if (!mayGroupThousands(Row->Time))
       HasDecimalMark |= Time && Row->Time.find_first_of(".,") != StringRef::npos;
     else if (!Grouped)
@@ -198,7 +158,8 @@ void ListingReader::deliver() {
       Sink.dataTag(*Row->Value);
       continue;
     }
-    if (std::optional<WrittenTime> Time = Info.HasTimes ? parseTime(Row->Time) : std::nullopt)
+    if (std::optional<WrittenTime> Time =
+            Info.HasTimes ? parseTime(Row->Time.trim("[]: ")) : std::nullopt)
       Ticks = Scale.ticks(*Time);
     else if (Info.HasTimes)
       warn(*Row, "'" + Row->Time.take_front(60) + "' is no time, so the one before is taken");
@@ -209,19 +170,11 @@ void ListingReader::deliver() {
   Sink.endRun();
 }
 
-/// `Text` itself or, if it is UTF-16, its UTF-8 in `Storage`.
-StringRef asUtf8(StringRef Text, std::string &Storage) {
-  ArrayRef<char> Bytes(Text.data(), Text.size() & ~size_t(1));
-  if (hasUTF16ByteOrderMark(Bytes) && convertUTF16ToUTF8String(Bytes, Storage))
-    return Storage;
-  return Text;
-}
-
 } // namespace
 
 bool looksLikeTagListing(StringRef Text) {
   std::string Storage;
-  StringRef Start = asUtf8(Text.take_front(LongestPreamble), Storage);
+  StringRef Start = decodeText(Text.take_front(LongestPreamble), Storage);
   if (Start.count('\0') > MostStrayZeros)
     return false;
   ListingRows Rows(Start);
@@ -233,7 +186,7 @@ bool looksLikeTagListing(StringRef Text) {
 
 Error readTagListing(MemoryBuffer &Listing, CaptureSink &Sink) {
   std::string Storage;
-  ListingReader Reader(Listing, asUtf8(Listing.getBuffer(), Storage), Sink);
+  ListingReader Reader(Listing, decodeText(Listing.getBuffer(), Storage), Sink);
   if (Error Failure = Reader.survey())
     return Failure;
   Reader.deliver();

@@ -1,5 +1,5 @@
 #include "instrumenter/driver/CompilerWrapper.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
 #include "instrumenter/driver/Places.h"
 #include "instrumenter/driver/RuntimeLink.h"
 #include "instrumenter/driver/SourceBuild.h"

@@ -1,5 +1,5 @@
 #include "instrumenter/driver/Compilers.h"
-#include "formats/Archive.h"
+#include "formats/database/Archive.h"
 #include "instrumenter/driver/Process.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"

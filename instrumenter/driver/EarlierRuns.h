@@ -2,8 +2,8 @@
 #ifndef CT_INSTRUMENTER_DRIVER_EARLIERRUNS_H
 #define CT_INSTRUMENTER_DRIVER_EARLIERRUNS_H
 
-#include "formats/DatabaseWriter.h"
-#include "formats/ProjectSettings.h"
+#include "formats/configuration/ProjectSettings.h"
+#include "formats/database/DatabaseWriter.h"
 #include "llvm/ADT/ArrayRef.h"
 #include <map>
 #include <set>

@@ -1,5 +1,6 @@
 #include "instrumenter/driver/HeaderSearch.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
+#include "formats/support/Text.h"
 #include "instrumenter/source/LineMarkers.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -80,7 +81,7 @@ HeaderSearch describeSearch(StringRef Text, const std::string &Source,
     const std::string Content = expectedToOptional(readFile(File)).value_or("");
     bool InDirective = false;
     for (StringRef Line : split(Content, '\n')) {
-      if (InDirective || Line.ltrim("\xef\xbb\xbf \t").starts_with("#")) {
+      if (InDirective || withoutByteOrderMark(Line).ltrim(" \t").starts_with("#")) {
         forEachHeaderName(Line, [&](StringRef Name) {
           Note(Name, File);
           // No line marker names a file that is embedded.

@@ -1,5 +1,5 @@
 #include "instrumenter/driver/HostedRuntime.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/Archive.h"

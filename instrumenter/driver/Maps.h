@@ -2,8 +2,8 @@
 #ifndef CT_INSTRUMENTER_DRIVER_MAPS_H
 #define CT_INSTRUMENTER_DRIVER_MAPS_H
 
-#include "formats/ProjectSettings.h"
-#include "formats/WrapMap.h"
+#include "formats/configuration/ProjectSettings.h"
+#include "formats/configuration/WrapMap.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace ct {

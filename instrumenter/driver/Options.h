@@ -2,7 +2,7 @@
 #ifndef CT_INSTRUMENTER_DRIVER_OPTIONS_H
 #define CT_INSTRUMENTER_DRIVER_OPTIONS_H
 
-#include "formats/ProjectSettings.h"
+#include "formats/configuration/ProjectSettings.h"
 #include "instrumenter/driver/Process.h"
 #include "llvm/Support/CommandLine.h"
 #include <memory>

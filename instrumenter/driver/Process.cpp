@@ -1,5 +1,5 @@
 #include "instrumenter/driver/Process.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"

@@ -1,6 +1,6 @@
 #include "instrumenter/driver/RuntimeLink.h"
-#include "formats/FileLock.h"
-#include "formats/Files.h"
+#include "formats/support/FileLock.h"
+#include "formats/support/Files.h"
 #include "instrumenter/driver/HostedRuntime.h"
 #include "instrumenter/driver/Places.h"
 #include "instrumenter/driver/UnitTable.h"

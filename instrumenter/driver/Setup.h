@@ -2,8 +2,8 @@
 #ifndef CT_INSTRUMENTER_DRIVER_SETUP_H
 #define CT_INSTRUMENTER_DRIVER_SETUP_H
 
-#include "formats/DatabaseWriter.h"
-#include "formats/ProjectSettings.h"
+#include "formats/configuration/ProjectSettings.h"
+#include "formats/database/DatabaseWriter.h"
 #include "instrumenter/driver/Compilers.h"
 #include "instrumenter/driver/EarlierRuns.h"
 #include "instrumenter/driver/Maps.h"

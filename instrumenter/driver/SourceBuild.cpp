@@ -1,5 +1,5 @@
 #include "instrumenter/driver/SourceBuild.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
 #include "instrumenter/driver/GeneratedText.h"
 #include "instrumenter/driver/Unprobed.h"
 #include "instrumenter/driver/Verification.h"

@@ -1,5 +1,6 @@
 #include "instrumenter/driver/TreeJobs.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
+#include "formats/support/Text.h"
 #include "instrumenter/driver/GeneratedText.h"
 #include "instrumenter/driver/Options.h"
 #include "instrumenter/driver/Places.h"

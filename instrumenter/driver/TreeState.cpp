@@ -1,5 +1,5 @@
 #include "instrumenter/driver/TreeState.h"
-#include "formats/Archive.h"
+#include "formats/database/Archive.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"

@@ -1,5 +1,5 @@
 #include "instrumenter/driver/UnitSteps.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
 #include "instrumenter/driver/Places.h"
 #include "instrumenter/driver/UnitTable.h"
 #include "instrumenter/source/SourceMap.h"

@@ -2,7 +2,7 @@
 #ifndef CT_INSTRUMENTER_DRIVER_UNITTABLE_H
 #define CT_INSTRUMENTER_DRIVER_UNITTABLE_H
 
-#include "formats/ProjectSettings.h"
+#include "formats/configuration/ProjectSettings.h"
 #include "instrumenter/toolchain/CompilerFacts.h"
 #include <set>
 #include <string>

@@ -1,5 +1,5 @@
 #include "instrumenter/driver/Unprobed.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
 #include "instrumenter/driver/Places.h"
 #include "llvm/Support/xxhash.h"
 

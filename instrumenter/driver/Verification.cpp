@@ -1,5 +1,5 @@
 #include "instrumenter/driver/Verification.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
 #include "instrumenter/source/SourceMap.h"
 #include "instrumenter/source/Tokens.h"
 #include "instrumenter/verify/Differences.h"

@@ -2,7 +2,7 @@
 #ifndef CT_INSTRUMENTER_PLAN_COUNTGRAPH_H
 #define CT_INSTRUMENTER_PLAN_COUNTGRAPH_H
 
-#include "formats/UnitRecord.h"
+#include "formats/database/UnitRecord.h"
 #include "instrumenter/plan/Edit.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -20,7 +20,7 @@ struct ProbeGroup {
 
 class CountGraph {
 public:
-  /// Something that may have to be counted, such as the passes through a straight run.
+  /// Something that may have to be counted, such as the passes through a stretch.
   CountId add(uint32_t Function);
   /// `Size` counts whose probe is picked by an index at run time.
   CountId addGroup(uint32_t Function, uint32_t Size);

@@ -2,7 +2,7 @@
 #ifndef CT_INSTRUMENTER_PLAN_UNITPLAN_H
 #define CT_INSTRUMENTER_PLAN_UNITPLAN_H
 
-#include "formats/Diagnostic.h"
+#include "formats/support/Diagnostic.h"
 #include "instrumenter/plan/CountGraph.h"
 #include "instrumenter/plan/UnitRequest.h"
 

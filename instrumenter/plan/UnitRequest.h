@@ -2,8 +2,8 @@
 #ifndef CT_INSTRUMENTER_PLAN_UNITREQUEST_H
 #define CT_INSTRUMENTER_PLAN_UNITREQUEST_H
 
-#include "formats/FunctionSettings.h"
-#include "formats/WrapMap.h"
+#include "formats/configuration/FunctionSettings.h"
+#include "formats/configuration/WrapMap.h"
 #include "instrumenter/source/ProjectFiles.h"
 #include "instrumenter/toolchain/CompilerFacts.h"
 #include "llvm/ADT/StringRef.h"

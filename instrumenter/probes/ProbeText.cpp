@@ -1,5 +1,5 @@
 #include "instrumenter/probes/ProbeText.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
 #include "instrumenter/probes/FlagStore.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -128,11 +128,11 @@ static void findInOneExpression(const FunctionDecl &F, CountId Entry, Scope &In)
 
 static void findInBlock(const CompoundStmt &Block, change::Body Frame, Scope &In) {
   In.Locals = &Frame.States;
-  CountId Run = Frame.Entry;
+  CountId Stretch = Frame.Entry;
   if (In.measures(CoverageLevel::Statement)) {
-    StatementWalker(In).walkBody(Block, Run);
+    StatementWalker(In).walkBody(Block, Stretch);
     // The entry's probe has moved on to a statement, if the first run has one.
-    if (Run != NoCount && In.Unit.Plan.Counts.isPlaced(Run))
+    if (Stretch != NoCount && In.Unit.Plan.Counts.isPlaced(Stretch))
       Frame.Entry = NoCount;
   }
   In.Locals = nullptr;

@@ -36,49 +36,50 @@ static bool isCallSite(const CallExpr &Call, const SiteContext &Unit) {
            Call.isEvaluatable(Unit.Ast));
 }
 
-void ExpressionWalker::walk(const Stmt *S, CountId Run) {
+void ExpressionWalker::walk(const Stmt *S, CountId Stretch) {
   if (!S)
     return;
   llvm::SaveAndRestore Outer(DeparturesInStatement, Unit.Leaves.in(S));
-  visit(*S, Run);
+  visit(*S, Stretch);
 }
 
-void ExpressionWalker::walkOperands(const TestedExpression &Tested, CountId Run) {
+void ExpressionWalker::walkOperands(const TestedExpression &Tested, CountId Stretch) {
   // Only the first operand is sure to be evaluated.
   for (const Expr *Operand : Tested.Operands)
-    walk(Operand, std::exchange(Run, NoCount));
+    walk(Operand, std::exchange(Stretch, NoCount));
 }
 
-/// `Run` is given only while `S` is evaluated exactly once each time its statement begins.
-void ExpressionWalker::visit(const Stmt &S, CountId Run) {
+/// `Stretch` is given only while `S` is evaluated exactly once each time its statement begins.
+void ExpressionWalker::visit(const Stmt &S, CountId Stretch) {
   if (const auto *Block = dyn_cast<StmtExpr>(&S);
       Block && Unit.Text.isWritten(Block->getLParenLoc()))
     return WalkBlock(*Block->getSubStmt());
   if (const auto *Declaration = dyn_cast<DeclStmt>(&S))
-    return walkDeclaration(*Declaration, Run);
+    return walkDeclaration(*Declaration, Stretch);
   if (const auto *E = dyn_cast<Expr>(&S); E && isLogicalOperator(*E, Unit))
-    return walkDecision(*E, *E, DecisionKind::Expression, Run);
+    return walkDecision(*E, *E, DecisionKind::Expression, Stretch);
   if (const auto *Elvis = dyn_cast<BinaryConditionalOperator>(&S))
     return walkElvis(*Elvis);
   if (const auto *Choice = dyn_cast<ConditionalOperator>(&S)) {
-    walkDecision(*Choice->getCond(), *Choice, DecisionKind::Conditional, Run);
+    walkDecision(*Choice->getCond(), *Choice, DecisionKind::Conditional, Stretch);
     keepArmsConditional(*Choice);
     visit(*Choice->getTrueExpr(), NoCount);
     return visit(*Choice->getFalseExpr(), NoCount);
   }
   if (const auto *Call = dyn_cast<CallExpr>(&S))
     if (Unit.Request.CallCoverage && isCallSite(*Call, Unit))
-      recordCall(*Call, Run);
+      recordCall(*Call, Stretch);
 
   // An initialiser may be overridden, and a pack may have any length.
   const auto *Binary = dyn_cast<BinaryOperator>(&S);
   bool Once = isa<ParenExpr, CastExpr, UnaryOperator, BinaryOperator, CallExpr, MemberExpr,
                   ArraySubscriptExpr, ExprWithCleanups, ReturnStmt>(S) &&
               !(Binary && Binary->isLogicalOp());
-  forEachEvaluatedPart(S, Unit.Ast, [&](const Stmt &Part) { visit(Part, Once ? Run : NoCount); });
+  forEachEvaluatedPart(S, Unit.Ast,
+                       [&](const Stmt &Part) { visit(Part, Once ? Stretch : NoCount); });
 }
 
-void ExpressionWalker::walkDeclaration(const DeclStmt &Declaration, CountId Run) {
+void ExpressionWalker::walkDeclaration(const DeclStmt &Declaration, CountId Stretch) {
   llvm::SmallDenseMap<const Stmt *, const VarDecl *> Initialised;
   for (const Decl *D : Declaration.decls())
     if (const auto *Variable = dyn_cast<VarDecl>(D); Variable && Variable->getInit())
@@ -96,12 +97,12 @@ void ExpressionWalker::walkDeclaration(const DeclStmt &Declaration, CountId Run)
                          (Variable->getType().isConstQualified() || Variable->hasGlobalStorage());
     llvm::SaveAndRestore Guarded(In.In.MayBeConstant, In.In.MayBeConstant || MayBeConstant);
     llvm::SaveAndRestore Locals(In.Locals, MayBeConstant ? nullptr : In.Locals);
-    visit(Part, Variable && Variable->hasLocalStorage() && !MayBeConstant ? Run : NoCount);
+    visit(Part, Variable && Variable->hasLocalStorage() && !MayBeConstant ? Stretch : NoCount);
   });
 }
 
 void ExpressionWalker::walkDecision(const Expr &Tested, const Expr &Holder, DecisionKind Kind,
-                                    CountId Run) {
+                                    CountId Stretch) {
   auto TestsVector = [](const Stmt *S) {
     const auto *Choice = dyn_cast<ConditionalOperator>(S);
     return Choice && Choice->getCond()->getType()->isVectorType();
@@ -121,8 +122,8 @@ void ExpressionWalker::walkDecision(const Expr &Tested, const Expr &Holder, Deci
   In.edit(Parts.Where, Outcomes);
   std::vector<CountId> Taken =
       recordDecision(Parts, &Tested, Kind, Outcomes.OnTrue, Outcomes.OnFalse, In);
-  if (Run != NoCount && DeparturesInStatement == 0)
-    Unit.Plan.Counts.offerSum(Run, std::move(Taken));
+  if (Stretch != NoCount && DeparturesInStatement == 0)
+    Unit.Plan.Counts.offerSum(Stretch, std::move(Taken));
   for (const Expr *Operand : Parts.Operands)
     visit(*Operand, NoCount);
 }
@@ -186,7 +187,7 @@ bool ExpressionWalker::probeAfter(const Expr &E, CountId Probe) {
   return true;
 }
 
-void ExpressionWalker::recordCall(const CallExpr &Call, CountId Run) {
+void ExpressionWalker::recordCall(const CallExpr &Call, CountId Stretch) {
   Span Where = Unit.Text.span(Call);
   if (!In.measures(CoverageLevel::Statement) || In.isLeftOut(Where))
     return;
@@ -201,8 +202,8 @@ void ExpressionWalker::recordCall(const CallExpr &Call, CountId Run) {
       Risky.push_back(&E);
   });
 
-  CountId Made = Run;
-  if (!Risky.empty() || Run == NoCount || DeparturesInStatement != 1) {
+  CountId Made = Stretch;
+  if (!Risky.empty() || Stretch == NoCount || DeparturesInStatement != 1) {
     Made = In.newCount();
     bool Alone = Risky.size() == 1 && Risky[0]->IgnoreImpCasts()->isPRValue() &&
                  Risky[0] != Call.getCallee();

@@ -12,22 +12,22 @@ public:
   ExpressionWalker(Scope &In, std::function<void(const clang::CompoundStmt &)> WalkBlock)
       : In(In), Unit(In.Unit), WalkBlock(std::move(WalkBlock)) {}
 
-  /// Walks an expression, a declaration or a simple statement. If it begins `Run`, a count that
+  /// Walks an expression, a declaration or a simple statement. If it begins `Stretch`, a count that
   /// it is sure to share with that run is shared.
-  void walk(const clang::Stmt *S, CountId Run = NoCount);
+  void walk(const clang::Stmt *S, CountId Stretch = NoCount);
 
   /// Walks the operands of a test that the caller has recorded.
-  void walkOperands(const TestedExpression &Tested, CountId Run = NoCount);
+  void walkOperands(const TestedExpression &Tested, CountId Stretch = NoCount);
 
 private:
-  void walkDeclaration(const clang::DeclStmt &Declaration, CountId Run);
+  void walkDeclaration(const clang::DeclStmt &Declaration, CountId Stretch);
   void walkDecision(const clang::Expr &Tested, const clang::Expr &Holder, DecisionKind Kind,
-                    CountId Run);
+                    CountId Stretch);
   void keepArmsConditional(const clang::ConditionalOperator &Choice);
   void walkElvis(const clang::BinaryConditionalOperator &Elvis);
-  void recordCall(const clang::CallExpr &Call, CountId Run);
+  void recordCall(const clang::CallExpr &Call, CountId Stretch);
   bool probeAfter(const clang::Expr &E, CountId Probe);
-  void visit(const clang::Stmt &S, CountId Run);
+  void visit(const clang::Stmt &S, CountId Stretch);
 
   Scope &In;
   SiteContext &Unit;

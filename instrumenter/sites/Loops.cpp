@@ -22,9 +22,9 @@ bool StatementWalker::onlyFlags() const {
   return In.record().Probe == ProbeKind::Flag || In.record().Probe == ProbeKind::Bit;
 }
 
-StatementWalker::Enclosing StatementWalker::walkLoopBody(const Placed &Body, CountId Run) {
+StatementWalker::Enclosing StatementWalker::walkLoopBody(const Placed &Body, CountId Stretch) {
   Around.emplace_back();
-  Current = Run;
+  Current = Stretch;
   walk(Body);
   Enclosing Own = std::move(Around.back());
   Around.pop_back();
@@ -34,7 +34,7 @@ StatementWalker::Enclosing StatementWalker::walkLoopBody(const Placed &Body, Cou
 /// GCC and Clang disagree on which loop a break in a statement expression in a loop's head
 /// leaves, so it counts for both.
 void StatementWalker::walkLoopHead(llvm::function_ref<void()> Walk, Enclosing &Own) {
-  endRun();
+  endStretch();
   Around.emplace_back();
   Walk();
   Enclosing Head = std::move(Around.back());
@@ -85,10 +85,10 @@ void StatementWalker::walkLoop(const Placed &P) {
          .Body = Range->getBody(),
          .BeforeBody = Range->getRParenLoc()};
 
-  CountId Run = begin(P);
+  CountId Stretch = begin(P);
   Expressions.walk(L.Init);
   Placed Body = placeArm(*L.Body, L.BeforeBody);
-  CountId Round = newRunAt(Body), Exit = In.newCount();
+  CountId Round = newStretchAt(Body), Exit = In.newCount();
   Reachable = true;
   Enclosing Own = walkLoopBody(Body, Round);
 
@@ -107,35 +107,35 @@ void StatementWalker::walkLoop(const Placed &P) {
       Own);
   if (onlyFlags() && !Own.JumpedInto && !L.Range &&
       Unit.Leaves.in(L.Init) + Unit.Leaves.in(L.Variable) + Unit.Leaves.in(L.Test) == 0)
-    offerSum(Run, std::move(Tests));
+    offerSum(Stretch, std::move(Tests));
 
   if (Endless)
     return Own.Breaks.empty() ? jumpAway() : enter(NoCount);
   leaveLoop(P, L.Variable ? nullptr : L.Test, Exit, Own);
   if (declaresCleanup(L.Init, Unit.Ast) || declaresCleanup(L.Variable, Unit.Ast))
-    endRun();
+    endStretch();
 }
 
 void StatementWalker::walkDo(const Placed &P, const DoStmt &Do) {
-  CountId Run = begin(P);
+  CountId Stretch = begin(P);
   Placed Body = placeArm(*Do.getBody(), Do.getDoLoc());
   std::optional<bool> Literal = literalTruth(*Do.getCond());
   // `do { } while (0)` is a block that break and continue can leave.
   if (Literal && !*Literal) {
-    Enclosing Own = walkLoopBody(Body, Run);
+    Enclosing Own = walkLoopBody(Body, Stretch);
     if (Own.Continued || !Own.Breaks.empty())
       enter(NoCount);
     return;
   }
 
-  CountId Round = newRunAt(Body);
+  CountId Round = newStretchAt(Body);
   Reachable = true;
   Enclosing Own = walkLoopBody(Body, Round);
   CountId Again = In.newCount(), Exit = In.newCount();
   In.placeProbe(Again, Unit.Text.span(*Do.getCond()), change::Branch{Again, NoCount});
   walkLoopHead([&] { walkTest(Do, *Do.getCond(), nullptr, DecisionKind::Loop, Again, Exit); }, Own);
   if (onlyFlags() && !Own.JumpedInto)
-    offerSum(Run, {Round});
+    offerSum(Stretch, {Round});
   if (Literal)
     return Own.Breaks.empty() ? jumpAway() : enter(NoCount);
   leaveLoop(P, Do.getCond(), Exit, Own);

@@ -26,9 +26,9 @@ static bool runsCode(const DeclStmt &Declaration) {
 StatementWalker::StatementWalker(Scope &In)
     : In(In), Unit(In.Unit), Expressions(In, [this](const CompoundStmt &Block) {
         bool WasReachable = std::exchange(Reachable, true);
-        endRun();
+        endStretch();
         walkBlock(Block);
-        endRun();
+        endStretch();
         Reachable = WasReachable;
       }) {}
 
@@ -46,19 +46,19 @@ StatementWalker::Placed StatementWalker::placeArm(const Stmt &S, SourceLocation 
   return place(S, Unit.Text.end(After), /*InBlock=*/false);
 }
 
-void StatementWalker::enter(CountId Run) {
-  Current = Run;
+void StatementWalker::enter(CountId Stretch) {
+  Current = Stretch;
   Reachable = true;
 }
 
 void StatementWalker::jumpAway() {
-  endRun();
+  endStretch();
   Reachable = false;
 }
 
-void StatementWalker::offerSum(CountId Run, std::vector<CountId> Terms) {
-  if (Run != NoCount)
-    Unit.Plan.Counts.offerSum(Run, std::move(Terms));
+void StatementWalker::offerSum(CountId Stretch, std::vector<CountId> Terms) {
+  if (Stretch != NoCount)
+    Unit.Plan.Counts.offerSum(Stretch, std::move(Terms));
 }
 
 static change::ProbeBefore::Place formFor(const Stmt &S, bool InBlock, const SiteContext &Unit) {
@@ -70,19 +70,21 @@ static change::ProbeBefore::Place formFor(const Stmt &S, bool InBlock, const Sit
              : change::ProbeBefore::InBlock;
 }
 
-CountId StatementWalker::newRunAt(const Placed &Start) {
-  CountId Run = In.newCount();
-  In.placeProbe(Run, Start.Where, change::ProbeBefore{Run, formFor(Start.S, Start.InBlock, Unit)});
-  return Run;
+CountId StatementWalker::newStretchAt(const Placed &Start) {
+  CountId Stretch = In.newCount();
+  In.placeProbe(Stretch, Start.Where,
+                change::ProbeBefore{Stretch, formFor(Start.S, Start.InBlock, Unit)});
+  return Stretch;
 }
 
-/// Records the statement, and moves its run's probe up to it. Returns the run if it has one.
+/// Records the statement, and moves its stretch's probe up to it. Returns the stretch if it has
+/// one.
 CountId StatementWalker::begin(const Placed &P) {
   unsigned FirstToken = Unit.Text.afterAttributes(P.Where.Begin);
   if (In.isLeftOut({FirstToken, P.Where.End}))
     return Current;
   if (!Reachable) {
-    endRun();
+    endStretch();
     In.record().Statements.push_back({Unit.Map.locate(FirstToken), NoCount});
     return NoCount;
   }
@@ -120,7 +122,7 @@ void StatementWalker::walk(const Placed &P) {
     return walkTry(P, *Try);
   if (const auto *Declaration = dyn_cast<DeclStmt>(&S); Declaration && !runsCode(*Declaration)) {
     if (Unit.Leaves.in(Declaration))
-      endRun();
+      endStretch();
     return;
   }
   if (!isa<NullStmt>(S))
@@ -137,7 +139,7 @@ void StatementWalker::walkBlock(const CompoundStmt &Block) {
     CleansUp |= declaresCleanup(S, Unit.Ast);
   }
   if (CleansUp)
-    endRun();
+    endStretch();
 }
 
 void StatementWalker::walkSimple(const Placed &P) {
@@ -153,7 +155,7 @@ void StatementWalker::walkSimple(const Placed &P) {
       neverReturns(P.S))
     jumpAway();
   else if (Unit.Leaves.in(&P.S))
-    endRun();
+    endStretch();
 }
 
 void StatementWalker::walkLabel(const Placed &P, const LabelStmt &Label) {
@@ -186,14 +188,14 @@ std::vector<CountId> StatementWalker::walkTest(const Stmt &Holder, const Expr &T
 }
 
 void StatementWalker::walkIf(const Placed &P, const IfStmt &If) {
-  CountId Run = begin(P);
+  CountId Stretch = begin(P);
   Placed Then = If.isConsteval()
                     ? place(*If.getThen(), Unit.Text.begin(If.getThen()->getBeginLoc()), false)
                     : placeArm(*If.getThen(), If.getRParenLoc());
   std::optional<Placed> Else;
   if (If.getElse())
     Else.emplace(placeArm(*If.getElse(), If.getElseLoc()));
-  CountId OnTrue = newRunAt(Then), OnFalse = Else ? newRunAt(*Else) : In.newCount();
+  CountId OnTrue = newStretchAt(Then), OnFalse = Else ? newStretchAt(*Else) : In.newCount();
   if (!Else)
     In.placeProbe(OnFalse, Then.Where, change::AddElse{OnFalse});
 
@@ -205,7 +207,7 @@ void StatementWalker::walkIf(const Placed &P, const IfStmt &If) {
     Taken = walkTest(If, *If.getCond(), Variable, DecisionKind::If, OnTrue, OnFalse);
   if (!Unit.Leaves.in(If.getInit()) &&
       !(TestsAtRunTime && Unit.Leaves.in(Variable) + Unit.Leaves.in(If.getCond())))
-    offerSum(Run, std::move(Taken));
+    offerSum(Stretch, std::move(Taken));
 
   bool WasReachable = Reachable;
   Current = OnTrue;
@@ -215,11 +217,11 @@ void StatementWalker::walkIf(const Placed &P, const IfStmt &If) {
   Current = OnFalse;
   if (Else)
     walk(*Else);
-  // Where one arm has jumped away, the other's run goes on after the if.
+  // Where one arm has jumped away, the other's stretch goes on after the if.
   if (ThenGoesOn)
     enter(Reachable ? NoCount : AfterThen);
   if (declaresCleanup(If.getInit(), Unit.Ast) || declaresCleanup(Variable, Unit.Ast))
-    endRun();
+    endStretch();
 }
 
 void StatementWalker::walkTry(const Placed &P, const CXXTryStmt &Try) {
@@ -230,7 +232,7 @@ void StatementWalker::walkTry(const Placed &P, const CXXTryStmt &Try) {
     walkBody(*cast<CompoundStmt>(Try.getHandler(I)->getHandlerBlock()), NoCount);
     GoesOn |= Reachable;
   }
-  endRun();
+  endStretch();
   Reachable = GoesOn;
 }
 

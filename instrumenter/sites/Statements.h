@@ -1,7 +1,7 @@
-// Finds a body's statements and cuts them into straight runs.
+// Finds a body's statements and cuts them into stretches.
 //
-// A run is code that is entered only at its start and left only at its end. Its one probe stands
-// before its last statement, so it vouches only for what has begun:
+// A stretch is code that is entered only at its start and left only at its end. Its one probe
+// stands before its last statement, so it vouches only for what has begun:
 //     a = 1; b = 2; PROBE f();   c = 3; PROBE return;
 #ifndef CT_INSTRUMENTER_SITES_STATEMENTS_H
 #define CT_INSTRUMENTER_SITES_STATEMENTS_H
@@ -15,7 +15,7 @@ class StatementWalker {
 public:
   explicit StatementWalker(Scope &In);
 
-  /// Walks a function's block, whose first run is `Entry` if one is given.
+  /// Walks a function's block, whose first stretch is `Entry` if one is given.
   void walkBody(const clang::CompoundStmt &Body, CountId Entry);
 
 private:
@@ -54,16 +54,16 @@ private:
                                 const clang::DeclStmt *Variable, DecisionKind Kind, CountId OnTrue,
                                 CountId OnFalse);
   CountId begin(const Placed &P);
-  CountId newRunAt(const Placed &Start);
-  void enter(CountId Run);
-  void endRun() { Current = NoCount; }
+  CountId newStretchAt(const Placed &Start);
+  void enter(CountId Stretch);
+  void endStretch() { Current = NoCount; }
   void jumpAway();
-  void offerSum(CountId Run, std::vector<CountId> Terms);
+  void offerSum(CountId Stretch, std::vector<CountId> Terms);
 
   // Loops.cpp
   void walkLoop(const Placed &P);
   void walkDo(const Placed &P, const clang::DoStmt &Do);
-  Enclosing walkLoopBody(const Placed &Body, CountId Run);
+  Enclosing walkLoopBody(const Placed &Body, CountId Stretch);
   void walkLoopHead(llvm::function_ref<void()> Walk, Enclosing &Own);
   void leaveLoop(const Placed &P, const clang::Expr *Test, CountId Exit, const Enclosing &Own);
   bool onlyFlags() const;
@@ -76,7 +76,7 @@ private:
   SiteContext &Unit;
   ExpressionWalker Expressions;
   std::vector<Enclosing> Around;
-  CountId Current = NoCount; ///< The run that the next statement joins, if there is one.
+  CountId Current = NoCount; ///< The stretch that the next statement joins, if there is one.
   bool Reachable = true;     ///< False only where control certainly cannot be.
 };
 

@@ -22,7 +22,7 @@ static bool isConstant(const SwitchStmt &Switch, const SiteContext &Unit) {
 }
 
 void StatementWalker::walkSwitch(const Placed &P, const SwitchStmt &Switch) {
-  CountId Run = begin(P);
+  CountId Stretch = begin(P);
   const DeclStmt *Variable = Switch.getConditionVariableDeclStmt();
   const Stmt *Selector = Variable ? static_cast<const Stmt *>(Variable) : Switch.getCond();
   Span Where = Unit.Text.span(Variable ? Variable->getSingleDecl()->getSourceRange()
@@ -54,7 +54,7 @@ void StatementWalker::walkSwitch(const Placed &P, const SwitchStmt &Switch) {
   if (Unit.Leaves.in(Switch.getInit()) + Unit.Leaves.in(Variable) +
           Unit.Leaves.in(Switch.getCond()) ==
       0)
-    offerSum(Run, Arms);
+    offerSum(Stretch, Arms);
   if (!In.measures(CoverageLevel::Decision) || isConstant(Switch, Unit) || In.isLeftOut(Where))
     return;
   for (CountId Arm : Arms)
@@ -84,7 +84,7 @@ void StatementWalker::walkArm(const Placed &P, const SwitchCase &First) {
   unsigned AfterLabels = Unit.Text.end(Last->getColonLoc());
   bool FallenInto = Reachable;
   Placed Next = place(*Last->getSubStmt(), AfterLabels, P.InBlock || FallenInto);
-  CountId Taken = FallenInto ? In.newCount() : newRunAt(Next);
+  CountId Taken = FallenInto ? In.newCount() : newStretchAt(Next);
   if (FallenInto) {
     In.placeProbe(Taken, {P.Where.Begin, AfterLabels}, change::ProbeJumpsOnly{Taken});
     if (!P.InBlock)

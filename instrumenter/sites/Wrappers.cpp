@@ -1,5 +1,5 @@
 #include "instrumenter/sites/Wrappers.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
 #include "instrumenter/sites/Definitions.h"
 #include "clang/AST/DeclCXX.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -1,7 +1,7 @@
 // Every form becomes a macro whose name is as long as the form, even if it is read as nothing. So
 // a statement or an expression starts and ends where it did, and no probe parts a keyword from it.
 #include "instrumenter/source/Keywords.h"
-#include "formats/KeywordRule.h"
+#include "formats/configuration/KeywordRule.h"
 #include "instrumenter/source/Tokens.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"

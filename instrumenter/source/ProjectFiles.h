@@ -2,7 +2,7 @@
 #ifndef CT_INSTRUMENTER_SOURCE_PROJECTFILES_H
 #define CT_INSTRUMENTER_SOURCE_PROJECTFILES_H
 
-#include "formats/PathPattern.h"
+#include "formats/support/PathPattern.h"
 #include <functional>
 
 namespace ct {

@@ -1,5 +1,5 @@
 #include "instrumenter/source/SourceMap.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
 #include "instrumenter/source/Alignment.h"
 #include "instrumenter/source/Exemptions.h"
 #include "instrumenter/source/LineMarkers.h"

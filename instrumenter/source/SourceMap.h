@@ -2,8 +2,8 @@
 #ifndef CT_INSTRUMENTER_SOURCE_SOURCEMAP_H
 #define CT_INSTRUMENTER_SOURCE_SOURCEMAP_H
 
-#include "formats/Diagnostic.h"
-#include "formats/UnitRecord.h"
+#include "formats/database/UnitRecord.h"
+#include "formats/support/Diagnostic.h"
 #include "instrumenter/source/ProjectFiles.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"

@@ -1,6 +1,6 @@
 // SDCC's command line. It compiles one source at a time, and keeps the object and the listings
 // even when it links.
-#include "formats/Files.h"
+#include "formats/support/Files.h"
 #include "instrumenter/toolchain/GnuOptions.h"
 #include "instrumenter/toolchain/SdccDialect.h"
 #include "instrumenter/toolchain/Toolchain.h"

@@ -1,5 +1,5 @@
 #include "instrumenter/toolchain/Toolchain.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
 #include "instrumenter/toolchain/GnuOptions.h"
 #include "instrumenter/toolchain/TargetFacts.h"
 #include "llvm/ADT/STLExtras.h"

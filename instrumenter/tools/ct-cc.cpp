@@ -1,5 +1,5 @@
 // Stands in front of a compiler and instruments what it compiles.
-#include "formats/Files.h"
+#include "formats/support/Files.h"
 #include "instrumenter/driver/CompilerWrapper.h"
 #include "instrumenter/driver/FatalErrors.h"
 

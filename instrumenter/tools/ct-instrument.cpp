@@ -1,6 +1,7 @@
 // Writes instrumented copies of C and C++ sources.
-#include "formats/Files.h"
-#include "formats/ProjectFile.h"
+#include "formats/configuration/ProjectFile.h"
+#include "formats/support/Files.h"
+#include "formats/support/NumberOption.h"
 #include "instrumenter/driver/FatalErrors.h"
 #include "instrumenter/driver/Maps.h"
 #include "instrumenter/driver/Options.h"
@@ -38,8 +39,8 @@ int main(int Count, char **Values) {
                                 cl::value_desc("compiler"), Own);
   cl::opt<std::string> Build("p", cl::desc("Take sources and flags from its compile_commands.json"),
                              cl::value_desc("folder"), Own);
-  cl::opt<unsigned> Threads("j", cl::desc("Units at a time (default: one for each core)"),
-                            cl::value_desc("n"), cl::Prefix, Own);
+  ct::NumberOption<unsigned> Threads("j", cl::desc("Units at a time (default: one for each core)"),
+                                     cl::value_desc("n"), cl::Prefix, Own);
   cl::opt<bool> Init("init", cl::desc("Write a commented ct.yaml, and stop"), Own);
   cl::opt<std::string> Generate("generate",
                                 cl::desc("Only write the map and wrappers of a YAML description"),

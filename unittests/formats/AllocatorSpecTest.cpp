@@ -1,7 +1,7 @@
 // What the generated wrappers do is tested by running them, in system/test_allocators.py.
-#include "formats/AllocatorSpec.h"
+#include "formats/configuration/AllocatorSpec.h"
 
-#include "formats/allocators/Prototype.h"
+#include "formats/configuration/allocators/Prototype.h"
 #include "llvm/ADT/StringExtras.h"
 #include <gmock/gmock.h>
 

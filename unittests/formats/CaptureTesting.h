@@ -2,8 +2,8 @@
 #ifndef CT_UNITTESTS_FORMATS_CAPTURETESTING_H
 #define CT_UNITTESTS_FORMATS_CAPTURETESTING_H
 
-#include "formats/Files.h"
 #include "formats/capture/CaptureReader.h"
+#include "formats/support/Files.h"
 #include "runtime/include/ct_tags.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FileSystem.h"

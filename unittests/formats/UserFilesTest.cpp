@@ -1,8 +1,9 @@
 // The files that users write: maps, name maps and ct.yaml.
-#include "formats/Files.h"
-#include "formats/NameMap.h"
-#include "formats/ProjectFile.h"
-#include "formats/WrapMap.h"
+#include "formats/configuration/NameMap.h"
+#include "formats/configuration/ProjectFile.h"
+#include "formats/configuration/WrapMap.h"
+#include "formats/support/Files.h"
+#include "formats/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "gmock/gmock.h"
 

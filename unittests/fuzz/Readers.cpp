@@ -1,11 +1,11 @@
 // libFuzzer's way into each reader of files that come from outside. scripts/fuzz.sh builds it, and
 // CT_FUZZ names the reader.
 #include "analyzer/postmortem/PostMortem.h"
-#include "formats/NameMap.h"
-#include "formats/WrapMap.h"
 #include "formats/capture/CaptureReader.h"
 #include "formats/capture/Frame.h"
 #include "formats/capture/TagListing.h"
+#include "formats/configuration/NameMap.h"
+#include "formats/configuration/WrapMap.h"
 #include "llvm/ADT/StringSwitch.h"
 #include <cstdlib>
 

@@ -1,4 +1,4 @@
-#include "formats/ProjectFile.h"
+#include "formats/configuration/ProjectFile.h"
 #include "instrumenter/source/Dialect.h"
 #include "unittests/instrumenter/Snippet.h"
 #include "gmock/gmock.h"

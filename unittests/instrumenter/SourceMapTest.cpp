@@ -1,6 +1,6 @@
 // Each snippet goes through real preprocessors, which must all give the same answers.
 #include "instrumenter/source/SourceMap.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
 #include "instrumenter/source/Tokens.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"

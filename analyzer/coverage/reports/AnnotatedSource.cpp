@@ -1,6 +1,7 @@
 // The source, with a count beside each line and what is still missing below it.
 #include "analyzer/coverage/reports/Reports.h"
 #include "analyzer/text/Escape.h"
+#include "formats/support/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -1,6 +1,7 @@
 // The text that `gcov --stdout --branch-probabilities --branch-counts` writes.
 #include "analyzer/coverage/reports/Reports.h"
 #include "analyzer/text/Escape.h"
+#include "formats/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 

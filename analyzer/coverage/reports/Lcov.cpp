@@ -1,7 +1,7 @@
 // An lcov tracefile, with only the records that lcov 1.16 and 2.x both read.
 #include "analyzer/coverage/reports/Reports.h"
 #include "analyzer/text/Escape.h"
-#include "formats/Files.h"
+#include "formats/support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

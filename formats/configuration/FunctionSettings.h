@@ -1,0 +1,20 @@
+// How one function is to be instrumented.
+#ifndef CT_FORMATS_CONFIGURATION_FUNCTIONSETTINGS_H
+#define CT_FORMATS_CONFIGURATION_FUNCTIONSETTINGS_H
+
+#include "formats/database/UnitRecord.h"
+
+namespace ct {
+
+enum class CallEvents : uint8_t { Off, On, Switchable };
+
+struct FunctionSettings {
+  bool Excluded = false; ///< Gets no probes, no wrappers and no entry in the record.
+  CoverageLevel Level = CoverageLevel::Decision;
+  ProbeKind Probe = ProbeKind::Flag;
+  CallEvents Calls = CallEvents::Off;
+};
+
+} // namespace ct
+
+#endif

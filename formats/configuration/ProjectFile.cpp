@@ -1,0 +1,206 @@
+#include "formats/configuration/ProjectFile.h"
+#include "formats/configuration/KeywordRule.h"
+#include "formats/support/Files.h"
+#include "formats/support/Numbers.h"
+#include "formats/support/Yaml.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace ct {
+namespace {
+
+std::string scalar(const YAML::Node &Node) {
+  if (!Node.IsScalar() || StringRef(Node.Scalar()).trim().empty())
+    failAt(Node, "expected one value here");
+  return StringRef(Node.Scalar()).trim().str();
+}
+
+/// For a key that cannot do without a value. yaml-cpp gives an empty value the next line's place.
+void requireValue(const YAML::Node &Key, const YAML::Node &Value) {
+  if (oneOrMany(Value).empty())
+    failAt(Key, "'" + Key.Scalar() + "' has no value; give one or remove the key");
+}
+
+void checkRule(const YAML::Node &Rule, ArrayRef<StringRef> Keys) {
+  checkKeys(Rule, Keys);
+  for (const auto &Entry : Rule)
+    requireValue(Entry.first, Entry.second);
+  if (!Rule["path"] && !Rule["function"])
+    failAt(Rule, "say what this applies to, with 'path' or 'function'");
+}
+
+bool readSwitch(const YAML::Node &Node) {
+  Expected<bool> Value = parseSwitch(scalar(Node));
+  if (!Value)
+    failAt(Node, toString(Value.takeError()));
+  return *Value;
+}
+
+std::pair<uint32_t, uint32_t> readLines(const YAML::Node &Node) {
+  std::string Text = scalar(Node);
+  auto [From, To] = StringRef(Text).split('-');
+  uint32_t First = 0, Last = 0;
+  if (!parseNumberInto(From, First) ||
+      !parseNumberInto(StringRef(Text).contains('-') ? To : From, Last) || First == 0 ||
+      Last < First)
+    failAt(Node,
+           "'" + Text + "' is not a line or a range of lines; write 12, 12-20 or [12, 30-35]");
+  return {First, Last};
+}
+
+class Reader {
+public:
+  explicit Reader(StringRef Folder) : Folder(Folder) {}
+
+  ProjectSettings read(const YAML::Node &Root) const {
+    ProjectSettings Settings;
+    if (Root.IsNull())
+      return Settings;
+    if (Root.IsMap() && Root["version"] && scalar(Root["version"]) != "1")
+      failAt(Root["version"], "this release reads version 1 only");
+    SmallVector<StringRef, 32> Keys = {"version", "rules", "exemptions", "keywords"};
+    for (const Setting &S : allSettings())
+      Keys.push_back(S.key());
+    checkKeys(Root, Keys);
+
+    applySettings(Root, Settings);
+    for (const YAML::Node &Rule : oneOrMany(Root["rules"]))
+      Settings.Rules.push_back(readRule(Rule));
+    for (const YAML::Node &Rule : oneOrMany(Root["exemptions"]))
+      Settings.Exemptions.push_back(readExemption(Rule));
+    for (const YAML::Node &Keywords : oneOrMany(Root["keywords"]))
+      readKeywords(Keywords, Settings);
+    return Settings;
+  }
+
+private:
+  void applySettings(const YAML::Node &Map, ProjectSettings &Settings) const {
+    for (const auto &Entry : Map) {
+      const Setting *S = find_if(allSettings(), [&](const Setting &Candidate) {
+        return Candidate.key() == Entry.first.Scalar();
+      });
+      if (S == allSettings().end())
+        continue;
+      if (S->ListKey.empty())
+        requireValue(Entry.first, Entry.second);
+      if (S->ListKey.empty() && !Entry.second.IsScalar())
+        failAt(Entry.second, "'" + S->key() + "' takes one value");
+      for (const YAML::Node &Value : oneOrMany(Entry.second))
+        if (Error Failure = S->Apply(Settings, scalar(Value), Folder))
+          failAt(Value, toString(std::move(Failure)));
+    }
+  }
+
+  Selection readSelection(const YAML::Node &Rule) const {
+    Selection Where;
+    for (const YAML::Node &Path : oneOrMany(Rule["path"]))
+      Where.Paths.emplace_back(scalar(Path), Folder);
+    for (const YAML::Node &Function : oneOrMany(Rule["function"]))
+      Where.Functions.push_back(scalar(Function));
+    return Where;
+  }
+
+  FunctionRule readRule(const YAML::Node &Node) const {
+    checkRule(Node, {"path", "function", "coverage", "probe", "calls", "exclude"});
+    ProjectSettings Own;
+    applySettings(Node, Own);
+    FunctionRule Rule = Own.Defaults;
+    Rule.Where = readSelection(Node);
+    if (Node["exclude"])
+      Rule.Excluded = readSwitch(Node["exclude"]);
+    return Rule;
+  }
+
+  ExemptionRule readExemption(const YAML::Node &Node) const {
+    checkRule(Node, {"path", "function", "lines", "decisions-only", "reason"});
+    if (!Node["reason"])
+      failAt(Node, "an exemption needs a 'reason', which the reports show");
+    if (Node["lines"] && Node["function"])
+      failAt(Node, "give 'lines' with 'path', or 'function', but not both");
+    ExemptionRule Rule{readSelection(Node)};
+    for (const YAML::Node &Lines : oneOrMany(Node["lines"]))
+      Rule.Lines.push_back(readLines(Lines));
+    Rule.OnlyDecisions = Node["decisions-only"] && readSwitch(Node["decisions-only"]);
+    Rule.Reason = scalar(Node["reason"]);
+    return Rule;
+  }
+
+  static void readKeywords(const YAML::Node &Node, ProjectSettings &Settings) {
+    auto Add = [&](const YAML::Node &Keyword, const std::string &Meaning) {
+      std::string Name = scalar(Keyword);
+      if (Error Failure = parseKeywordRule(Name, Meaning).takeError())
+        failAt(Keyword, toString(std::move(Failure)));
+      if (Settings.Keywords.try_emplace(Name, Meaning).first->second != Meaning)
+        failAt(Keyword, "'" + Name + "' is given twice, with different meanings");
+    };
+    if (!Node.IsMap())
+      return Add(Node, "");
+    for (const auto &Entry : Node) {
+      if (!Entry.second.IsNull() && !Entry.second.IsScalar())
+        failAt(Entry.second, "expected the C to read for '" + scalar(Entry.first) +
+                                 "'; quote it if it starts with a bracket, and indent all "
+                                 "keywords alike");
+      Add(Entry.first, Entry.second.IsNull() ? "" : Entry.second.Scalar());
+    }
+  }
+
+  StringRef Folder;
+};
+
+} // namespace
+
+Expected<ProjectSettings> parseProjectFile(StringRef Text, StringRef Path) {
+  std::string Folder = realPath(sys::path::parent_path(Path));
+  ProjectSettings Settings;
+  if (Error Failure = readYaml(
+          Text, Path, [&](const YAML::Node &Root) { Settings = Reader(Folder).read(Root); }))
+    return Failure;
+  return Settings;
+}
+
+StringRef projectFileTemplate() {
+  return R"(# Settings of ct-cc and ct-instrument. Paths start from this folder.
+# An option on the command line overrides the key of the same name.
+version: 1
+
+coverage: decision  # none, function, statement, decision or mcdc
+probe: flag         # flag, bit, count, atomic or tag
+calls: false        # true sends function entry and exit, for timing; or switchable
+memory: false       # true tracks malloc, new and their kin
+
+# More allocators: a shipped RTOS, a ctrtosnamewrap.map or a description in YAML.
+#maps: [freertos]
+
+# Which files to instrument, written as in .gitignore. The default is all but system headers.
+#include: [src, drivers]
+#exclude: [third_party, "*_test.c"]
+
+# Other settings for some files or functions. A later rule overrides an earlier one.
+#rules:
+#  - path: src/control
+#    coverage: mcdc
+#  - function: [Reset_Handler, SystemInit]  # These run before RAM is ready.
+#    exclude: true
+
+# Code that no test can reach. Reports show it apart, and never as covered.
+#exemptions:
+#  - function: HardFault_Handler
+#    reason: Runs only after a hardware fault.
+#  - path: src/flash.c
+#    lines: 120-134
+#    reason: Needs a worn-out sector.
+
+# Macros whose expansions are not measured.
+#leave-out-macros: [assert, configASSERT]
+
+# Your compiler's own keywords, and what to read in their place.
+#keywords:
+#  __interrupt:
+#  __bit: unsigned char
+)";
+}
+
+} // namespace ct

@@ -1,0 +1,215 @@
+#include "formats/configuration/ProjectSettings.h"
+#include "formats/support/Files.h"
+#include "formats/support/Numbers.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace ct {
+
+bool Selection::holdsFile(const FileNames &File) const {
+  return Paths.empty() || matchesAny(Paths, File);
+}
+
+bool Selection::holdsFunction(StringRef Name) const {
+  return Functions.empty() ||
+         any_of(Functions, [&](const std::string &Pattern) { return matchesName(Pattern, Name); });
+}
+
+static bool isFilteredOut(const ProjectSettings &Settings, const FileNames &Path) {
+  return matchesAny(Settings.Exclude, Path) ||
+         (!Settings.Include.empty() && !matchesAny(Settings.Include, Path));
+}
+
+bool ProjectSettings::leavesOut(const FileNames &File) const {
+  return isFilteredOut(*this, File) && none_of(Rules, [&](const FunctionRule &Rule) {
+           return Rule.Excluded == false && Rule.Where.holdsFile(File);
+         });
+}
+
+bool ProjectSettings::asksFor(const FileNames &File) const {
+  auto PointsAt = [&](const PathPattern &P) {
+    return P.pointsAt(File.Real) || P.pointsAt(File.Reached);
+  };
+  return any_of(Include, PointsAt) || any_of(Rules, [&](const FunctionRule &Rule) {
+           return Rule.Excluded == false && any_of(Rule.Where.Paths, PointsAt);
+         });
+}
+
+FunctionSettings ProjectSettings::forFunction(const FileNames &File, StringRef Name) const {
+  FunctionSettings Result;
+  Result.Excluded = isFilteredOut(*this, File);
+  auto Apply = [&](const FunctionRule &Rule) {
+    Result.Excluded = Rule.Excluded.value_or(Result.Excluded);
+    Result.Level = Rule.Level.value_or(Result.Level);
+    Result.Probe = Rule.Probe.value_or(Result.Probe);
+    Result.Calls = Rule.Calls.value_or(Result.Calls);
+  };
+  Apply(Defaults);
+  for (const FunctionRule &Rule : Rules)
+    if (Rule.Where.holdsFunction(Name) && Rule.Where.holdsFile(File))
+      Apply(Rule);
+  return Result;
+}
+
+static std::vector<std::pair<uint32_t, uint32_t>>
+exemptedLines(const ExemptionRule &Rule, const UnitRecord &Unit, uint32_t File) {
+  std::vector<std::pair<uint32_t, uint32_t>> Lines = Rule.Lines;
+  if (!Lines.empty())
+    return Lines;
+  if (Rule.Where.Functions.empty())
+    return {{1, UINT32_MAX}};
+  for (const Function &F : Unit.Functions)
+    if (F.At.File == File && Rule.Where.holdsFunction(F.Name))
+      Lines.emplace_back(F.At.Line, F.EndLine);
+  return Lines;
+}
+
+std::vector<Exemption> ProjectSettings::exemptionsOf(const UnitRecord &Unit, StringRef UnitRoot,
+                                                     ArrayRef<std::string> ReachedAs) const {
+  std::vector<Exemption> Result;
+  for (const ExemptionRule &Rule : Exemptions)
+    for (uint32_t File = 0; File < Unit.Files.size(); ++File) {
+      const std::string Real = absolutePath(Unit.Files[File].Path, UnitRoot);
+      if (Rule.Where.holdsFile({Real, ReachedAs.empty() ? Real : ReachedAs[File]}))
+        for (auto [First, Last] : exemptedLines(Rule, Unit, File))
+          Result.push_back({File, First, Last, Rule.OnlyDecisions, Rule.Reason});
+    }
+  return Result;
+}
+
+Expected<bool> parseSwitch(StringRef Value) {
+  std::string Word = Value.lower();
+  if (is_contained({"true", "yes", "on", "1"}, StringRef(Word)))
+    return true;
+  if (is_contained({"false", "no", "off", "0"}, StringRef(Word)))
+    return false;
+  return createStringError("'" + Value + "' is neither true nor false");
+}
+
+namespace {
+
+using Settings = ProjectSettings;
+
+/// `Names` are in the order of the enumerators.
+template <typename Enum>
+Error choose(std::optional<Enum> &Choice, StringRef Value, ArrayRef<StringRef> Names) {
+  auto Name = find(Names, Value.lower());
+  if (Name == Names.end())
+    return createStringError("'" + Value + "' is not one of " + join(Names, ", "));
+  Choice = Enum(Name - Names.begin());
+  return Error::success();
+}
+
+Error setCoverage(Settings &S, StringRef Value, StringRef) {
+  return choose(S.Defaults.Level, Value, {"none", "function", "statement", "decision", "mcdc"});
+}
+
+Error setProbe(Settings &S, StringRef Value, StringRef) {
+  return choose(S.Defaults.Probe, Value, {"flag", "bit", "count", "atomic", "tag"});
+}
+
+Error setCalls(Settings &S, StringRef Value, StringRef) {
+  if (std::optional<bool> On = expectedToOptional(parseSwitch(Value)))
+    Value = *On ? "true" : "false";
+  return choose(S.Defaults.Calls, Value, {"false", "true", "switchable"});
+}
+
+Error setPart(Settings &S, StringRef Value, StringRef) {
+  auto [Part, Parts] = Value.split('/');
+  if (!parseNumberInto(Part, S.Part) || !parseNumberInto(Parts, S.Parts) || S.Part < 1 ||
+      S.Part > S.Parts)
+    return createStringError("'" + Value + "' is not K/N with K from 1 to N, such as 2/3");
+  return Error::success();
+}
+
+Error setCounterSection(Settings &S, StringRef Value, StringRef) {
+  if (!all_of(Value, [](char C) { return isAlnum(C) || StringRef("._$-").contains(C); }))
+    return createStringError("'" + Value + "' is not the name of a section, such as .noinit");
+  S.CounterSection = Value.str();
+  return Error::success();
+}
+
+template <auto Field> Error setSwitch(Settings &S, StringRef Value, StringRef) {
+  return parseSwitch(Value).moveInto(S.*Field);
+}
+
+template <std::string Settings::*Field>
+Error setPath(Settings &S, StringRef Value, StringRef Base) {
+  S.*Field = realPath(Value, Base);
+  return Error::success();
+}
+
+template <std::vector<PathPattern> Settings::*Field>
+Error addPattern(Settings &S, StringRef Value, StringRef Base) {
+  (S.*Field).emplace_back(Value, Base);
+  return Error::success();
+}
+
+Error setTarget(Settings &S, StringRef Value, StringRef) {
+  S.Target = Value.str();
+  return Error::success();
+}
+
+Error addMap(Settings &S, StringRef Value, StringRef Base) {
+  S.Maps.push_back({Value.str(), Base.str()});
+  return Error::success();
+}
+
+Error addMacro(Settings &S, StringRef Value, StringRef) {
+  if (!all_of(Value, [](char C) { return isAlnum(C) || C == '_'; }))
+    return createStringError("'" + Value + "' is not the name of one macro");
+  S.LeftOutMacros.push_back(Value.str());
+  return Error::success();
+}
+
+Error addCapture(Settings &S, StringRef Value, StringRef Base) {
+  S.SkipCovered.push_back(absolutePath(Value, Base));
+  return Error::success();
+}
+
+constexpr Setting Table[] = {
+    {"coverage", "level", "none, function, statement, decision (the default) or mcdc", setCoverage},
+    {"probe", "kind", "flag (the default), bit, count, atomic or tag", setProbe},
+    {"calls", "", "Send function entry and exit; --calls=switchable leaves them off until enabled",
+     setCalls},
+    {"memory", "", "Track malloc, new and their kin", setSwitch<&Settings::Memory>},
+    {"map", "file|rtos", "Also track the allocators of a map, a YAML description or a shipped RTOS",
+     addMap, "maps"},
+    {"include", "pattern", "Instrument only the files that match", addPattern<&Settings::Include>,
+     "include"},
+    {"exclude", "pattern", "Leave the files that match as they are", addPattern<&Settings::Exclude>,
+     "exclude"},
+    {"leave-out-macro", "name", "Do not measure what this macro expands to", addMacro,
+     "leave-out-macros"},
+    {"call-coverage", "", "Record whether each call was made", setSwitch<&Settings::CallCoverage>},
+    {"unique-cause", "", "Record what unique-cause MC/DC needs", setSwitch<&Settings::UniqueCause>},
+    {"strict", "", "Fail if a source or a function cannot be instrumented",
+     setSwitch<&Settings::Strict>},
+    {"verify", "", "Compare each object's symbols and start-up code with the original's",
+     setSwitch<&Settings::Verify>},
+    {"part", "K/N", "Probe only share K of N of the functions", setPart},
+    {"skip-covered", "capture", "Leave out the probes that this capture has hit", addCapture,
+     "skip-covered"},
+    {"counter-section", "name", "Put the counters in this section", setCounterSection},
+    {"unit-table", "", "List the units in a generated table instead of a linker section",
+     setSwitch<&Settings::UnitTable>},
+    {"bit-band", "", "Set each bit probe with one store to Cortex-M's bit-band alias",
+     setSwitch<&Settings::BitBand>},
+    {"code-in-ram", "", "The target runs from RAM, so switchable probes can be patched",
+     setSwitch<&Settings::CodeInRam>},
+    {"target", "triple", "Read the sources for this target instead of the compiler's", setTarget},
+    {"all-warnings", "", "Show the optimiser's warnings too, at the cost of a second compile",
+     setSwitch<&Settings::AllWarnings>},
+    {"link-runtime", "", "With =false, ct-cc adds no runtime to a link for Linux",
+     setSwitch<&Settings::LinkRuntime>},
+    {"db", "folder", "The site database (default: .ct)", setPath<&Settings::Database>},
+    {"root", "folder", "What the paths in reports start from", setPath<&Settings::Root>},
+};
+
+} // namespace
+
+ArrayRef<Setting> allSettings() { return Table; }
+
+} // namespace ct

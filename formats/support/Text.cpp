@@ -1,0 +1,56 @@
+#include "formats/support/Text.h"
+#include "formats/support/Files.h"
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+
+namespace ct {
+
+StringRef withoutByteOrderMark(StringRef Text) {
+  Text.consume_front("\xef\xbb\xbf");
+  return Text;
+}
+
+StringRef decodeText(StringRef Bytes, std::string &Storage) {
+  // Noise on a serial line makes the mark too, but not the zeros of ASCII in UTF-16.
+  const ArrayRef<char> Units(Bytes.data(), Bytes.size() & ~size_t(1));
+  if (hasUTF16ByteOrderMark(Units) && 8 * Bytes.count('\0') + 2 >= Units.size() &&
+      convertUTF16ToUTF8String(Units, Storage))
+    return Storage;
+  return withoutByteOrderMark(Bytes);
+}
+
+StringRef takeLine(StringRef &Rest) {
+  const StringRef Line = Rest.take_until([](char C) { return C == '\r' || C == '\n'; });
+  Rest = Rest.drop_front(Line.size());
+  if (!Rest.consume_front("\r\n"))
+    Rest = Rest.substr(1);
+  return Line;
+}
+
+std::vector<StringRef> splitLines(StringRef Text) {
+  std::vector<StringRef> Lines;
+  for (Text = withoutByteOrderMark(Text); !Text.empty();)
+    Lines.push_back(takeLine(Text));
+  return Lines;
+}
+
+Expected<std::string> readTextFile(StringRef Path, size_t Limit) {
+  uint64_t Size = 0;
+  if (!sys::fs::file_size(Path, Size) && Size > Limit)
+    return errorIn(Path, "it is larger than the limit of " + Twine(Limit >> 20) +
+                             " MiB; is it the right file?");
+  Expected<std::string> Bytes = readFile(Path);
+  if (!Bytes)
+    return Bytes;
+  std::string Storage, Lines;
+  StringRef Text = decodeText(*Bytes, Storage);
+  if (Text.contains('\0'))
+    return errorIn(Path, "it holds zero bytes, so it is not text; save it as UTF-8");
+  while (!Text.empty())
+    (Lines += takeLine(Text)) += '\n';
+  return Lines;
+}
+
+} // namespace ct
