@@ -4,44 +4,19 @@
 
 #include "analyzer/events/Recording.h"
 #include "formats/capture/CaptureSink.h"
+#include "formats/capture/EventTable.h"
 
 namespace ct {
 
 /// Index of a node in CallStacks' tree: a function, reached along one path in one task.
 using CallPathId = uint32_t;
 
-/// Each level takes in those before it.
-enum class Detail : uint8_t {
-  Tasks, ///< Tasks, interrupts, marks and faults; none of these needs a site.
-  Rtos,  ///< Memory too.
-  Function,
-  Source
-};
-
 struct Event {
-  enum Class : uint8_t {
-    TaskCreate,
-    TaskEnter,
-    TaskDelete,
-    TaskExit,
-    InterruptEnter,
-    InterruptExit,
-    Mark,
-    MarkValue,
-    Fault,
-    Lost,   ///< Events are missing here.
-    Damage, ///< Something could not be read, and may have been an event.
-    Allocate,
-    Free,
-    AllocatorError,
-    HeapEnd,
-    FunctionEnter,
-    FunctionExit,
-    FunctionResume,
-    Probe
-  };
+  using Class = EventKind;
+  using enum EventKind;
+
   Class Kind = Mark;
-  Moment At;
+  Moment At;               ///< And on which core.
   ContextId Task = NoTask; ///< Who sent it or, in a task or interrupt event, whom it is about.
   SiteId Site = ForeignSite;
   uint8_t Type = 0;    ///< An allocator's function type.
@@ -50,13 +25,8 @@ struct Event {
   uint64_t Value = 0; ///< Of a mark; an error code, sign-extended; or how many events were lost.
   BacktraceId Backtrace = NoBacktrace;
 
-  Detail detail() const {
-    if (Kind < Allocate)
-      return Detail::Tasks;
-    if (Kind < FunctionEnter)
-      return Detail::Rtos;
-    return Kind < Probe ? Detail::Function : Detail::Source;
-  }
+  const EventSpec &spec() const { return specOf(Kind); }
+  Detail detail() const { return spec().Level; }
 };
 
 /// One stay of a task, thread or interrupt on a processor.
@@ -65,6 +35,7 @@ struct Slice {
   uint64_t Begin = 0, End = 0;
   uint64_t RunTime = 0; ///< Without the interrupts on top of it.
   bool Whole = true;    ///< False if lost events or the end of the run cut it off.
+  uint32_t Core = 0;
 };
 
 struct FinishedCall {

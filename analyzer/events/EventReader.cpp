@@ -10,8 +10,6 @@ namespace ct {
 
 /// No context has this many in flight, so they are left over.
 constexpr size_t MostDataTags = 1 << 16;
-/// The class of a tag and the nibble after it.
-constexpr uint32_t SubclassMask = ~static_cast<uint32_t>(CT_TAG_SITE_MASK);
 
 EventReader::EventReader(const Project &Units, StringRef Program, NameMap Names)
     : Sites(Units, Events.Sites, Warnings), Tasks(Contexts, Warnings, std::move(Names)),
@@ -112,7 +110,7 @@ void EventReader::dataTag(uint64_t Value) {
   if (Own.Data.size() == MostDataTags)
     dropLeftOvers(Running.running());
   if (Own.Data.empty())
-    Own.Since = {Now.Time, Now.Position + 1, Now.Run};
+    Own.Since = {Now.Time, Now.Position + 1, Now.Run, Now.Core};
   Own.Data.push_back(Value);
 }
 
@@ -193,16 +191,44 @@ void EventReader::controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) {
       lostEvents(Operands[0]);
     return;
   }
+  const EventSpec *Spec = findEvent(Tag);
+  std::optional<size_t> Count = Spec ? Spec->dataTags(Tag) : std::nullopt;
+  if (Count && Spec->Kind == Event::OnCore) {
+    Now.Core = Tag & CT_TAG_SITE_MASK;
+    Running.selectCore(Now.Core);
+    return;
+  }
   setTime(Time);
   ++RunEvents;
   ++Events.Events;
   Running.advance(Now.Time);
-  bool IsFunction = Tag >= CT_TAG_FUNCTION_ENTER && Tag < CT_TAG_MARK;
-  if (!(IsFunction ? readFunction(Tag) : readOther(Tag)))
-    skipUnknown(Tag);
+  if (!Spec && isReservedTag(Tag))
+    return passOver(Tag);
+  if (!Count)
+    return skipSenseless(Tag);
+  if (Spec->Operand == TagOperand::OwnSite && !*Count)
+    return readFunction(Spec->Kind, Tag);
+  if (!popData(Tag, *Count))
+    return;
+  if (Spec->isScheduling())
+    readTask(Spec->Kind, Tag);
+  else if (Spec->Operand == TagOperand::Frames)
+    readBacktrace(Spec->Kind == Event::Fault);
+  else
+    readFields(*Spec, Tag);
 }
 
-void EventReader::skipUnknown(uint32_t Tag) {
+/// An event of a later version. It takes the data tags that its context has waiting.
+void EventReader::passOver(uint32_t Tag) {
+  unfinished(Running.running()).Data.clear();
+  if (UnknownKinds.insert(Tag >> CT_TAG_TYPE_SHIFT).second)
+    Warnings.add("unknown-event", Now,
+                 "events like control tag " + hex(Tag) +
+                     " are not known to this version, and are passed over",
+                 "to see them, use the tools that came with the runtime");
+}
+
+void EventReader::skipSenseless(uint32_t Tag) {
   Warnings.add("unknown-tag", Now, "control tag " + hex(Tag) + " means nothing, and is left out",
                "check the hook or wrapper that sent it, and that C and D are not swapped");
   send(newEvent(Event::Damage));
@@ -224,18 +250,15 @@ bool EventReader::unwindTo(SiteId Function, ContextId &Task) {
   return false;
 }
 
-bool EventReader::readFunction(uint32_t Tag) {
-  uint32_t Class = Tag & CT_TAG_CLASS_MASK, Number = Tag & ~CT_TAG_CLASS_MASK;
-  if (Number == CT_FOREIGN_SITE || Number > CT_TAG_SITE_MASK)
-    return false;
-  if (Wanted < (Class == CT_TAG_PROBE ? Detail::Source : Detail::Rtos))
-    return true;
-  SiteId Site = Sites.find(Number, Now);
+void EventReader::readFunction(Event::Class Kind, uint32_t Tag) {
+  if (Wanted < (Kind == Event::Probe ? Detail::Source : Detail::Rtos))
+    return;
+  SiteId Site = Sites.find(Tag & CT_TAG_SITE_MASK, Now);
   ContextId Task = Running.running();
   bool Listed = Wanted >= Detail::Function;
   // An entry or exit is sent while its own call is open.
-  switch (Class) {
-  case CT_TAG_FUNCTION_ENTER:
+  switch (Kind) {
+  case Event::FunctionEnter:
     if (!Calls.enter(Task, Site, Running.ownTime(Task)))
       Warnings.add("calls-too-deep", Now,
                    Twine(CallStacks::MostFrames) + " calls are open, and are taken to be over",
@@ -243,7 +266,7 @@ bool EventReader::readFunction(uint32_t Tag) {
     if (Listed)
       send({Event::FunctionEnter, Now, Task, Site});
     break;
-  case CT_TAG_FUNCTION_EXIT: {
+  case Event::FunctionExit: {
     bool IsOpen = Calls.isInnermost(Task, Site) || unwindTo(Site, Task);
     if (Listed)
       send({Event::FunctionExit, Now, Task, Site});
@@ -251,7 +274,7 @@ bool EventReader::readFunction(uint32_t Tag) {
       Calls.exit(Task, Running.ownTime(Task));
     break;
   }
-  case CT_TAG_FUNCTION_RESUME: {
+  case Event::FunctionResume: {
     size_t Depth = Calls.depth(Task);
     Calls.resume(Task, Site, Running.ownTime(Task));
     if (Listed && Calls.depth(Task) != Depth)
@@ -259,30 +282,8 @@ bool EventReader::readFunction(uint32_t Tag) {
     break;
   }
   default:
-    send({Event::Probe, Now, Task, Site});
+    send({Kind, Now, Task, Site});
   }
-  return true;
-}
-
-bool EventReader::readOther(uint32_t Tag) {
-  uint32_t Class = Tag & CT_TAG_CLASS_MASK, Subclass = Tag & SubclassMask;
-  if (Class == (CT_TAG_TASK_CREATE & CT_TAG_CLASS_MASK))
-    return readTask(Tag);
-  if (Class == CT_TAG_ALLOCATE && Subclass != Class)
-    readMemory(Event::Allocate, Tag);
-  else if (Class == CT_TAG_FREE && Subclass != Class)
-    readMemory(Event::Free, Tag);
-  else if (Subclass == CT_TAG_MEMORY_ERROR)
-    readMemory(Event::AllocatorError, Tag);
-  else if (Tag == CT_TAG_HEAP_END)
-    readMemory(Event::HeapEnd, Tag);
-  else if (Subclass == CT_TAG_MARK || Subclass == CT_TAG_MARK_VALUE)
-    readMark(Tag, Subclass == CT_TAG_MARK_VALUE);
-  else if (Subclass == CT_TAG_BACKTRACE || Subclass == CT_TAG_FAULT)
-    readBacktrace(Tag, Subclass == CT_TAG_FAULT);
-  else
-    return false;
-  return true;
 }
 
 /// `Words` holds four bytes each, the first byte highest and the last word first.
@@ -298,18 +299,10 @@ static std::string unpackName(ArrayRef<uint64_t> Words) {
   return Name;
 }
 
-bool EventReader::readTask(uint32_t Tag) {
-  uint32_t Subclass = Tag & SubclassMask, Form = Tag & 0xf0000, Low = Tag & 0xffff;
-  if (Subclass < CT_TAG_TASK_CREATE || Subclass > CT_TAG_ISR_EXIT)
-    return false;
-  // Event::Class lists these six in the order of their tags.
-  Event E = newEvent(Event::Class((Subclass - CT_TAG_TASK_CREATE) >> CT_TAG_TYPE_SHIFT));
-  bool IsInterrupt = E.Kind >= Event::InterruptEnter;
-  if (Form != CT_TAG_BY_NAME && !(Form == CT_TAG_BY_ID && !Low) && !(!Form && IsInterrupt))
-    return false;
-  if (!popData(Tag, Form == CT_TAG_BY_NAME ? Low + 2 : Form == CT_TAG_BY_ID))
-    return true;
-  uint64_t Id = Form ? Operands.back() : Low;
+void EventReader::readTask(Event::Class Kind, uint32_t Tag) {
+  Event E = newEvent(Kind);
+  bool Form = Tag & CT_TAG_FORM_MASK;
+  uint64_t Id = Form ? Operands.back() : Tag & CT_TAG_SITE_MASK;
   std::string Name = Form ? unpackName(ArrayRef(Operands).drop_back()) : "";
 
   if (E.Kind == Event::InterruptEnter) {
@@ -328,44 +321,48 @@ bool EventReader::readTask(uint32_t Tag) {
   else if (E.Kind == Event::TaskCreate && E.Task != Running.running())
     Calls.abandon(E.Task, Running.ownTime(E.Task)); // Those of an earlier life in its context.
   send(E);
-  return true;
 }
 
-void EventReader::readMemory(Event::Class Kind, uint32_t Tag) {
-  size_t Count = Kind == Event::HeapEnd ? 1 : Kind == Event::Free ? 2 : 3;
-  if (!popData(Tag, Count))
-    return;
-  Event E = newEvent(Kind);
-  if (Kind == Event::Allocate || Kind == Event::AllocatorError)
-    E.Backtrace = std::exchange(unfinished(E.Task).Backtrace, NoBacktrace);
-  if (Wanted < Detail::Rtos)
-    return;
-  Operands.resize(3);
-  E.Site = Sites.find(Tag & CT_TAG_SITE_MASK, Now);
-  E.Pointer = Operands[1];
-  E.Size = Operands[2];
-  if (Kind == Event::AllocatorError) {
-    E.Value = isUInt<32>(Operands[0]) ? SignExtend64<32>(Operands[0]) : Operands[0];
-  } else {
-    E.Heap = Operands[0];
-    E.Type = (Tag >> CT_TAG_TYPE_SHIFT) & 0xf;
+static void setField(Event &E, EventField Field, uint64_t Value) {
+  switch (Field) {
+  case EventField::Absent:
+    break;
+  case EventField::Heap:
+    E.Heap = Value;
+    break;
+  case EventField::Pointer:
+    E.Pointer = Value;
+    break;
+  case EventField::Size:
+    E.Size = Value;
+    break;
+  case EventField::Value:
+    E.Value = Value;
+    break;
+  case EventField::Code:
+    E.Value = isUInt<32>(Value) ? SignExtend64<32>(Value) : Value;
   }
+}
+
+/// Any event that needs no more than its row of the table.
+void EventReader::readFields(const EventSpec &Spec, uint32_t Tag) {
+  Event E = newEvent(Spec.Kind);
+  if (is_contained({Event::Allocate, Event::AllocatorError, Event::Mark, Event::MarkValue}, E.Kind))
+    E.Backtrace = std::exchange(unfinished(E.Task).Backtrace, NoBacktrace);
+  if (Wanted < Spec.Level)
+    return;
+  if (Spec.Operand == TagOperand::Number)
+    E.Number = Tag & CT_TAG_SITE_MASK;
+  else if (Spec.Operand != TagOperand::None)
+    E.Site = Sites.find(Tag & CT_TAG_SITE_MASK, Now);
+  if (Spec.Operand == TagOperand::TypedSite)
+    E.Type = (Tag >> CT_TAG_TYPE_SHIFT) & 0xf;
+  for (auto [Field, Value] : zip(Spec.Fields, Operands))
+    setField(E, Field, Value);
   send(E);
 }
 
-void EventReader::readMark(uint32_t Tag, bool HasValue) {
-  if (!popData(Tag, HasValue))
-    return;
-  Event E = newEvent(HasValue ? Event::MarkValue : Event::Mark);
-  E.Number = Tag & CT_TAG_SITE_MASK;
-  E.Value = HasValue ? Operands[0] : 0;
-  E.Backtrace = std::exchange(unfinished(E.Task).Backtrace, NoBacktrace);
-  send(E);
-}
-
-void EventReader::readBacktrace(uint32_t Tag, bool IsFault) {
-  if (!popData(Tag, Tag & CT_TAG_SITE_MASK))
-    return;
+void EventReader::readBacktrace(bool IsFault) {
   Event E = newEvent(Event::Fault);
   E.Backtrace = Backtraces.intern(Operands, IsFault, Now);
   if (!IsFault) {

@@ -7,6 +7,7 @@
 #include "analyzer/events/Processors.h"
 #include "analyzer/events/SiteTable.h"
 #include "analyzer/events/TaskLives.h"
+#include <set>
 
 namespace ct {
 
@@ -59,15 +60,13 @@ private:
   Event newEvent(Event::Class Kind) const { return {Kind, Now, Running.running()}; }
   void send(const Event &E);
 
-  /// Each returns false if the tag is none that it knows.
-  bool readFunction(uint32_t Tag);
-  bool readOther(uint32_t Tag);
-  bool readTask(uint32_t Tag);
-
-  void skipUnknown(uint32_t Tag);
-  void readMemory(Event::Class Kind, uint32_t Tag);
-  void readMark(uint32_t Tag, bool HasValue);
-  void readBacktrace(uint32_t Tag, bool IsFault);
+  void passOver(uint32_t Tag);
+  void skipSenseless(uint32_t Tag);
+  /// These find the event's data tags in Operands.
+  void readFunction(Event::Class Kind, uint32_t Tag);
+  void readTask(Event::Class Kind, uint32_t Tag);
+  void readBacktrace(bool IsFault);
+  void readFields(const EventSpec &Spec, uint32_t Tag);
 
   Recording Events;
   std::vector<Analysis *> Analyses;
@@ -88,6 +87,7 @@ private:
   double TickScale = 1;   ///< From this run's ticks to the recording's.
   std::vector<Unfinished> Pending;
   std::vector<uint64_t> Operands; ///< Of the event being read, in the order sent.
+  std::set<uint32_t> UnknownKinds;
 };
 
 } // namespace ct

@@ -20,7 +20,7 @@ void Processors::endSlice(ContextId Id, bool Whole) {
   if (Id >= Clocks.size() || !Clocks[Id].On)
     return;
   Clock &C = Clocks[Id];
-  Slice Ended{Id, C.Begin, C.On->Time, C.OwnTime - C.OwnTimeAtBegin, Whole};
+  Slice Ended{Id, C.Begin, C.On->Time, C.OwnTime - C.OwnTimeAtBegin, Whole, C.On->Core};
   C.On = nullptr;
   for (Analysis *A : Analyses)
     A->sliceEnded(Ended);
@@ -44,11 +44,24 @@ void Processors::selectThread(uint64_t Id, StringRef Name) {
   auto [Entry, IsNew] = Threads.try_emplace(Id);
   Now = &Entry->second;
   if (IsNew) {
+    Now->IsThread = true;
     Now->Idle = Now->Task = Contexts.nextLife(Context::Thread, Id, "");
     settle(*Now);
   }
   if (!Name.empty() && Contexts[Now->Idle].Name != Name)
     Contexts[Now->Idle].Name = Name;
+}
+
+void Processors::selectCore(uint32_t Core) {
+  auto [Entry, IsNew] = Cores.try_emplace(Core);
+  Now = &Entry->second;
+  if (!IsNew)
+    return;
+  Now->Core = Core;
+  Now->Idle = Now->Task =
+      Contexts.nextLife(Context::Outside, Core, "(no task on core " + std::to_string(Core) + ")");
+  Clocks.resize(Contexts.size());
+  settle(*Now);
 }
 
 void Processors::leaveTask(Processor &On, bool Whole) {
@@ -152,13 +165,14 @@ void Processors::endRun() {
     leaveTask(On, /*Whole=*/false);
     endSlice(On.Idle, /*Whole=*/true);
   };
-  Stop(Target);
+  for (auto &Entry : Cores)
+    Stop(Entry.second);
   for (auto &Entry : Threads)
     Stop(Entry.second);
   Threads.clear();
   InterruptLevels.clear();
-  Target = {};
-  Now = &Target;
+  Cores.clear();
+  Now = &Cores[0];
 }
 
 } // namespace ct

@@ -1,4 +1,4 @@
-// Who has the processor, and how much time each context has had. A target has one processor;
+// Who has the processor, and how much time each context has had. Each core is a processor;
 // each thread of a hosted program counts as one of its own.
 #ifndef CT_ANALYZER_EVENTS_PROCESSORS_H
 #define CT_ANALYZER_EVENTS_PROCESSORS_H
@@ -20,12 +20,14 @@ public:
   void endRun();
   /// The events that follow are this thread's.
   void selectThread(uint64_t Id, llvm::StringRef Name);
+  /// The events that follow are this core's.
+  void selectCore(uint32_t Core);
 
   /// The innermost interrupt, or else the task.
   ContextId running() const { return Now->Running; }
   /// The two that ran before it, the later first.
   llvm::ArrayRef<ContextId> ranBefore() const { return Now->RanBefore; }
-  bool onThread() const { return Now != &Target; }
+  bool onThread() const { return Now->IsThread; }
   /// The time of this processor's last event, or 0.
   uint64_t time() const { return Now->Time; }
   /// Stands still while the context is switched out or interrupted.
@@ -56,6 +58,8 @@ private:
     std::array<ContextId, 2> RanBefore{};
     ContextId Charged = NoTask; ///< Who had the time since the last event.
     uint64_t Time = 0;
+    uint32_t Core = 0;
+    bool IsThread = false;
     bool Started = false;
     bool LostEvents = false;
   };
@@ -77,9 +81,8 @@ private:
   WarningLog &Warnings;
   const std::vector<Analysis *> &Analyses;
   std::vector<Clock> Clocks{UnknownTask + 1};
-  Processor Target;
-  std::map<uint64_t, Processor> Threads;
-  Processor *Now = &Target;
+  std::map<uint64_t, Processor> Cores, Threads;
+  Processor *Now = &Cores[0];
   /// By number. An interrupt on top of another of its number has a context of its own.
   std::unordered_map<uint64_t, llvm::SmallVector<ContextId, 1>> InterruptLevels;
 };

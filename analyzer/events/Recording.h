@@ -26,6 +26,7 @@ struct Moment {
   uint64_t Time = 0;
   uint64_t Position = 0; ///< A listing's line, else the event's number.
   uint32_t Run = 0;      ///< Index into Recording::Runs.
+  uint32_t Core = 0;
 };
 
 /// Something with a call stack of its own. A task ID that is used again gives a new one.

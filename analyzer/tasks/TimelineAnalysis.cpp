@@ -8,7 +8,7 @@ namespace ct {
 constexpr size_t MostNotesOfAKind = 2000;
 
 void TimelineAnalysis::event(const Event &E) {
-  if (E.Kind < Event::Mark || E.Kind > Event::Lost)
+  if (!llvm::is_contained({Event::Mark, Event::MarkValue, Event::Fault, Event::Lost}, E.Kind))
     return;
   TimelineNote Note{TimelineNote::Mark, E.Task, E.At, E.Number, std::nullopt, E.Backtrace};
   if (E.Kind == Event::Fault || E.Kind == Event::Lost)

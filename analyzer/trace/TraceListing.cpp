@@ -13,7 +13,7 @@ void TraceListing::event(const Event &E) {
   Line.IsTrigger = Waiting && Window->Fires(E) && ++Occurrences == Window->Occurrence;
   if (!Line.IsTrigger && !Filter.wants(E))
     return;
-  if (Filter.level() >= Detail::Function && E.Kind > Event::InterruptExit) {
+  if (Filter.level() >= Detail::Function && !E.spec().isScheduling()) {
     size_t Depth = Reader.calls().depth(E.Task);
     Line.Depth = Depth - (Depth && E.detail() == Detail::Function);
   }

@@ -9,30 +9,6 @@ using namespace llvm;
 
 namespace ct {
 
-static StringRef kindName(Event::Class Kind) {
-  static constexpr StringLiteral Names[] = {"task-create",
-                                            "task-enter",
-                                            "task-delete",
-                                            "task-exit",
-                                            "interrupt-enter",
-                                            "interrupt-exit",
-                                            "mark",
-                                            "mark",
-                                            "fault",
-                                            "lost",
-                                            "damage",
-                                            "allocate",
-                                            "free",
-                                            "allocator-error",
-                                            "heap-end",
-                                            "function-enter",
-                                            "function-exit",
-                                            "function-resume",
-                                            "probe"};
-  static_assert(std::size(Names) == Event::Probe + 1);
-  return Names[Kind];
-}
-
 std::string describe(const Event &E, const EventReader &Reader) {
   const Site &Where = Reader.recording().Sites[E.Site];
   auto Call = [&](StringRef Otherwise) {
@@ -82,8 +58,9 @@ std::string describe(const Event &E, const EventReader &Reader) {
     return "longjmp to " + Where.Function;
   case Event::Probe:
     return Where.What.empty() ? "in " + Where.Function : Where.What;
+  default:
+    return E.spec().Name.str();
   }
-  llvm_unreachable("every kind is described above");
 }
 
 namespace {
@@ -144,8 +121,9 @@ private:
   void writeFields(const TraceLine &Line) {
     const Recording &Events = Reader.recording();
     const Event &E = Line.What;
-    Json.attribute("kind", kindName(E.Kind));
+    Json.attribute("kind", E.spec().Name);
     Json.moment(E.At);
+    Json.attribute("core", E.At.Core);
     Json.task("task", E.Task);
     Json.attribute("task_id", Events.Contexts[E.Task].Id);
     Json.attribute("depth", Line.Depth);
@@ -188,7 +166,7 @@ public:
     const Event &E = Line.What;
     const Site &Where = Events.Sites[E.Site];
     writeCsvRow(Out, {ticksCell(Events, E.At.Time), utostr(E.At.Position),
-                      Events.Contexts[E.Task].label(), kindName(E.Kind).str(), utostr(Line.Depth),
+                      Events.Contexts[E.Task].label(), E.spec().Name.str(), utostr(Line.Depth),
                       E.Site == ForeignSite ? "" : Where.Function, Where.File,
                       Where.Line ? utostr(Where.Line) : "",
                       E.detail() == Detail::Function ? "" : describe(E, Reader)});

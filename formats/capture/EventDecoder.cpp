@@ -69,9 +69,13 @@ private:
   void deliverNames(uint32_t UpToBlock);
 
   void select(const StreamCursor &Cursor) {
-    if (Selected != &Cursor && (Cursor.Id || Cursor.Stream->Thread))
-      Sink.thread(Cursor.Stream->Thread.value_or(Cursor.Id), Cursor.Stream->ThreadName);
-    Selected = &Cursor;
+    if (std::exchange(Selected, &Cursor) == &Cursor)
+      return;
+    const EventStream &Stream = *Cursor.Stream;
+    if (Stream.Core)
+      Sink.controlTag(CT_TAG_CORE | uint16_t(*Stream.Core), Cursor.Time, Position);
+    else if (Cursor.Id || Stream.Thread)
+      Sink.thread(Stream.Thread.value_or(Cursor.Id), Stream.ThreadName);
   }
   void lose(const StreamCursor &Cursor, uint64_t Count) {
     select(Cursor);
@@ -154,9 +158,17 @@ bool Decoder::decodeRecord(StreamCursor &Cursor) {
       lose(Cursor, Lost);
     return false;
   }
-  uint32_t Tag = In.rotatedTag();
+  uint32_t Tag = 0;
+  uint64_t Count = Kind - CT_OTHER_EVENT;
+  if (Kind == CT_OTHER_EXTRA) {
+    uint64_t Extra = In.number();
+    Tag = CT_TAG_EXTRA | (Extra >> CT_EXTRA_COUNT_BITS & CT_TAG_SITE_MASK);
+    Count = Extra % (1 << CT_EXTRA_COUNT_BITS);
+  } else {
+    Tag = In.rotatedTag();
+  }
   Data.clear();
-  while (Data.size() < Kind - CT_OTHER_EVENT && !In.Broken)
+  while (Data.size() < Count && !In.Broken)
     Data.push_back(In.number());
   send(Cursor, Tag, Data);
   return false;

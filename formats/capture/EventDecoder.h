@@ -21,6 +21,7 @@ struct EventStream {
   std::deque<EventBlock> Blocks; ///< By rising number.
   std::optional<uint64_t> Thread;
   llvm::StringRef ThreadName;
+  std::optional<uint32_t> Core;
 };
 
 struct KeptName {

@@ -113,6 +113,12 @@ bool Delivery::take(const Frame &Next) {
     }
     return Thread.has_value();
   }
+  case CT_FRAME_CORE: {
+    auto Core = Format.take<ct_core_frame>(Rest);
+    if (Core)
+      Gathered.Events.Streams[Core->stream].Core = Core->core;
+    return Core.has_value();
+  }
   case CT_FRAME_MODULE: {
     auto Module = Format.take<ct_module_frame>(Rest);
     if (Module)

@@ -3,6 +3,10 @@
 #ifndef CT_TAGS_H
 #define CT_TAGS_H
 
+/* All control tags lie between these two, those of later versions too. */
+#define CT_TAG_FIRST 0x20000000UL
+#define CT_TAG_LAST 0x3fffffffUL
+
 #define CT_TAG_CLASS_MASK 0xff000000UL
 #define CT_TAG_TYPE_SHIFT 20
 #define CT_TAG_SITE_MASK 0x000fffffUL
@@ -48,8 +52,16 @@
 #define CT_TAG_TASK_EXIT 0x2a400000UL
 #define CT_TAG_ISR_ENTER 0x2a500000UL
 #define CT_TAG_ISR_EXIT 0x2a600000UL
+#define CT_TAG_FORM_MASK 0x000f0000UL
 #define CT_TAG_BY_ID 0x00010000UL   /* task ID */
 #define CT_TAG_BY_NAME 0x00020000UL /* name words, last first; task ID */
+
+/* Class | core: the tags that follow are from this core. Until one is sent, they are from core 0.
+ */
+#define CT_TAG_CORE 0x2af00000UL
+
+/* Class | kind: how a reader hands on a CT_OTHER_EXTRA record that it does not know. */
+#define CT_TAG_EXTRA 0x3ff00000UL
 
 #define CT_TAG_LOST 0x2b000000UL     /* number of events dropped here */
 #define CT_TAG_HEAP_END 0x2c000000UL /* heap ID: the pool was deleted, and its blocks with it */

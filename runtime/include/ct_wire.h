@@ -74,7 +74,7 @@ struct ct_unit_frame {
 /* Then records, of which the first is a SYNC. */
 #define CT_FRAME_EVENTS 4
 struct ct_events_frame {
-  uint32_t stream; /* 0 on a target; otherwise one for each thread */
+  uint32_t stream; /* 0 on a target with one core; otherwise one for each core or thread */
   uint32_t block;  /* counts from 0 in each stream */
 };
 
@@ -126,6 +126,12 @@ struct ct_live_events {
   struct ct_events_frame frame;
 };
 
+/* A stream holds a core's events, and not a thread's. */
+#define CT_FRAME_CORE 12
+struct ct_core_frame {
+  uint32_t stream, core;
+};
+
 /* A record is numbers of seven bits a byte, lowest first, the top bit set in all bytes but the
    last. The first is (ticks since the record before << CT_OP_BITS | op). "^" marks a number that
    is XORed with the last of its sort since the SYNC. */
@@ -141,7 +147,9 @@ struct ct_live_events {
 #define CT_OP_OTHER 7    /* one of these, then its numbers: */
 #define CT_OTHER_SYNC 0  /* the time's high and low 32 bits; events lost just before */
 #define CT_OTHER_ORDER 1 /* ^n: what follows comes nth, from 0, among all streams' ORDERs */
-#define CT_OTHER_EVENT 2 /* plus the number of data tags: the rotated tag; the data tags */
+#define CT_OTHER_EXTRA 2 /* kind << CT_EXTRA_COUNT_BITS | n; n numbers. For later kinds */
+#define CT_OTHER_EVENT 2 /* plus the number of data tags, 1 or more: the rotated tag; the data */
+#define CT_EXTRA_COUNT_BITS 3
 #define CT_TAG_ROTATION 12
 
 #endif

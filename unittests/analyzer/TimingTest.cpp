@@ -113,6 +113,30 @@ TEST_F(Timing, BadTagsAreReportedAndReadingGoesOn) {
   EXPECT_THAT(tasks(), ElementsAre("a 1x 10"));
 }
 
+TEST_F(Timing, EventOfALaterVersionIsNoDamage) {
+  task(0, Enter, 1, 'a');
+  at(1, 0x2d100000, {5, 6});
+  at(2, 0x2d100001, {7});
+  task(10, Exit, 1, 'a');
+  Reader.endRun();
+  EXPECT_THAT(warnings(), ElementsAre("unknown-event@2"));
+  EXPECT_TRUE(Reader.recording().Complete);
+  EXPECT_THAT(tasks(), ElementsAre("a 1x 10"));
+}
+
+TEST_F(Timing, EachCoreRunsATaskOfItsOwn) {
+  task(0, Enter, 1, 'a');
+  at(2, CT_TAG_CORE | 1);
+  task(2, Enter, 2, 'b');
+  task(9, Exit, 2, 'b');
+  EXPECT_EQ(Reader.now().Core, 1U);
+  at(8, CT_TAG_CORE);
+  task(8, Exit, 1, 'a');
+  Reader.endRun();
+  EXPECT_THAT(warnings(), IsEmpty());
+  EXPECT_THAT(tasks(), testing::IsSupersetOf({"a 1x 8", "b 1x 7"}));
+}
+
 TEST_F(Timing, WarningsOfOneKindAreCounted) {
   for (int Round = 0; Round < 500; ++Round)
     next(0x77000000);
