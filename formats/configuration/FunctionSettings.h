@@ -9,10 +9,11 @@ namespace ct {
 enum class CallEvents : uint8_t { Off, On, Switchable };
 
 struct FunctionSettings {
-  bool Excluded = false; ///< Gets no probes, no wrappers and no entry in the record.
+  bool Excluded = false; ///< Gets no probes and no wrappers.
   CoverageLevel Level = CoverageLevel::Decision;
   ProbeKind Probe = ProbeKind::Flag;
   CallEvents Calls = CallEvents::Off;
+  bool IsOurs = false; ///< It is excluded as a part of the runtime, which no report mentions.
 };
 
 } // namespace ct

@@ -30,6 +30,8 @@ Error readSource(StringRef Folder, StringRef IndexPath, SiteDatabase &Database) 
     auto &List = Build.State == UnitBuild::Current   ? Database.Units
                  : Build.State == UnitBuild::Earlier ? Database.EarlierBuilds
                                                      : Database.Dormant;
+    if (Build.State == UnitBuild::Outdated)
+      Database.Stale[Unit->PlanStamp] = {Unit->Source, Unit->Source};
     List.push_back(std::move(*Unit));
   }
   return Error::success();
@@ -73,11 +75,15 @@ void setStaleUnitsAside(SiteDatabase &Database) {
   bool HasSources = holdsASource(Database, Database.Root);
   StringMap<uint64_t> Disputed = disputedFiles(Database);
   makeDormant(Database, Database.Units, [&](const UnitRecord &Unit) {
-    return (HasSources && !hasSource(Unit, Database.Root) && Unit.Source != StreamedSource) ||
-           any_of(Unit.Files, [&](const SourceFile &File) {
-             auto Present = Disputed.find(File.Path);
-             return Present != Disputed.end() && Present->second != File.Hash;
-           });
+    const auto Changed = find_if(Unit.Files, [&](const SourceFile &File) {
+      auto Present = Disputed.find(File.Path);
+      return Present != Disputed.end() && Present->second != File.Hash;
+    });
+    if (HasSources && !hasSource(Unit, Database.Root) && Unit.Source != StreamedSource)
+      Database.Stale[Unit.PlanStamp] = {Unit.Source};
+    else if (Changed != Unit.Files.end())
+      Database.Stale[Unit.PlanStamp] = {Unit.Source, Changed->Path};
+    return Database.Stale.count(Unit.PlanStamp);
   });
   std::set<uint64_t> Plans;
   for (const UnitRecord &Unit : Database.Units)

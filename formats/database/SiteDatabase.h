@@ -5,8 +5,15 @@
 #include "formats/database/UnitRecord.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
+#include <map>
 
 namespace ct {
+
+/// A unit that was built from other text than there is now.
+struct StaleUnit {
+  std::string Source;
+  std::string ChangedFile; ///< Empty if the source is gone.
+};
 
 struct SiteDatabase {
   std::string Root; ///< The project's root, absolute.
@@ -16,6 +23,7 @@ struct SiteDatabase {
   std::vector<UnitRecord> EarlierBuilds;
   /// Units that a report shows only if a capture holds them, such as those whose source is gone.
   std::vector<UnitRecord> Dormant;
+  std::map<uint64_t, StaleUnit> Stale; ///< Of those, by PlanStamp.
 };
 
 llvm::Expected<SiteDatabase> readSiteDatabase(llvm::StringRef Folder);

@@ -9,10 +9,11 @@ namespace ct {
 static void transfer(Archive &IO, SourceFile &F) { IO(F.Path, F.Hash); }
 static void transfer(Archive &IO, Location &L) { IO(L.File, L.Line, L.Column); }
 static void transfer(Archive &IO, Tally &T) { IO(T.Kind, T.Slot, T.Terms); }
-static void transfer(Archive &IO, Statement &S) { IO(S.At, S.Began); }
+static void transfer(Archive &IO, Statement &S) { IO(S.At, S.Began); IO.added(S.Dead); }
 static void transfer(Archive &IO, Outcome &O) { IO(O.Label, O.At, O.Taken); }
 static void transfer(Archive &IO, DecisionPath &P) { IO(P.Values, P.Result, P.Taken); }
-static void transfer(Archive &IO, CallSite &C) { IO(C.At, C.Callee, C.Made); }
+static void transfer(Archive &IO, CallSite &C) { IO(C.At, C.Callee, C.Made); IO.added(C.Dead); }
+static void transfer(Archive &IO, Omission &O) { IO(O.Path, O.IsExcluded, O.Count, O.FirstNames); }
 static void transfer(Archive &IO, Skip &S) { IO(S.At, S.What, S.Reason); }
 static void transfer(Archive &IO, ErrorName &E) { IO(E.Code, E.Type, E.Name); }
 
@@ -22,11 +23,13 @@ static void transfer(Archive &IO, Condition &C) {
 
 static void transfer(Archive &IO, Decision &D) {
   IO(D.Kind, D.At, D.Text, D.Outcomes, D.Shape, D.Conditions, D.ConditionsMeasured, D.Paths);
+  IO.added(D.Dead);
 }
 
 static void transfer(Archive &IO, Function &F) {
   IO(F.Name, F.LinkageName, F.At, F.EndLine, F.IsInitialiser, F.Level, F.Probe, F.NotInstrumented,
      F.Entered, F.Tag, F.Statements, F.Decisions, F.Calls);
+  IO.added(F.Dead);
 }
 
 static void transfer(Archive &IO, MemorySite &M) {
@@ -40,6 +43,7 @@ static void transfer(Archive &IO, Exemption &E) {
 static void transfer(Archive &IO, UnitRecord &U) {
   IO(U.Source, U.Stamp, U.PlanStamp, U.FirstTag, U.TagCount, U.CounterBytes, U.Files, U.Tallies,
      U.Functions, U.MemorySites, U.Skips, U.Exemptions, U.ErrorNames);
+  IO.added(U.DeadCode, U.Omissions, U.LeftAlone, U.WithoutMemory);
 }
 
 namespace {
@@ -54,19 +58,20 @@ public:
       if (!fits(Unit.Tallies[I], I))
         return false;
     return each(Unit.Functions) && each(Unit.MemorySites) && each(Unit.Skips) &&
-           each(Unit.Exemptions);
+           each(Unit.Exemptions) && each(Unit.DeadCode);
   }
 
 private:
   template <typename T> bool each(const std::vector<T> &Items) const {
     return all_of(Items, [this](const T &Item) { return this->fits(Item); });
   }
+  template <typename Site> bool isPlaced(const Site &S) const { return fits(S.At) && S.Dead <= Unit.DeadCode.size(); }
   bool fits(TallyId Id) const { return Id < Unit.Tallies.size(); }
   bool fits(const Location &At) const { return At.File < Unit.Files.size(); }
-  bool fits(const Statement &S) const { return fits(S.At) && fits(S.Began); }
+  bool fits(const Statement &S) const { return isPlaced(S) && fits(S.Began); }
   bool fits(const Outcome &O) const { return fits(O.At) && fits(O.Taken); }
   bool fits(const DecisionPath &P) const { return fits(P.Taken); }
-  bool fits(const CallSite &C) const { return fits(C.At) && fits(C.Made); }
+  bool fits(const CallSite &C) const { return isPlaced(C) && fits(C.Made); }
   bool fits(const Skip &S) const { return fits(S.At); }
   bool fits(const Exemption &E) const { return E.File < Unit.Files.size(); }
   bool fits(const MemorySite &M) const { return fits(M.At) && M.Tag < Unit.TagCount; }
@@ -74,11 +79,11 @@ private:
     return fits(C.At) && fits(std::max({C.True, C.False, C.TrueShown, C.FalseShown}));
   }
   bool fits(const Decision &D) const {
-    return fits(D.At) && each(D.Outcomes) && each(D.Conditions) && each(D.Paths);
+    return isPlaced(D) && each(D.Outcomes) && each(D.Conditions) && each(D.Paths);
   }
   bool fits(const Function &F) const {
     bool Probed = F.Level != CoverageLevel::None && F.NotInstrumented.empty() && !F.IsInitialiser;
-    return fits(F.At) && (!Probed || fits(F.Entered)) && (!F.Tag || *F.Tag < Unit.TagCount) &&
+    return isPlaced(F) && (!Probed || fits(F.Entered)) && (!F.Tag || *F.Tag < Unit.TagCount) &&
            each(F.Statements) && each(F.Decisions) && each(F.Calls);
   }
 

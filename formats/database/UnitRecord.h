@@ -47,9 +47,13 @@ struct Tally {
 
 // The instrumenter plans sites with counts of its own, and stores them with tallies.
 
+/// 0, or one more than the index in UnitRecord::DeadCode of what keeps a site from running.
+using DeadCodeId = uint32_t;
+
 template <typename Id> struct StatementOf {
   Location At;
   Id Began{};
+  DeadCodeId Dead = 0;
 };
 
 template <typename Id> struct OutcomeOf {
@@ -91,12 +95,14 @@ template <typename Id> struct DecisionOf {
   bool ConditionsMeasured = false;
   /// Every path, or none if there are too many. Unique-cause MC/DC is read from these.
   std::vector<DecisionPathOf<Id>> Paths;
+  DeadCodeId Dead = 0; ///< Also if a constant fixes its outcome, as in `x && 0`.
 };
 
 template <typename Id> struct CallSiteOf {
   Location At;
   std::string Callee;
   Id Made{};
+  DeadCodeId Dead = 0;
 };
 
 template <typename Id> struct FunctionOf {
@@ -115,6 +121,7 @@ template <typename Id> struct FunctionOf {
   std::vector<StatementOf<Id>> Statements;
   std::vector<DecisionOf<Id>> Decisions; ///< By position, outer before nested.
   std::vector<CallSiteOf<Id>> Calls;
+  DeadCodeId Dead = 0; ///< Of a lambda.
 };
 
 using Statement = StatementOf<TallyId>;
@@ -145,11 +152,28 @@ struct MemorySite {
 
 /// Something inside an instrumented function that is not measured.
 struct Skip {
-  /// Such a one has no line, and says that the settings leave the whole source out.
-  bool isOfExcludedSource() const { return At.Line == 0; }
+  enum Subject { Coverage, Memory, CallEvents, LeftOutMacro };
+  /// It goes by `What`, which is all that version 1 has.
+  Subject subject() const {
+    if (What == "new" || What == "delete" || What == "allocator call" ||
+        What.starts_with("address of "))
+      return Memory;
+    return What.starts_with("entry and exit of ") ? CallEvents
+           : What.starts_with("macro ")           ? LeftOutMacro
+                                                  : Coverage;
+  }
   Location At;
   std::string What;
   std::string Reason;
+};
+
+/// The functions of one file that the settings leave out. No stamp depends on it.
+struct Omission {
+  static constexpr unsigned MostNames = 8;
+  std::string Path;
+  bool IsExcluded = true; ///< Else they are at CoverageLevel::None.
+  uint32_t Count = 0;     ///< 0 for a source that was not even read.
+  std::vector<std::string> FirstNames;
 };
 
 /// Lines whose sites are shown apart and never count as covered.
@@ -186,6 +210,10 @@ struct UnitRecord {
   std::vector<Skip> Skips;
   std::vector<Exemption> Exemptions;
   std::vector<ErrorName> ErrorNames; ///< From the error maps beside the maps in use.
+  std::vector<Skip> DeadCode;        ///< `What` is the text of a constant condition.
+  std::vector<Omission> Omissions;
+  std::string LeftAlone; ///< Why the whole source has no probes, or empty.
+  bool WithoutMemory = false;
 };
 
 /// Sets Stamp and PlanStamp from the rest of `Unit`.

@@ -2,6 +2,7 @@
 #include "formats/support/Files.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
+#include <iconv.h>
 
 using namespace llvm;
 
@@ -19,6 +20,21 @@ StringRef decodeText(StringRef Bytes, std::string &Storage) {
       convertUTF16ToUTF8String(Units, Storage))
     return Storage;
   return withoutByteOrderMark(Bytes);
+}
+
+std::optional<std::string> convertToUtf8(StringRef Bytes, StringRef Charset) {
+  if (Charset.empty())
+    return std::nullopt;
+  iconv_t Converter = iconv_open("UTF-8", Charset.str().c_str());
+  if (reinterpret_cast<intptr_t>(Converter) == -1)
+    return std::nullopt;
+  std::string Text(4 * Bytes.size(), '\0');
+  char *From = const_cast<char *>(Bytes.data()), *To = Text.data();
+  size_t Left = Bytes.size(), Room = Text.size();
+  iconv(Converter, &From, &Left, &To, &Room);
+  iconv_close(Converter);
+  Text.resize(Text.size() - Room);
+  return Left ? std::nullopt : std::optional(Text);
 }
 
 StringRef takeLine(StringRef &Rest) {

@@ -12,6 +12,9 @@ namespace ct {
 /// `Bytes` without a byte order mark or, if they are UTF-16, their UTF-8, which `Storage` keeps.
 llvm::StringRef decodeText(llvm::StringRef Bytes, std::string &Storage);
 
+/// Nothing if `Charset` is empty or unknown, or `Bytes` are not in it.
+std::optional<std::string> convertToUtf8(llvm::StringRef Bytes, llvm::StringRef Charset);
+
 /// For a source, or a line of one, that a compiler has read as it is.
 llvm::StringRef withoutByteOrderMark(llvm::StringRef Text);
 

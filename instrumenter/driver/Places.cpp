@@ -6,6 +6,9 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <cstdlib>
+#include "formats/support/Numbers.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <unistd.h>
 
 using namespace llvm;
 using llvm::sys::path::filename;
@@ -40,15 +43,42 @@ StringRef gitTop(StringRef Folder) {
   return Top;
 }
 
+unsigned makeLevel() {
+  const char *Level = std::getenv("MAKELEVEL");
+  return Level ? parseNumber(Level).value_or(0) : 0;
+}
+
+/// The folders of the Makes that this process runs under, innermost first. Make tells its
+/// children only how many there are.
+const std::vector<std::string> &makeFolders() {
+  static const std::vector<std::string> Folders = [] {
+    std::vector<std::string> Found;
+    for (uint64_t Id = getppid(); Id > 1 && makeLevel() > std::max<size_t>(Found.size(), 1);) {
+      const std::string Process = "/proc/" + std::to_string(Id);
+      const auto Status = MemoryBuffer::getFileAsStream(Process + "/status");
+      if (!Status)
+        break;
+      const auto Field = [Text = (*Status)->getBuffer()](StringRef Name) {
+        return Text.split(Name).second.split('\n').first.trim();
+      };
+      if (Field("Name:").ends_with("make") && Field("Name:") != "cmake")
+        Found.push_back(realPath(Process + "/cwd"));
+      Id = parseNumber(Field("PPid:")).value_or(0);
+    }
+    return Found;
+  }();
+  return Folders;
+}
+
 /// The folder in which the user started the build.
 StringRef buildTop(StringRef Here) {
   if (StringRef Top = nearestWith(Here, CMakeCache); !Top.empty())
     return Top;
-  const char *Level = std::getenv("MAKELEVEL");
-  if (!Level)
+  if (!makeLevel())
     return Here;
   // A Make started in a subfolder joins a database that a whole build has left above it.
-  bool IsRecursive = StringRef(Level) != "1";
+  const bool HasLeft = Here != absolutePath(".") && !makeFolders().empty();
+  const bool IsRecursive = makeLevel() > 1 && !(HasLeft && Here == makeFolders().back());
   StringRef Top = Here, Limit = gitTop(Here);
   for (StringRef Folder = Here; !Folder.empty(); Folder = parent_path(Folder)) {
     if (holdsMakefile(Folder)) {
@@ -110,6 +140,18 @@ bool isShippedFile(StringRef Path) {
     return sys::path::stem(Name) != sys::path::stem(Path) &&
            StringRef(Text).contains((Name + "\"").str());
   });
+}
+
+std::string homeOfBuild(StringRef Here) {
+  StringRef Home = Here;
+  for (StringRef Folder : makeFolders()) {
+    if (!nearestWith(Home, ProjectFileName).empty() || !nearestWith(Home, CMakeCache).empty())
+      break;
+    const bool IsBeside = !isWithin(Home, Folder) && !isWithin(Folder, Home);
+    if (IsBeside || !nearestWith(Folder, ProjectFileName).empty())
+      Home = Folder;
+  }
+  return Home.str();
 }
 
 std::string findProjectFile(StringRef Here, StringRef SourceFolder) {

@@ -16,6 +16,9 @@ std::string shippedPath(llvm::StringRef Name);
 /// Whether this is a file of the runtime or of a shipped port, or a copy of one.
 bool isShippedFile(llvm::StringRef Path);
 
+/// `Here` or, where a recursive Make has left its project's folder, that folder.
+std::string homeOfBuild(llvm::StringRef Here);
+
 /// The nearest ct.yaml in or above `Here`, else `SourceFolder`; empty if there is none.
 std::string findProjectFile(llvm::StringRef Here, llvm::StringRef SourceFolder);
 

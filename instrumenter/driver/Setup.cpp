@@ -27,7 +27,8 @@ static Expected<DatabaseWriter> openDatabase(const ProjectSettings &Settings, St
 Expected<Setup> loadSetup(const Options &Given, StringRef SourceFolder, Compilers &Asked) {
   Setup Result;
   std::string Here = absolutePath("."), Text;
-  std::string ProjectFile = Given.projectFile().empty() ? findProjectFile(Here, SourceFolder)
+  const std::string Home = homeOfBuild(Here);
+  std::string ProjectFile = Given.projectFile().empty() ? findProjectFile(Home, SourceFolder)
                                                         : absolutePath(Given.projectFile());
   if (!ProjectFile.empty()) {
     if (Error Failure = readTextFile(ProjectFile).moveInto(Text))
@@ -40,7 +41,7 @@ Expected<Setup> loadSetup(const Options &Given, StringRef SourceFolder, Compiler
   if (Error Failure = loadMaps(Result.Settings).moveInto(Result.Maps))
     return Failure;
   if (Error Failure =
-          openDatabase(Result.Settings, Here, SourceFolder, ProjectFile).moveInto(Result.Database))
+          openDatabase(Result.Settings, Home, SourceFolder, ProjectFile).moveInto(Result.Database))
     return Failure;
   if (Error Failure = Result.Covered.read(Result.Settings, Result.Database))
     return Failure;

@@ -25,7 +25,8 @@ UnitRequest makeRequest(const Setup &With, const std::string &Source) {
   Request.Source = Source;
   Request.SettingsFor = [&With](const FileNames &File, StringRef Name) {
     FunctionSettings Chosen = With.Settings.forFunction(File, Name);
-    Chosen.Excluded |= servesTheRuntime(Name) || isShippedFile(File.Real);
+    Chosen.IsOurs = servesTheRuntime(Name) || isShippedFile(File.Real);
+    Chosen.Excluded |= Chosen.IsOurs;
     return Chosen;
   };
   Request.Wrappers = With.Maps.Entries;
@@ -111,6 +112,9 @@ ProjectFiles UnitSteps::projectFiles() const {
   ProjectFiles Files{Command.Directory, With.Database.root(), Facts.SystemFolders};
   for (const std::string &Folder : Command.values({"-isystem", "-idirafter", "-cxx-isystem"}))
     Files.SystemFolders.push_back(realPath(Folder, Command.Directory));
+  for (const Argument &Option : Command.Arguments)
+    if (StringRef Text = Option.Text[0]; Text.consume_front("-finput-charset="))
+      Files.Charset = Text;
   Files.IsAskedFor = [&Settings = With.Settings](const FileNames &File) {
     return Settings.asksFor(File);
   };
@@ -206,6 +210,7 @@ Expected<InstrumentedUnit> UnitSteps::instrument(std::string Text) const {
              (Facts.AddressSpaces.empty() ? "cannot be given a section"
                                           : "knows only " + join(Facts.AddressSpaces, ", "))});
   UnitRecord &Record = Unit->Record;
+  Record.WithoutMemory = !With.Settings.tracksMemory();
   if (With.Settings.Strict)
     if (Error Failure = checkStrictly(*Unit, With.Database.root()))
       return Failure;

@@ -22,7 +22,7 @@ std::optional<UnitRecord> recordOfExcluded(const UnitSteps &Steps) {
   if (isShippedFile(realPath(Steps.sourcePath())))
     return std::nullopt;
   UnitRecord Record = emptyRecord(Steps);
-  Record.Skips.push_back({{}, "source", "the settings leave it out"});
+  Record.Omissions.push_back({Record.Source});
   stampUnit(Record);
   return Record;
 }
@@ -37,6 +37,7 @@ Expected<UnitRecord> recordOfLeftAlone(const UnitSteps &Steps, StringRef Reason,
                       Diagnostic::Warning,
                       "this source is built without probes: " + Reason.str()});
   UnitRecord Record = emptyRecord(Steps);
+  Record.LeftAlone = Reason;
   Record.Functions.push_back({.Name = "the whole source",
                               .LinkageName = "source",
                               .At = {0, 1, 1},

@@ -85,9 +85,9 @@ static Function withTallies(PlannedFunction From, llvm::function_ref<TallyId(Cou
               TallyOf(From.Entered),
               From.Tag};
   for (auto &S : From.Statements)
-    To.Statements.push_back({S.At, TallyOf(S.Began)});
+    To.Statements.push_back({S.At, TallyOf(S.Began), S.Dead});
   for (auto &Call : From.Calls)
-    To.Calls.push_back({Call.At, std::move(Call.Callee), TallyOf(Call.Made)});
+    To.Calls.push_back({Call.At, std::move(Call.Callee), TallyOf(Call.Made), Call.Dead});
   for (PlannedDecision &D : From.Decisions) {
     Decision Made{
         D.Kind, D.At, std::move(D.Text), {}, std::move(D.Shape), {}, D.ConditionsMeasured};
@@ -98,8 +98,10 @@ static Function withTallies(PlannedFunction From, llvm::function_ref<TallyId(Cou
     for (auto &C : D.Conditions)
       Made.Conditions.push_back({C.At, std::move(C.Text), TallyOf(C.True), TallyOf(C.False),
                                  TallyOf(C.TrueShown), TallyOf(C.FalseShown)});
+    Made.Dead = D.Dead;
     To.Decisions.push_back(std::move(Made));
   }
+  To.Dead = From.Dead;
   return To;
 }
 

@@ -78,14 +78,6 @@ const Expr &essence(const Expr &E, const ASTContext &Ast) {
   return KeepsTruth && !Call->getArg(1)->HasSideEffects(Ast) ? Hinted : *Inner;
 }
 
-bool asksOptimiser(const Stmt &S) {
-  const auto *Call = dyn_cast<CallExpr>(&S);
-  return Call &&
-         llvm::is_contained({Builtin::BI__builtin_constant_p, Builtin::BI__builtin_object_size,
-                             Builtin::BI__builtin_dynamic_object_size},
-                            Call->getBuiltinCallee());
-}
-
 class TreeBuilder {
 public:
   TreeBuilder(SiteContext &Unit, TestedExpression &Result) : Unit(Unit), Result(Result) {}
@@ -258,6 +250,7 @@ std::vector<CountId> recordDecision(const TestedExpression &Tested, const Expr *
   D.At = Unit.Map.locate(Whole.Begin, Whole.End);
   D.Text = Unit.Map.spelling(Whole.Begin, Whole.End);
   D.Shape = Tested.Tree.shape();
+  D.Dead = Unit.Dead.ofDecision(Source, Whole.Begin);
   D.Outcomes = {{"true", D.At, OnTrue}, {"false", D.At, OnFalse}};
   for (uint32_t Index : Tested.Tree.Conditions) {
     Span Where = Tested.Tree.Nodes[Index].Where;

@@ -97,6 +97,14 @@ static bool hasUnsureSize(const Expr &E, const ASTContext &Context) {
          });
 }
 
+bool asksOptimiser(const Stmt &S) {
+  const auto *Call = dyn_cast<CallExpr>(&S);
+  return Call &&
+         llvm::is_contained({Builtin::BI__builtin_constant_p, Builtin::BI__builtin_object_size,
+                             Builtin::BI__builtin_dynamic_object_size},
+                            Call->getBuiltinCallee());
+}
+
 std::optional<bool> constantTruth(const Expr &E, const ASTContext &Context) {
   Expr::EvalResult Result;
   bool Truth = false;

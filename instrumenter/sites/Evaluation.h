@@ -15,6 +15,9 @@ void forEachEvaluatedPart(const clang::Stmt &S, const clang::ASTContext &Context
 /// Whether `Test` holds for `S` or for anything in it, evaluated or not.
 bool anyPart(const clang::Stmt &S, llvm::function_ref<bool(const clang::Stmt &)> Test);
 
+/// Whether `S` is a builtin whose answer depends on what the optimiser finds.
+bool asksOptimiser(const clang::Stmt &S);
+
 /// The truth of a constant that has no side effects.
 std::optional<bool> constantTruth(const clang::Expr &E, const clang::ASTContext &Context);
 

@@ -216,7 +216,7 @@ void ExpressionWalker::recordCall(const CallExpr &Call, CountId Stretch) {
   Span Name = Unit.Text.span(*Callee);
   In.record().Calls.push_back({Unit.Map.locate(Where.Begin),
                                Unit.Map.spelling(Name.Begin, Name.End),
-                               Unit.Plan.Counts.require(Made)});
+                               Unit.Plan.Counts.require(Made), Unit.Dead.at(Where.Begin)});
 }
 
 } // namespace ct

@@ -38,6 +38,7 @@ public:
       find(D);
     for (const LostCode &Code : Unread.findLost())
       list(Code);
+    llvm::append_range(Unit.Plan.Record.Omissions, llvm::make_second_range(Omissions));
     return Allocators.finish();
   }
 
@@ -51,12 +52,14 @@ private:
     // Even with no probes of its own, it may take in a callee's.
     if (F && IsRead)
       keepInlineLinking(*F, Unit);
-    if (Settings.Excluded)
-      return;
-    if (IsRead)
+    if (IsRead && !Settings.Excluded)
       Allocators.find(D);
-    if (Settings.Level == CoverageLevel::None && Settings.Calls == CallEvents::Off && IsRead)
+    if (Settings.Excluded ||
+        (Settings.Level == CoverageLevel::None && Settings.Calls == CallEvents::Off && IsRead)) {
+      if (F && D.Outermost == F)
+        omit(D.Name, Unit.Text.begin(D.Code->getEndLoc()), Settings);
       return;
+    }
 
     if (IsRead && F)
       Reason = whyUntouchable(*F, Unit, D.Where);
@@ -78,6 +81,9 @@ private:
                                                 Unit.Ast.getLangOpts().CPlusPlus17;
     PlannedFunction &Record = addFunction(D.Name, Settings, Reason);
     Record.IsInitialiser = !F;
+    Record.Dead = Unit.Dead.at(D.Where.Begin);
+    if (Reason.empty() && In.measures(CoverageLevel::Function))
+      Unit.Dead.find(*D.Code);
     if (Reason.empty() && !F) {
       findInInitialiser(D, In);
       if (Record.Decisions.empty() && Record.Calls.empty() && Record.Statements.empty()) {
@@ -98,6 +104,17 @@ private:
     Record.LinkageName = linkageName(D, Record.At);
     // Stable, so that of two at one place the outer stays first.
     llvm::stable_sort(Record.Decisions, [](const auto &A, const auto &B) { return A.At < B.At; });
+  }
+
+  void omit(const std::string &Name, unsigned Offset, const FunctionSettings &Settings) {
+    if (Settings.IsOurs)
+      return;
+    const std::string Path = Unit.Map.pathAt(Offset).str();
+    Omission &Left = Omissions[{Path, Settings.Excluded}];
+    Left.Path = Path;
+    Left.IsExcluded = Settings.Excluded;
+    if (++Left.Count <= Omission::MostNames)
+      Left.FirstNames.push_back(Name);
   }
 
   /// A header's static inline function that this unit does not use.
@@ -123,7 +140,7 @@ private:
   void list(const LostCode &Code) {
     FunctionSettings Settings = Unit.Request.SettingsFor(Unit.Map.namesAt(Code.Begin), Code.Name);
     if (Settings.Excluded)
-      return;
+      return Code.HasBody ? omit(Code.Name, Code.Begin, Settings) : void();
     if (!Code.HasBody)
       return Unit.skip(Code.Begin, "declaration", Code.Reason);
     Location At = Unit.Map.locate(Code.Begin);
@@ -163,6 +180,7 @@ private:
   ASTNameGenerator Mangler;
   UnreadCode Unread;
   StaticInitialisers Statics;
+  std::map<std::pair<std::string, bool>, Omission> Omissions;
 };
 
 } // namespace

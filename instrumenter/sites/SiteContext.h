@@ -6,6 +6,7 @@
 #include "instrumenter/sites/Evaluation.h"
 #include "instrumenter/sites/Instances.h"
 #include "instrumenter/sites/UnitText.h"
+#include "instrumenter/sites/DeadCode.h"
 
 namespace ct {
 
@@ -37,6 +38,7 @@ struct SiteContext {
   UnitText Text;
   Instances Templates;
   Departures Leaves;
+  DeadCode Dead{*this};
 };
 
 /// A function's body, or an initialiser, whose sites are being found.

@@ -85,14 +85,14 @@ CountId StatementWalker::begin(const Placed &P) {
     return Current;
   if (!Reachable) {
     endStretch();
-    In.record().Statements.push_back({Unit.Map.locate(FirstToken), NoCount});
+    In.record().Statements.push_back({Unit.Map.locate(FirstToken), NoCount, Unit.Dead.at(FirstToken)});
     return NoCount;
   }
   if (Current == NoCount)
     Current = In.newCount();
   In.placeProbe(Current, P.Where, change::ProbeBefore{Current, formFor(P.S, P.InBlock, Unit)});
   In.record().Statements.push_back(
-      {Unit.Map.locate(FirstToken), Unit.Plan.Counts.require(Current)});
+      {Unit.Map.locate(FirstToken), Unit.Plan.Counts.require(Current), Unit.Dead.at(FirstToken)});
   return Current;
 }
 

@@ -59,6 +59,7 @@ void StatementWalker::walkSwitch(const Placed &P, const SwitchStmt &Switch) {
     return;
   for (CountId Arm : Arms)
     Unit.Plan.Counts.require(Arm);
+  D.Dead = Unit.Dead.at(Where.Begin);
   In.record().Decisions.push_back(std::move(D));
 }
 

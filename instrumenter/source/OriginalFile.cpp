@@ -4,12 +4,13 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
 #include <climits>
+#include "formats/support/Text.h"
 
 using namespace llvm;
 
 namespace ct {
 
-OriginalFile::OriginalFile(StringRef Path) {
+OriginalFile::OriginalFile(StringRef Path, StringRef Charset) {
   // #line may name a pipe or a device, which would never end.
   if (!sys::fs::is_regular_file(Path))
     return;
@@ -17,8 +18,11 @@ OriginalFile::OriginalFile(StringRef Path) {
   if (!Read)
     return;
   Buffer = std::move(*Read);
+  Hash = xxh3_64bits(Buffer->getBuffer());
+  // In Shift-JIS, GBK and Big5, a character may end in the byte of a backslash.
+  if (std::optional<std::string> Utf8 = convertToUtf8(Buffer->getBuffer(), Charset))
+    Buffer = MemoryBuffer::getMemBufferCopy(*Utf8);
   const StringRef Text = Buffer->getBuffer();
-  Hash = xxh3_64bits(Text);
   Lines = LineIndex(Text);
   const auto AddToken = [&](const TextToken &Token) { Tokens.push_back(Token); };
   const auto AddComment = [&](StringRef Body, unsigned At) { Comments.push_back({Body, At}); };

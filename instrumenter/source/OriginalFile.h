@@ -26,7 +26,7 @@ struct OriginalFile {
   };
 
   /// A file that cannot be read is empty, and its hash is 0.
-  explicit OriginalFile(llvm::StringRef Path);
+  explicit OriginalFile(llvm::StringRef Path, llvm::StringRef Charset = "");
 
   unsigned lineOfToken(unsigned Index) const { return Lines.lineOf(Tokens[Index].Offset); }
   /// The first token on `Line` or after it; Tokens.size() if there is none.

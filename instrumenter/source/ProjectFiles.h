@@ -15,6 +15,7 @@ struct ProjectFiles {
   std::vector<std::string> SystemFolders;   ///< That the user named with -isystem and its kin.
   /// Whether the settings ask for this file by name, system header or not.
   std::function<bool(const FileNames &)> IsAskedFor = [](const FileNames &) { return false; };
+  std::string Charset; ///< Of the sources, if the compiler was told one.
 };
 
 } // namespace ct

@@ -15,10 +15,11 @@ namespace {
 struct KnownFile {
   std::string Absolute, Relative; ///< With no link in them.
   std::string Reached;
+  StringRef Charset;
   std::optional<OriginalFile> Content;
   std::optional<uint32_t> Number; ///< In files().
 
-  const OriginalFile &content() { return Content ? *Content : Content.emplace(Absolute); }
+  const OriginalFile &content() { return Content ? *Content : Content.emplace(Absolute, Charset); }
 };
 
 struct MappedPassage : Passage {
