@@ -1,12 +1,14 @@
 // Coverage is computed in three steps:
 //   CoverageCollector   runs -> the value of each tally of each unit
 //   mergeSites          units -> the sites of each source file, each once
-//   analyseCoverage     sites -> what is covered, missed, exempt or not measured
+//   analyseCoverage     sites -> what is covered, missed, exempt or not measured, and the gaps
 #ifndef CT_ANALYZER_COVERAGE_ANALYSIS_H
 #define CT_ANALYZER_COVERAGE_ANALYSIS_H
 
 #include "analyzer/coverage/Coverage.h"
 #include "analyzer/coverage/CoverageCollector.h"
+#include "analyzer/coverage/LinkedCode.h"
+#include "analyzer/input/FileChoice.h"
 
 namespace ct {
 
@@ -18,6 +20,9 @@ struct CoverageOptions {
   /// Fills in ConditionCoverage::Needed, whose size is quadratic in that of a decision.
   bool FindVectors = true;
   std::optional<LinesByFile> OnlyLines;
+  FileChoice Files;
+  std::optional<LinkedCode> OnlyLinked;
+  std::vector<Gap> InputGaps; ///< Those of the captures and the diff.
 };
 
 Coverage analyseCoverage(const Project &Sites, const CollectedTallies &Tallies,

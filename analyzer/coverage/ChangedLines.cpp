@@ -45,21 +45,32 @@ Anchor chooseAnchor(ArrayRef<FileDiff> Diff, StringRef Root, const KnownFiles &K
   return Best;
 }
 
-Error checkText(StringRef DiffPath, const FileDiff &File, const SourceFile &Version,
-                const SourceText &Source) {
+/// Adds the lines as the compiler counts them, for which a lone carriage return ends one too.
+Error addLines(StringRef DiffPath, const FileDiff &File, const SourceFile &Version,
+               const SourceText &Source, std::set<uint32_t> &Changed) {
   if (Source.State == SourceState::Changed)
     return errorIn(Version.Path, "it has changed since it was instrumented, so the diff's line "
                                  "numbers do not fit; rebuild and run again");
-  if (Source.State == SourceState::Missing)
+  if (Source.State == SourceState::Missing) {
+    for (const AddedLine &Added : File.Added)
+      Changed.insert(Added.Line);
     return Error::success();
-  std::vector<StringRef> Lines = splitLines(Source.Text);
-  auto Bare = [](StringRef Text) { return withoutByteOrderMark(Text).trim(" \t"); };
-  for (const AddedLine &Added : File.Added)
+  }
+  SmallVector<StringRef> Lines;
+  StringRef(Source.Text).split(Lines, '\n');
+  std::vector<uint32_t> Starts = {1};
+  for (StringRef Line : Lines)
+    Starts.push_back(Starts.back() + Line.count('\r') + !Line.ends_with("\r"));
+  auto Bare = [](StringRef Text) { return withoutByteOrderMark(Text).trim(" \t\r"); };
+  for (const AddedLine &Added : File.Added) {
     if (Added.Line - 1 >= Lines.size() || Bare(Lines[Added.Line - 1]) != Bare(Added.Text))
       return errorAt(DiffPath, Added.LineInDiff, 0,
                      formatv("this is not line {0} of {1}; give a diff that ends at the text that "
                              "was built",
                              Added.Line, Version.Path));
+    for (uint32_t Line = Starts[Added.Line - 1]; Line < Starts[Added.Line]; ++Line)
+      Changed.insert(Line);
+  }
   return Error::success();
 }
 
@@ -69,15 +80,23 @@ bool isSourceName(StringRef Path) {
 
 } // namespace
 
-Expected<ChangedLines> readChangedLines(StringRef DiffPath, const Project &Sites,
+Expected<ChangedLines> readChangedLines(StringRef Text, StringRef DiffPath, const Project &Sites,
                                         ArrayRef<PlanTallies> Plans) {
-  Expected<std::vector<FileDiff>> Diff = readUnifiedDiff(DiffPath);
+  Expected<std::vector<FileDiff>> Diff = parseUnifiedDiff(Text, DiffPath);
   if (!Diff)
     return Diff.takeError();
   KnownFiles Known;
   for (const PlanTallies &Plan : Plans)
     for (const SourceFile &File : Plan.Unit->Files)
       Known[absolutePath(File.Path, Sites.root())][File.Hash] = &File;
+  std::set<std::string> Listed;
+  for (const PlanTallies &Plan : Plans) {
+    Listed.insert(Plan.Unit->Source);
+    for (const Omission &Left : Plan.Unit->Omissions)
+      Listed.insert(Left.Path);
+  }
+  for (const StaleUnit &Stale : make_second_range(Sites.staleUnits()))
+    Listed.insert(Stale.Source);
 
   ChangedLines Result;
   Anchor Start = chooseAnchor(*Diff, Sites.root(), Known);
@@ -85,16 +104,17 @@ Expected<ChangedLines> readChangedLines(StringRef DiffPath, const Project &Sites
     std::string Path = Start.resolve(File);
     auto Versions = Known.find(Path);
     if (Versions == Known.end()) {
-      if (isSourceName(Path))
-        Result.UnknownSources.push_back(relativePath(Path, Sites.root()));
+      // It has no sites, but may have gaps.
+      const std::string Name = relativePath(Path, Sites.root());
+      Result.Lines[Name];
+      if (isSourceName(Path) && !Listed.count(Name))
+        Result.UnknownSources.push_back(Name);
       continue;
     }
-    for (const SourceFile *Version : make_second_range(Versions->second)) {
-      if (Error Failure = checkText(DiffPath, File, *Version, Sites.readSource(*Version)))
+    for (const SourceFile *Version : make_second_range(Versions->second))
+      if (Error Failure = addLines(DiffPath, File, *Version, Sites.readSource(*Version),
+                                   Result.Lines[Version->Path]))
         return Failure;
-      for (const AddedLine &Added : File.Added)
-        Result.Lines[Version->Path].insert(Added.Line);
-    }
   }
   return Result;
 }

@@ -13,7 +13,8 @@ struct ChangedLines {
 
 /// Reads a diff whose new side is the text that was instrumented, and fails if it is not. Its
 /// paths may start at the project's root or at a folder above, and may have a prefix such as "b/".
-llvm::Expected<ChangedLines> readChangedLines(llvm::StringRef DiffPath, const Project &Sites,
+llvm::Expected<ChangedLines> readChangedLines(llvm::StringRef Text, llvm::StringRef DiffPath,
+                                              const Project &Sites,
                                               llvm::ArrayRef<PlanTallies> Plans);
 
 } // namespace ct

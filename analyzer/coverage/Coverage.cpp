@@ -28,6 +28,18 @@ StringRef titleOf(Metric M) {
       "Functions", "Statements", "Lines", "Decisions", "Conditions", "MC/DC", "Calls"}[size_t(M)];
 }
 
+Figures figureOf(Metric M) {
+  return std::array{figure::Function,  figure::Statement, figure::Line, figure::Decision,
+                    figure::Condition, figure::MCDC,      figure::Call}[size_t(M)];
+}
+
+Figures measuredFigures(const Scores &Totals) {
+  Figures Measured = 0;
+  for (Metric M : AllMetrics)
+    Measured |= Totals[M].Applies ? figureOf(M) : 0;
+  return Measured;
+}
+
 StringRef nameOf(Status S) {
   return std::array{"covered", "missed", "unmeasured", "exempt"}[size_t(S)];
 }

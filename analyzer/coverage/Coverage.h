@@ -2,6 +2,7 @@
 #ifndef CT_ANALYZER_COVERAGE_COVERAGE_H
 #define CT_ANALYZER_COVERAGE_COVERAGE_H
 
+#include "analyzer/gaps/Gap.h"
 #include "analyzer/input/Project.h"
 #include <array>
 
@@ -45,6 +46,11 @@ llvm::StringRef nameOf(DecisionKind Kind);
 
 /// For a heading: "Functions", "MC/DC".
 llvm::StringRef titleOf(Metric M);
+
+Figures figureOf(Metric M);
+
+/// Those that any of the code was instrumented for.
+Figures measuredFigures(const Scores &Totals);
 
 /// Such as "66.6%", rounded down; "-" if there is nothing to cover.
 std::string percentOf(const Score &S);
@@ -90,7 +96,8 @@ struct ConditionCoverage {
   Position At;
   std::string Text;
   Hits True, False;
-  bool Shown = false; ///< To affect the outcome independently.
+  bool TrueShown = false, FalseShown = false; ///< The halves of Shown.
+  bool Shown = false;                         ///< To affect the outcome independently.
   Status Independence = Status::Missed;
   std::vector<TestVector> Needed; ///< Together these would show it.
   std::string Note;               ///< Why no vector can show it, or what the vectors depend on.
@@ -124,7 +131,7 @@ struct FunctionCoverage {
 };
 
 /// A function that is not instrumented, or something that is not measured, and why.
-struct Gap {
+struct Unprobed {
   Position At;
   std::string What;
   std::string Reason;
@@ -137,6 +144,7 @@ struct ExemptionCoverage {
   bool OnlyDecisions = false;
   std::string Reason;
   bool Ran = false; ///< Code in it ran or, if it is only for decisions, all their outcomes did.
+  bool IsDeadCode = false; ///< It holds only what a constant rules out, and not all of its lines.
 };
 
 /// Each list is in order of position, outer before nested.
@@ -149,7 +157,7 @@ struct FileCoverage {
   std::vector<StatementCoverage> Statements;
   std::vector<DecisionCoverage> Decisions; ///< Switches too.
   std::vector<CallCoverage> Calls;
-  std::vector<Gap> Gaps;
+  std::vector<Unprobed> WithoutProbes;
   std::vector<ExemptionCoverage> Exemptions;
 };
 
@@ -158,12 +166,11 @@ struct Coverage {
   bool UniqueCause = false;
   bool OnlyChangedLines = false;
   Scores Totals;
-  /// For each metric, the functions that are left out of it for their lower coverage level.
-  std::array<uint64_t, AllMetrics.size()> FunctionsBelowLevel{};
   std::vector<FileCoverage> Files;        ///< By path.
   std::vector<std::string> Tests;         ///< The names of the dumps, sorted.
   std::vector<std::string> UnitsNeverRun; ///< Sources of units that no capture holds.
   std::vector<std::string> Warnings;
+  std::vector<Gap> Gaps;
 };
 
 } // namespace ct

@@ -25,6 +25,15 @@ void FileExemptions::add(const Exemption &E) {
     extend(Code, E);
 }
 
+void FileExemptions::noteDead(uint32_t Line, const Skip &Constant) {
+  const std::string Reason = "'" + Constant.What + "' is " + Constant.Reason;
+  ExemptionCoverage &E = Dead.try_emplace({Constant.At.Line, Constant.At.Column, Reason},
+                                          ExemptionCoverage{Line, Line, false, Reason, false, true})
+                             .first->second;
+  E.FirstLine = std::min(E.FirstLine, Line);
+  E.LastLine = std::max(E.LastLine, Line);
+}
+
 std::vector<ExemptionCoverage> FileExemptions::result() const {
   std::vector<ExemptionCoverage> Result = All;
   for (ExemptionCoverage &E : Result) {
@@ -36,6 +45,8 @@ std::vector<ExemptionCoverage> FileExemptions::result() const {
     E.Ran = E.OnlyDecisions ? Holds(OutcomeLines[true]) && !Holds(OutcomeLines[false])
                             : Holds(LinesRun) || Holds(OutcomeLines[true]);
   }
+  append_range(Result, make_second_range(Dead));
+  stable_sort(Result, [](const auto &A, const auto &B) { return A.FirstLine < B.FirstLine; });
   return Result;
 }
 

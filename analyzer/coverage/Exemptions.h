@@ -18,6 +18,9 @@ public:
   void noteCodeRan(uint32_t Line) { LinesRun.insert(Line); }
   void noteOutcome(uint32_t Line, bool Taken) { OutcomeLines[Taken].insert(Line); }
 
+  /// `Constant` rules out a site on this line.
+  void noteDead(uint32_t Line, const Skip &Constant);
+
   std::vector<ExemptionCoverage> result() const;
 
 private:
@@ -27,6 +30,7 @@ private:
   static bool covers(const Ranges &Lines, uint32_t Line);
 
   std::vector<ExemptionCoverage> All;
+  std::map<std::tuple<uint32_t, uint32_t, std::string>, ExemptionCoverage> Dead; ///< By constant.
   Ranges Code, Decisions;
   std::set<uint32_t> LinesRun;
   std::array<std::set<uint32_t>, 2> OutcomeLines; ///< Not taken, and taken.

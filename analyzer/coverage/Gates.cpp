@@ -1,5 +1,4 @@
 #include "analyzer/coverage/Gates.h"
-#include "analyzer/text/Table.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -49,29 +48,19 @@ static std::string optionFor(Metric M) {
 
 GateResult checkGate(const Gate &G, const Coverage &Result) {
   const Score &S = Result.Totals[G.Of];
-  std::string Subject = nameOf(G.Of).str() + " coverage";
+  const std::string Subject = nameOf(G.Of).str() + " coverage";
+  GateResult Bare{true, S.Total ? "" : Subject + " has nothing to count"};
   if (!S.Applies)
-    return {false, Subject + " was not measured; instrument with " + optionFor(G.Of)};
-  if (S.Covered * Whole < G.Millionths * S.Total)
-    return {false, formatv("{0} is {1} ({2} of {3}), under {4}%", Subject, percentOf(S), S.Covered,
+    Bare = {false, Subject + " was not measured; instrument with " + optionFor(G.Of)};
+  else if (S.Covered * Whole < G.Millionths * S.Total)
+    Bare = {false, formatv("{0} is {1} ({2} of {3}), under {4}%", Subject, percentOf(S), S.Covered,
                            S.Total, G.Percent)};
-
-  // The statements and decisions of code without probes are unknown, and so are in no total.
-  uint64_t Functions = 0, Constructs = 0;
-  for (const FileCoverage &File : Result.Files)
-    for (const Gap &Missing : File.Gaps)
-      (Missing.WholeFunction ? Functions : Constructs) +=
-          !Missing.Exempt && G.Of != Metric::Function;
-  std::vector<std::string> LeftOut;
-  if (Functions)
-    LeftOut.push_back(plural(Functions, "function") + " that could not be instrumented");
-  if (uint64_t Below = Result.FunctionsBelowLevel[size_t(G.Of)])
-    LeftOut.push_back(plural(Below, "function") + " built with less than " + optionFor(G.Of));
-  if (Constructs)
-    LeftOut.push_back(plural(Constructs, "construct") + " without probes");
-  if (LeftOut.empty())
-    return {true, S.Total ? "" : Subject + " has nothing to count"};
-  return {!Functions || G.Millionths < Whole, Subject + " leaves out " + join(LeftOut, " and ")};
+  GateResult Checked = withGaps(std::move(Bare), Subject, figureOf(G.Of), Result.Gaps);
+  // The statements and decisions of a function without probes are unknown, and so are in no total.
+  if (G.Millionths == Whole)
+    Checked.Passed &=
+        none_of(Checked.Causes, [](auto &C) { return C.Kind == Gap::NotInstrumented; });
+  return Checked;
 }
 
 } // namespace ct

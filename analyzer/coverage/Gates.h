@@ -3,6 +3,7 @@
 #define CT_ANALYZER_COVERAGE_GATES_H
 
 #include "analyzer/coverage/Coverage.h"
+#include "analyzer/gaps/GapGates.h"
 
 namespace ct {
 
@@ -14,12 +15,6 @@ struct Gate {
 
 /// "mcdc=99.5", or a percentage alone for lines.
 llvm::Expected<Gate> parseGate(llvm::StringRef Text);
-
-struct GateResult {
-  bool Passed = false;
-  /// Why it failed, or what a pass leaves out. Empty for a plain pass.
-  std::string Message;
-};
 
 GateResult checkGate(const Gate &G, const Coverage &Result);
 

@@ -41,7 +41,9 @@ void judgeMasking(const MergedDecision &D, bool FindVectors,
     const MergedCondition &Tallies = D.Conditions[Index];
     ConditionCoverage &C = Conditions[Index];
     auto Missed = [](const Seen &Half) { return !Half.happened() && !Half.Unmeasured; };
-    C.Shown = Tallies.TrueShown.happened() && Tallies.FalseShown.happened();
+    C.TrueShown = Tallies.TrueShown.happened();
+    C.FalseShown = Tallies.FalseShown.happened();
+    C.Shown = C.TrueShown && C.FalseShown;
     if (C.Shown)
       C.Independence = Status::Covered;
     else if (Missed(Tallies.TrueShown) || Missed(Tallies.FalseShown))
@@ -112,7 +114,7 @@ void judgeUniqueCause(const MergedDecision &D, MutableArrayRef<ConditionCoverage
       if (P->Contradiction)
         C.Note = needsChange(*D.Site, *P->Contradiction, /*Always=*/true);
     }
-    C.Shown = C.Needed.empty();
+    C.Shown = C.TrueShown = C.FalseShown = C.Needed.empty();
     if (C.Shown)
       C.Independence = Status::Covered;
   }

@@ -15,6 +15,8 @@ Seen &Seen::operator+=(const Seen &Other) {
   Flagged |= Other.Flagged;
   Unmeasured |= Other.Unmeasured;
   Tests |= Other.Tests;
+  RuledOutBy = RuledOutBy ? RuledOutBy : Other.RuledOutBy;
+  CanHappen |= Other.CanHappen;
   return *this;
 }
 
@@ -109,8 +111,7 @@ public:
         Measured.insert(Key.At.File);
     }
     for (const Skip &S : Plan.Unit->Skips)
-      if (!S.isOfExcludedSource())
-        Merged.Skips.push_back({place(S.At), S.What, S.Reason});
+      Merged.Skips.push_back({place(S.At), S.What, S.Reason});
     for (const Exemption &E : Plan.Unit->Exemptions)
       Merged.Exemptions.emplace_back(E).File = FileIndex[E.File];
     return Measured;
@@ -119,7 +120,15 @@ public:
 private:
   Location place(Location At) const { return {FileIndex[At.File], At.Line, At.Column}; }
 
-  void add(Seen &Into, TallyId Id) const {
+  void noteConstant(Seen &Into, DeadCodeId Dead) const {
+    if (Dead && Dead <= Plan.Unit->DeadCode.size())
+      Into.RuledOutBy = &Plan.Unit->DeadCode[Dead - 1];
+    else
+      Into.CanHappen = true;
+  }
+
+  void add(Seen &Into, TallyId Id, DeadCodeId Dead = 0) const {
+    noteConstant(Into, Dead);
     Into.Unmeasured |= Plan.Unmeasured[Id];
     if (!Plan.Values[Id])
       return;
@@ -136,9 +145,11 @@ private:
   void mergeFunction(const Function &F, MergedFunction &Into) {
     if (!Into.Site)
       Into.Site = &F;
+    Into.Holders.push_back(&Plan);
+    Into.HasCallSites |= !Plan.Unit->WithoutCallSites;
     if (!F.NotInstrumented.empty()) {
       Into.NotInstrumented.insert(F.NotInstrumented);
-      Into.Entered.Unmeasured = true;
+      Into.Entered.Unmeasured = Into.Entered.CanHappen = true;
       return;
     }
     if (F.Level == CoverageLevel::None)
@@ -147,7 +158,7 @@ private:
     Into.UnitsWithDecisions += F.Level >= CoverageLevel::Decision;
     HasFlags = F.Probe == ProbeKind::Flag || F.Probe == ProbeKind::Bit;
     if (!F.IsInitialiser)
-      add(Into.Entered, F.Entered);
+      add(Into.Entered, F.Entered, F.Dead);
 
     Places Statements, Decisions, Calls;
     for (const Statement &S : F.Statements)
@@ -159,13 +170,13 @@ private:
     Statements.distinguishBy(Decisions);
 
     for (const Statement &S : F.Statements)
-      add(Into.Statements[Statements.nextKey(place(S.At))], S.Began);
+      add(Into.Statements[Statements.nextKey(place(S.At))], S.Began, S.Dead);
     for (const Decision &D : F.Decisions)
       mergeDecision(D, F.Level, Into.Decisions[Decisions.nextKey(place(D.At))]);
     for (const CallSite &Call : F.Calls) {
       MergedCall &Target = Into.Calls[Calls.nextKey(place(Call.At))];
       Target.Site = &Call;
-      add(Target.Made, Call.Made);
+      add(Target.Made, Call.Made, Call.Dead);
     }
   }
 
@@ -179,6 +190,7 @@ private:
     }
     Into.AtMCDCLevel |= Level == CoverageLevel::MCDC;
     ++Into.Units;
+    noteConstant(Into.Varies, D.Dead);
     for (auto [O, Target] : zip(D.Outcomes, Into.Outcomes)) {
       add(Target.Taken, O.Taken);
       const Tally &Taken = Plan.Unit->Tallies[O.Taken];

@@ -13,8 +13,11 @@ struct Seen {
   bool Flagged = false;    ///< A flag or bit was set, in however many units and runs.
   bool Unmeasured = false; ///< Some unit had no probe for it in these runs.
   llvm::SmallBitVector Tests;
+  const Skip *RuledOutBy = nullptr; ///< A constant, in some unit.
+  bool CanHappen = false;           ///< In some unit, no constant rules it out.
 
   bool happened() const { return Counted || Flagged; }
+  bool isDead() const { return RuledOutBy && !CanHappen && !happened(); }
   Seen &operator+=(const Seen &Other);
 };
 
@@ -49,6 +52,7 @@ struct MergedDecision {
   bool ConditionsMeasured = false;
   bool CanRun = false; ///< It is not just the text of a template that no unit instantiates.
   uint32_t Units = 0;
+  Seen Varies; ///< It is dead if a constant fixes its outcome, or keeps it from running.
   std::vector<MergedOutcome> Outcomes;
   std::vector<MergedCondition> Conditions;
   std::map<std::string, MergedPath> Paths; ///< By the values of the conditions.
@@ -64,6 +68,8 @@ struct MergedFunction {
   CoverageLevel Level = CoverageLevel::None; ///< The highest at which a unit probes it.
   std::set<std::string> NotInstrumented;     ///< The reasons, if some unit left it as it was.
   uint32_t UnitsWithDecisions = 0;
+  bool HasCallSites = false;
+  std::vector<const PlanTallies *> Holders;
   Seen Entered;
   std::map<SiteKey, Seen> Statements;
   std::map<SiteKey, MergedDecision> Decisions;

@@ -1,8 +1,8 @@
 #include "analyzer/coverage/UnifiedDiff.h"
-#include "analyzer/input/Project.h"
 #include "formats/support/Files.h"
 #include "formats/support/Text.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -41,15 +41,22 @@ struct Range {
 
 } // namespace
 
-Expected<std::vector<FileDiff>> readUnifiedDiff(StringRef Path) {
-  Expected<std::string> Text = readTextFile(Path == "-" ? "/dev/stdin" : Path);
-  if (!Text)
-    return Text.takeError();
+std::vector<StringRef> linesOfDiff(StringRef Text) {
+  if (!Text.contains('\n'))
+    return splitLines(Text);
+  Text.consume_back("\n");
+  std::vector<StringRef> Lines;
+  for (StringRef Line : split(Text, '\n'))
+    Lines.push_back(Line.rtrim('\r'));
+  return Lines;
+}
+
+Expected<std::vector<FileDiff>> parseUnifiedDiff(StringRef Text, StringRef Path) {
   std::vector<FileDiff> Files;
   Range Old{0, 0}, New{0, 0};
   uint32_t Number = 0;
-  bool IsDiff = StringRef(*Text).trim().empty();
-  for (StringRef Line : splitLines(*Text)) {
+  bool IsDiff = Text.trim().empty();
+  for (StringRef Line : linesOfDiff(Text)) {
     ++Number;
     if (Line.starts_with("\\")) // "\ No newline at end of file"
       continue;

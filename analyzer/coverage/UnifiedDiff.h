@@ -21,7 +21,10 @@ struct FileDiff {
 };
 
 /// The files that gain lines. An empty diff is no error, but other text with no diff in it is.
-llvm::Expected<std::vector<FileDiff>> readUnifiedDiff(llvm::StringRef Path);
+llvm::Expected<std::vector<FileDiff>> parseUnifiedDiff(llvm::StringRef Text, llvm::StringRef Path);
+
+/// As Git counts them: only a line feed ends one, unless there is none.
+std::vector<llvm::StringRef> linesOfDiff(llvm::StringRef Text);
 
 } // namespace ct
 

@@ -1,5 +1,6 @@
 #include "analyzer/events/EventOutput.h"
 #include "analyzer/events/WarningLog.h"
+#include "analyzer/gaps/GapOutput.h"
 #include "analyzer/text/Escape.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -73,6 +74,7 @@ void EventJson::recording() {
     moment(Warning.At);
     attribute("more", Warning.More);
   });
+  writeGapsJson(*this, Events.Gaps);
 }
 
 std::string describe(const StreamWarning &Warning, const Recording &Events) {
@@ -93,12 +95,6 @@ std::vector<std::string> spreadCells(const Recording &Events, const Spread &Time
   if (!Events.Timed || !Times.Count)
     return {"", "", ""};
   return {std::to_string(Times.Min), formatv("{0:f1}", Times.mean()), std::to_string(Times.Max)};
-}
-
-void writeWarningsMarkdown(raw_ostream &Out, const Recording &Events) {
-  Out << (Events.Warnings.empty() ? "" : "\n");
-  for (const StreamWarning &Warning : Events.Warnings)
-    Out << "- Warning: " << escapeMarkdown(describe(Warning, Events)) << '\n';
 }
 
 void writeChain(raw_ostream &Out, const CallChain &Frames, unsigned Indent) {

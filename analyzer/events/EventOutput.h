@@ -24,7 +24,7 @@ public:
   /// "time", "position" and "run".
   void moment(const Moment &At);
   void chain(llvm::StringRef Key, const CallChain &Frames);
-  /// "version", "clock", "duration", "event_count", "lost_events", "complete" and "warnings".
+  /// "version", "clock", "duration", "event_count", "lost_events", "complete", "warnings", "gaps".
   void recording();
 
   /// An array with an object for each item.
@@ -48,8 +48,6 @@ std::string ticksCell(const Recording &Events, std::optional<uint64_t> Ticks);
 
 /// The same for the least, mean and greatest of some times.
 std::vector<std::string> spreadCells(const Recording &Events, const Spread &Times);
-
-void writeWarningsMarkdown(llvm::raw_ostream &Out, const Recording &Events);
 
 /// One line for each frame.
 void writeChain(llvm::raw_ostream &Out, const CallChain &Frames, unsigned Indent);

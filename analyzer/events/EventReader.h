@@ -22,6 +22,7 @@ public:
 
   /// These grow as events are read.
   const Recording &recording() const { return Events; }
+  void setGaps(std::vector<Gap> Gaps) { Events.Gaps = std::move(Gaps); }
   const SiteTable &sites() const { return Sites; }
   const CallStacks &calls() const { return Calls; }
   const Processors &processors() const { return Running; }

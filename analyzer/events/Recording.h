@@ -2,6 +2,7 @@
 #ifndef CT_ANALYZER_EVENTS_RECORDING_H
 #define CT_ANALYZER_EVENTS_RECORDING_H
 
+#include "analyzer/gaps/Gap.h"
 #include "analyzer/symbols/Symbolizer.h"
 #include "formats/database/UnitRecord.h"
 #include <algorithm>
@@ -100,6 +101,7 @@ struct Recording {
   std::vector<Site> Sites{{"(not instrumented)"}};
   std::vector<CallChain> Backtraces{CallChain()};
   std::vector<StreamWarning> Warnings; ///< The first few of each kind.
+  std::vector<Gap> Gaps;               ///< Of the whole report, once its view has gathered them.
 
   /// The sum of the runs' lengths.
   uint64_t duration() const;

@@ -24,7 +24,7 @@ Value functionData(const FunctionCoverage &F) {
                 {"scores", scores(F.Totals)}};
 }
 
-Value gapData(const Gap &G) {
+Value unprobedData(const Unprobed &G) {
   return Object{{"line", G.At.Line},
                 {"what", validUtf8(G.What)},
                 {"reason", validUtf8(G.Reason)},
@@ -32,11 +32,7 @@ Value gapData(const Gap &G) {
 }
 
 Value exemptionData(const ExemptionCoverage &E) {
-  return Object{{"line", E.FirstLine},
-                {"lastLine", E.LastLine},
-                {"onlyDecisions", E.OnlyDecisions},
-                {"reason", validUtf8(E.Reason)},
-                {"ran", E.Ran}};
+  return Object{{"line", E.FirstLine}, {"reason", validUtf8(E.Reason)}};
 }
 
 Value fileData(const FileCoverage &File) {
@@ -44,7 +40,7 @@ Value fileData(const FileCoverage &File) {
                 {"state", nameOf(File.Source.State)},
                 {"scores", scores(File.Totals)},
                 {"functions", jsonList(File.Functions, functionData)},
-                {"gaps", jsonList(File.Gaps, gapData)},
+                {"unprobed", jsonList(File.WithoutProbes, unprobedData)},
                 {"exemptions", jsonList(File.Exemptions, exemptionData)}};
 }
 
@@ -78,17 +74,14 @@ Value lineData(const LineCoverage &L) {
 } // namespace
 
 Value coverageData(const Coverage &Covered) {
-  const auto MetricData = [&](Metric M) {
-    return Object{{"name", nameOf(M)},
-                  {"title", titleOf(M)},
-                  {"functionsBelowLevel", Covered.FunctionsBelowLevel[size_t(M)]}};
+  const auto MetricData = [](Metric M) {
+    return Object{{"name", nameOf(M)}, {"title", titleOf(M)}};
   };
   return Object{{"metrics", jsonList(AllMetrics, MetricData)},
                 {"scores", scores(Covered.Totals)},
                 {"uniqueCause", Covered.UniqueCause},
                 {"files", jsonList(Covered.Files, fileData)},
-                {"tests", jsonList(Covered.Tests, validUtf8)},
-                {"unitsNeverRun", jsonList(Covered.UnitsNeverRun, validUtf8)}};
+                {"tests", jsonList(Covered.Tests, validUtf8)}};
 }
 
 Value sourceData(const FileCoverage &File) {

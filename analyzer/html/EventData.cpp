@@ -159,14 +159,6 @@ Value siteData(const Site &S) {
 
 Value eventData(const HtmlContent &Content) {
   const Recording &Events = Content.Events;
-  const auto Warning = [&](const StreamWarning &W) {
-    return Object{{"kind", W.Kind},
-                  {"message", validUtf8(W.Message)},
-                  {"advice", validUtf8(W.Advice)},
-                  {"time", W.At.Time},
-                  {"position", Events.formatPosition(W.At)},
-                  {"more", W.More}};
-  };
   const auto Run = [](const RunSpan &R) { return Array{R.Begin, R.End}; };
   return Object{{"timed", Events.Timed},
                 {"ticksPerSecond", Events.TicksPerSecond},
@@ -176,7 +168,6 @@ Value eventData(const HtmlContent &Content) {
                 {"runs", jsonList(Events.Runs, Run)},
                 {"contexts", jsonList(Events.Contexts, contextData)},
                 {"sites", jsonList(Events.Sites, siteData)},
-                {"warnings", jsonList(Events.Warnings, Warning)},
                 {"memory", memoryData(Content.Memory)},
                 {"tasks", taskData(Content.Tasks)},
                 {"switches", Content.Tasks.Switches},

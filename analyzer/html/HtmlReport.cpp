@@ -34,7 +34,7 @@ void writeHtmlReport(raw_ostream &Out, const HtmlContent &Content) {
              json::Object{{"title", validUtf8(Content.Title)},
                           {"version", CT_VERSION},
                           {"captures", jsonList(Content.Captures, FileName)},
-                          {"warnings", jsonList(Content.Warnings, validUtf8)},
+                          {"gaps", gapData(Content.Gaps)},
                           {"coverage", coverageData(Content.Covered)},
                           {"events", eventData(Content)}});
   for (size_t Index = 0; Index < Content.Covered.Files.size(); ++Index)

@@ -13,7 +13,7 @@ namespace ct {
 struct HtmlContent {
   std::string Title;
   std::vector<std::string> Captures;
-  std::vector<std::string> Warnings; ///< All but those in Events.
+  llvm::ArrayRef<Gap> Gaps; ///< Of all the views.
   const Coverage &Covered;
   const Recording &Events;
   const MemoryResult &Memory;

@@ -10,6 +10,7 @@ namespace ct {
 
 llvm::json::Value coverageData(const Coverage &Covered);
 llvm::json::Value sourceData(const FileCoverage &File);
+llvm::json::Value gapData(llvm::ArrayRef<Gap> Gaps);
 llvm::json::Value eventData(const HtmlContent &Content);
 
 /// An object's values in the order of `Keys`, which the first object sets. Others stay as they are.

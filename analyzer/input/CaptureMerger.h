@@ -18,6 +18,7 @@ public:
   explicit CaptureMerger(const Project &Sites) : Sites(Sites) {}
 
   void beginRun(const RunInfo &Info) override;
+  bool readsSites() const override { return false; }
   void endRun() override;
   void unit(uint64_t Stamp, uint32_t FirstTag) override;
   void counters(uint64_t Stamp, llvm::StringRef Test, llvm::ArrayRef<uint8_t> Bytes) override;

@@ -83,6 +83,11 @@ Error Inputs::read(ArrayRef<CaptureSink *> Sinks) {
   return Error::success();
 }
 
+void Inputs::noteDamage(const Twine &Message) {
+  warn(Message);
+  Damage.push_back({Gap::DamagedData, figure::Coverage | figure::Events, "", 0, "", Message.str()});
+}
+
 void Inputs::warn(const Twine &Message) {
   Warnings.push_back(Message.str());
   errs() << "ct-report: warning: " + printable(Warnings.back()) + "\n";

@@ -2,6 +2,7 @@
 #ifndef CT_ANALYZER_INPUT_INPUTS_H
 #define CT_ANALYZER_INPUT_INPUTS_H
 
+#include "analyzer/gaps/Gap.h"
 #include "analyzer/input/Project.h"
 #include "formats/capture/CaptureSink.h"
 #include "llvm/ADT/Twine.h"
@@ -31,18 +32,22 @@ public:
   ///
   /// If there is a database, each stamp that a sink gets is one that Project::findUnit knows, and
   /// counters have their unit's size: anything else is an error. A tag listing's run announces the
-  /// current units, as if it had stamps. Warnings go through warn() and then to the sinks.
+  /// current units, as if it had stamps. Warnings go through noteDamage() and then to the sinks.
   llvm::Error read(llvm::ArrayRef<CaptureSink *> Sinks);
 
   /// Prints "ct-report: warning: ..." on standard error, and keeps it for the report.
   void warn(const llvm::Twine &Message);
   llvm::ArrayRef<std::string> warnings() const { return Warnings; }
+  /// The same for a part of a capture that is damaged or missing.
+  void noteDamage(const llvm::Twine &Message);
+  llvm::ArrayRef<Gap> gaps() const { return Damage; }
 
 private:
   InputOptions Options;
   DatabaseUse Use = DatabaseUse::Required;
   Project Sites;
   std::vector<std::string> Warnings;
+  std::vector<Gap> Damage;
 };
 
 } // namespace ct

@@ -30,7 +30,7 @@ public:
   /// False if the view does without a database and there is none.
   bool hasDatabase() const { return !Databases.empty(); }
 
-  /// The root of the first database, absolute.
+  /// The root of the first database, absolute. The paths of all units start from it.
   llvm::StringRef root() const { return hasDatabase() ? Databases.front().Root.c_str() : ""; }
 
   /// The current units, each stamp once. A tag listing's tags are theirs.
@@ -43,6 +43,8 @@ public:
   /// is in no capture even if it ran.
   const std::set<uint64_t> &silentPlans() const { return Silent; }
 
+  const std::map<uint64_t, StaleUnit> &staleUnits() const { return Stale; }
+
   /// Looks for this version of the file under the root of each database.
   SourceText readSource(const SourceFile &File) const;
 
@@ -51,6 +53,7 @@ private:
   std::vector<const UnitRecord *> Current;
   std::unordered_map<uint64_t, const UnitRecord *> ByStamp;
   std::set<uint64_t> Silent;
+  std::map<uint64_t, StaleUnit> Stale; ///< By PlanStamp.
 };
 
 } // namespace ct

@@ -13,6 +13,8 @@ constexpr size_t MostNamesInAMessage = 5;
 
 void StampCheck::beginRun(const RunInfo &Info) {
   forward(&CaptureSink::beginRun, Info);
+  Ranges.clear();
+  Overlap.reset();
   ShouldHaveUnits |= Info.HasStamps;
   if (!Info.HasStamps)
     for (const UnitRecord *Unit : In.project().units())
@@ -26,8 +28,20 @@ bool StampCheck::admit(uint64_t Stamp) {
 }
 
 void StampCheck::unit(uint64_t Stamp, uint32_t FirstTag) {
-  if (admit(Stamp))
-    forward(&CaptureSink::unit, Stamp, FirstTag);
+  if (!admit(Stamp))
+    return;
+  if (const UnitRecord *Unit = In.project().findUnit(Stamp)) {
+    if (const UnitRecord *Other = Ranges.overlapping(*Unit, FirstTag))
+      Overlap = {Other, Unit};
+    Ranges.add(*Unit, FirstTag);
+  }
+  forward(&CaptureSink::unit, Stamp, FirstTag);
+}
+
+void StampCheck::controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) {
+  if (Overlap && !Clash && any_of(Sinks, [](CaptureSink *Sink) { return Sink->readsSites(); }))
+    Clash = Overlap;
+  forward(&CaptureSink::controlTag, Tag, Time, Position);
 }
 
 void StampCheck::counters(uint64_t Stamp, StringRef Test, ArrayRef<uint8_t> Bytes) {
@@ -43,7 +57,7 @@ bool StampCheck::wantsTags() const {
 }
 
 void StampCheck::warning(StringRef Message) {
-  In.warn(Message);
+  In.noteDamage(Message);
   forward(&CaptureSink::warning, Message);
 }
 
@@ -69,6 +83,11 @@ Error StampCheck::foreignUnits() const {
 Error StampCheck::finish(DatabaseUse Use) {
   if (!Foreign.empty())
     return foreignUnits();
+  if (Clash)
+    return errorIn(Path, "the tags of " + Clash->first->Source + " and " + Clash->second->Source +
+                             " overlap, so their events cannot be told apart: they were built into "
+                             "two site databases, or one is an old object; build the whole program "
+                             "again with the same --db");
   if (WrongSize)
     return errorIn(Path, "it is damaged: the counters of " + WrongSize->Source +
                              " are not of the size that the site database gives");

@@ -3,6 +3,7 @@
 #define CT_ANALYZER_INPUT_STAMPCHECK_H
 
 #include "analyzer/input/Inputs.h"
+#include "analyzer/input/TagRanges.h"
 #include <set>
 
 namespace ct {
@@ -19,9 +20,7 @@ public:
   void counters(uint64_t Stamp, llvm::StringRef Test, llvm::ArrayRef<uint8_t> Bytes) override;
   bool wantsTags() const override;
   void dataTag(uint64_t Value) override { forward(&CaptureSink::dataTag, Value); }
-  void controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) override {
-    forward(&CaptureSink::controlTag, Tag, Time, Position);
-  }
+  void controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) override;
   void thread(uint64_t Id, llvm::StringRef Name) override {
     forward(&CaptureSink::thread, Id, Name);
   }
@@ -50,6 +49,9 @@ private:
   llvm::ArrayRef<CaptureSink *> Sinks;
   std::set<uint64_t> Admitted, Foreign;
   const UnitRecord *WrongSize = nullptr;
+  TagRanges Ranges;
+  /// Two units of this run that have tags in common, and two of a run that then sent events.
+  std::optional<std::pair<const UnitRecord *, const UnitRecord *>> Overlap, Clash;
   bool ShouldHaveUnits = false;
 };
 

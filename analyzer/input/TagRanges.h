@@ -22,6 +22,15 @@ public:
       ByFirstTag[FirstTag] = &Unit;
   }
 
+  /// Another unit that has one of the numbers which this one would get, or null.
+  const UnitRecord *overlapping(const UnitRecord &Unit, uint32_t FirstTag) const {
+    auto After = ByFirstTag.lower_bound(FirstTag + Unit.TagCount);
+    if (!Unit.TagCount || After == ByFirstTag.begin())
+      return nullptr;
+    const auto [First, Other] = *--After;
+    return Other != &Unit && First + Other->TagCount > FirstTag ? Other : nullptr;
+  }
+
   Site find(uint32_t Number) const {
     auto After = ByFirstTag.upper_bound(Number);
     if (After == ByFirstTag.begin())

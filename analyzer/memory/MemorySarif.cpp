@@ -1,4 +1,5 @@
 #include "analyzer/events/EventOutput.h"
+#include "analyzer/gaps/GapOutput.h"
 #include "analyzer/memory/MemoryReport.h"
 #include "analyzer/text/Escape.h"
 #include "formats/support/Files.h"
@@ -113,8 +114,8 @@ void writeMemorySarif(raw_ostream &Out, const MemoryResult &Memory, const Record
   json::Array Descriptors, Notes;
   for (const auto &[Id, Text] : Rules)
     Descriptors.push_back(json::Object{{"id", Id}, {"shortDescription", message(Text)}});
-  for (const StreamWarning &Warning : Events.Warnings)
-    Notes.push_back(json::Object{{"message", message(describe(Warning, Events))}});
+  for (const Gap &G : Events.Gaps)
+    Notes.push_back(json::Object{{"message", message(describe(G))}});
   if (size_t LeftOut = Memory.Errors.size() + Memory.Leaks.size() - Found.Results.size())
     Notes.push_back(json::Object{{"message", message(utostr(LeftOut) + " findings are left out")}});
 

@@ -180,7 +180,6 @@ void writeMemoryMarkdown(raw_ostream &Out, const MemoryResult &Memory, const Rec
     Findings.writeMarkdown(Out << '\n');
   if (Count > FindingsInMarkdown)
     Out << "\nAnd " << Count - FindingsInMarkdown << " more.\n";
-  writeWarningsMarkdown(Out, Events);
 }
 
 void writeMemoryCsv(raw_ostream &Out, const MemoryResult &Memory, const Recording &Events) {

@@ -119,7 +119,6 @@ void writeProfileMarkdown(raw_ostream &Out, const ProfileResult &Profile, const 
   forEachTable(Profile, Events, Layout, [&](StringRef Title, const Table &Rows) {
     Rows.writeMarkdown(Out << '\n' << escapeMarkdown(Title) << (Title.empty() ? "" : "\n\n"));
   });
-  writeWarningsMarkdown(Out, Events);
 }
 
 void writeProfileCsv(raw_ostream &Out, const ProfileResult &Profile, const Recording &Events,

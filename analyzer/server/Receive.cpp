@@ -1,9 +1,8 @@
 #include "analyzer/server/Receive.h"
+#include "analyzer/server/CaptureFile.h"
 #include "analyzer/server/StreamMonitor.h"
 #include "analyzer/text/Table.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 #include <csignal>
 #include <vector>
 
@@ -54,43 +53,17 @@ private:
   uint64_t ShownBytes = 0;
 };
 
-Error cannotWrite(StringRef Path, std::error_code Cause) {
-  return createStringError("cannot write " + Path + ": " + Cause.message());
-}
-
-/// So that a wrong name shows now, and not when the target has begun to send.
-Error checkWritable(StringRef Path) {
-  StringRef Folder = sys::path::has_parent_path(Path) ? sys::path::parent_path(Path) : ".";
-  std::error_code Cause =
-      sys::fs::is_directory(Path)
-          ? std::make_error_code(std::errc::is_a_directory)
-          : sys::fs::access(sys::fs::exists(Path) ? Path : Folder, sys::fs::AccessMode::Write);
-  return Cause ? cannotWrite(Path, Cause) : Error::success();
-}
-
-Error append(std::optional<raw_fd_ostream> &Capture, StringRef Path, StringRef Bytes) {
-  std::error_code Cause;
-  if (!Capture)
-    Capture.emplace(Path, Cause);
-  if (Cause)
-    return cannotWrite(Path, Cause);
-  (*Capture << Bytes).flush();
-  Cause = Capture->error();
-  Capture->clear_error();
-  return Cause ? cannotWrite(Path, Cause) : Error::success();
-}
-
 } // namespace
 
 Error receive(ByteSource &Source, StringRef Path, double IdleSeconds, raw_ostream &Status) {
-  if (Error Failure = checkWritable(Path))
+  CaptureFile Capture(Path);
+  if (Error Failure = Capture.checkWritable())
     return Failure;
   for (int Signal : {SIGINT, SIGTERM, SIGHUP})
     std::signal(Signal, [](int) { Interrupted = 1; });
   Progress Lines(Status);
   Lines.show("waiting on " + Source.name(), true);
 
-  std::optional<raw_fd_ostream> Capture;
   StreamMonitor Monitor;
   std::vector<char> Buffer(1 << 16);
   Clock::time_point First, Last = Clock::now();
@@ -102,15 +75,15 @@ Error receive(ByteSource &Source, StringRef Path, double IdleSeconds, raw_ostrea
       break;
     if (StringRef Bytes(Buffer.data(), **Length); !Bytes.empty()) {
       Last = Clock::now();
-      if (!Capture)
+      if (!Capture.isStarted())
         First = Last;
-      if (Error Failure = append(Capture, Path, Bytes))
+      if (Error Failure = Capture.append(Bytes))
         return Failure;
       Monitor.take(Bytes);
     }
     Lines.update(Monitor);
   }
-  if (!Capture)
+  if (!Capture.isStarted())
     return createStringError("nothing came from " + Source.name() + ", so " + Path +
                              " was not written");
 

@@ -75,7 +75,6 @@ void writeTasksMarkdown(raw_ostream &Out, const TaskResult &Tasks, const Recordi
   taskTable(Tasks, Events)
       .writeMarkdown(Out << "## Tasks\n\n"
                          << headline(Tasks, Events) << ".\n\n");
-  writeWarningsMarkdown(Out, Events);
 }
 
 void writeTasksCsv(raw_ostream &Out, const TaskResult &Tasks, const Recording &Events) {

@@ -1,5 +1,6 @@
 #include "analyzer/text/Escape.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -12,12 +13,19 @@ std::string validUtf8(StringRef Text) {
 }
 
 std::string printable(StringRef Text) {
+  const std::string Valid = validUtf8(Text);
   std::string Result;
-  for (char C : validUtf8(Text)) {
-    if (isASCII(C) && !isPrint(C) && C != '\t')
-      Result += "\\x" + utohexstr(C, /*LowerCase=*/true, /*Width=*/2);
+  for (StringRef Rest = Valid; !Rest.empty();) {
+    const StringRef Character = Rest.take_front(getNumBytesForUTF8(Rest[0]));
+    Rest = Rest.drop_front(Character.size());
+    const bool IsControl =
+        isASCII(Character[0]) ? !isPrint(Character[0]) && Character != "\t" : Character < "\u00a0";
+    // XML allows neither of these two.
+    if (!IsControl && Character != "\xef\xbf\xbe" && Character != "\xef\xbf\xbf")
+      Result += Character;
     else
-      Result += C;
+      for (uint8_t Byte : Character.bytes())
+        Result += "\\x" + utohexstr(Byte, /*LowerCase=*/true, /*Width=*/2);
   }
   return Result;
 }

@@ -25,7 +25,7 @@ A CAPTURE is a capture file, a console log that holds one, a RAM dump (with --el
 listing.
 
 FORMATS:
-  coverage   text, functions, source, json, lcov, cobertura, gcov, csv, markdown
+  coverage   text, functions, source, json, lcov, lcov-mcdc, cobertura, gcov, csv, markdown
   memory     text, json, sarif, csv, markdown
   tasks      text, json, csv, markdown
   profile    text, json, folded, csv, markdown

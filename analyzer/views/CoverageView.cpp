@@ -1,9 +1,13 @@
 // ct-report coverage
 #include "analyzer/coverage/ChangedLines.h"
 #include "analyzer/coverage/Gates.h"
+#include "analyzer/coverage/Git.h"
 #include "analyzer/coverage/reports/Reports.h"
+#include "analyzer/gaps/GapOutput.h"
 #include "analyzer/input/Inputs.h"
+#include "analyzer/views/SharedOptions.h"
 #include "analyzer/views/View.h"
+#include "formats/support/Text.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -13,8 +17,7 @@ namespace {
 
 cl::SubCommand Command("coverage", "What ran: functions, statements, decisions, MC/DC and calls");
 
-cl::opt<bool> UniqueCause("unique-cause", cl::desc("Judge MC/DC by unique cause, not by masking"),
-                          cl::sub(Command), cl::cat(reportOptions()));
+ScoringOptions Scoring(Command);
 cl::list<std::string> FailUnder(
     "fail-under",
     cl::desc("Exit with 1 if coverage is lower. METRIC is function, statement, line, decision, "
@@ -24,6 +27,9 @@ cl::list<std::string> FailUnder(
 cl::opt<std::string> Diff("diff",
                           cl::desc("Report only the lines that this unified diff adds or changes"),
                           cl::value_desc("FILE"), cl::sub(Command), cl::cat(reportOptions()));
+cl::opt<std::string> Since("since",
+                           cl::desc("The same for the changes since Git's HEAD parted from REV"),
+                           cl::value_desc("REV"), cl::sub(Command), cl::cat(reportOptions()));
 cl::list<std::string> Tests("test", cl::desc("Count only the dumps of this name; repeatable"),
                             cl::value_desc("NAME"), cl::sub(Command), cl::cat(reportOptions()));
 
@@ -31,13 +37,15 @@ struct Format {
   StringRef Name;
   void (*Write)(const Coverage &, raw_ostream &);
   bool ShowsVectors = false;
+  std::vector<Gap> (*OwnGaps)(const Coverage &) = nullptr;
 };
 
 const Format Formats[] = {{"text", writeCoverageSummary},
                           {"functions", writeCoverageByFunction},
                           {"source", writeAnnotatedSource, true},
                           {"json", writeCoverageJson, true},
-                          {"lcov", writeLcov},
+                          {"lcov", writeLcov, false, gapsOfLcov},
+                          {"lcov-mcdc", writeLcovWithMCDC, false, gapsOfLcov},
                           {"cobertura", writeCobertura},
                           {"gcov", writeGcovText},
                           {"csv", writeCoverageCsv},
@@ -45,21 +53,52 @@ const Format Formats[] = {{"text", writeCoverageSummary},
 
 constexpr uint64_t LargestCoberturaForGitLab = 10 << 20;
 
+Expected<std::string> readDiff(Inputs &In) {
+  if (!Since.getNumOccurrences())
+    return readTextFile(Diff == "-" ? "/dev/stdin" : Diff.getValue());
+  if (Diff.getNumOccurrences())
+    return createStringError("give --diff or --since, not both");
+  Expected<GitChanges> Changes = changesSince(Since);
+  if (!Changes)
+    return Changes.takeError();
+  const std::set<std::string> Untracked(Changes->Untracked.begin(), Changes->Untracked.end());
+  for (const UnitRecord *Unit : In.project().units())
+    if (Untracked.count(absolutePath(Unit->Source, In.project().root())))
+      In.warn("git does not track " + Unit->Source + ", so --since leaves it out");
+  return std::move(Changes->Diff);
+}
+
+Error narrowToChanges(Inputs &In, ArrayRef<PlanTallies> Plans, CoverageOptions &Options) {
+  Expected<std::string> Text = readDiff(In);
+  if (!Text)
+    return Text.takeError();
+  Expected<ChangedLines> Changed =
+      readChangedLines(*Text, Diff.empty() ? "git diff" : Diff.getValue(), In.project(), Plans);
+  if (!Changed)
+    return Changed.takeError();
+  for (const std::string &Path : Changed->UnknownSources) {
+    if (Options.Files.takes(Path))
+      In.warn("the diff changes " + Path + ", which is not instrumented and so is not counted");
+    Options.InputGaps.push_back({Gap::UnknownSource, figure::Coverage, Path, 0, "",
+                                 "build it through ct-cc, or name it with --exclude"});
+  }
+  Options.OnlyLines = std::move(Changed->Lines);
+  return Error::success();
+}
+
 Expected<Coverage> measure(Inputs &In, bool FindVectors) {
   CoverageCollector Collector(In.project(), {Tests.begin(), Tests.end()});
-  if (Error Failure = In.read({&Collector}))
+  ModuleList Modules;
+  if (Error Failure = In.read({&Collector, &Modules}))
     return Failure;
   CollectedTallies Tallies = Collector.finish();
-
-  CoverageOptions Options{UniqueCause, FindVectors};
-  if (Diff.getNumOccurrences()) {
-    Expected<ChangedLines> Changed = readChangedLines(Diff, In.project(), Tallies.Plans);
-    if (!Changed)
-      return Changed.takeError();
-    for (const std::string &Path : Changed->UnknownSources)
-      In.warn("the diff changes " + Path + ", which is not instrumented and so is not counted");
-    Options.OnlyLines = std::move(Changed->Lines);
-  }
+  CoverageOptions Options;
+  if (Error Failure = Scoring.choose(In, Tallies, Modules).moveInto(Options))
+    return Failure;
+  Options.FindVectors = FindVectors;
+  if (Diff.getNumOccurrences() || Since.getNumOccurrences())
+    if (Error Failure = narrowToChanges(In, Tallies.Plans, Options))
+      return Failure;
 
   Coverage Result = analyseCoverage(In.project(), Tallies, Options);
   for (const std::string &Name : Tests)
@@ -67,7 +106,8 @@ Expected<Coverage> measure(Inputs &In, bool FindVectors) {
       return createStringError("no capture holds a dump named '" + Name +
                                "'; without --test, the report lists the names");
   if (!Result.Totals[Metric::Function].Applies)
-    In.warn("no function is instrumented for coverage; build with --coverage=decision");
+    In.warn("no function of this report is instrumented for coverage; build with "
+            "--coverage=decision");
   for (const std::string &Warning : Result.Warnings)
     In.warn(Warning);
   Result.Warnings = In.warnings();
@@ -91,6 +131,12 @@ Expected<Verdict> run() {
   Expected<Coverage> Result = measure(*In, Chosen.ShowsVectors);
   if (!Result)
     return Result.takeError();
+  if (const std::vector<Gap> Own = Chosen.OwnGaps ? Chosen.OwnGaps(*Result) : std::vector<Gap>();
+      !Own.empty()) {
+    In->warn("the report leaves out " + summarise(Own) + "; its comments name them");
+    append_range(Result->Gaps, Own);
+    putInOrder(Result->Gaps);
+  }
   if (Error Failure = writeReport([&](raw_ostream &Out) {
         uint64_t Start = Out.tell();
         Chosen.Write(*Result, Out);
@@ -100,18 +146,10 @@ Expected<Verdict> run() {
       }))
     return Failure;
 
-  outs().flush();
-  Verdict Outcome = Verdict::Passed;
-  for (const Gate &G : Gates) {
-    GateResult Checked = checkGate(G, *Result);
-    if (!Checked.Passed) {
-      errs() << "ct-report: gate failed: " << Checked.Message << '\n';
-      Outcome = Verdict::GateFailed;
-    } else if (!Checked.Message.empty()) {
-      In->warn(Checked.Message);
-    }
-  }
-  return Outcome;
+  std::vector<GateResult> Checked;
+  for (const Gate &G : Gates)
+    Checked.push_back(checkGate(G, *Result));
+  return judge(std::move(Checked), Result->Gaps);
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "analyzer/views/EventViews.h"
 #include "analyzer/events/EventOutput.h"
+#include "analyzer/gaps/BuildGaps.h"
+#include "analyzer/gaps/GapOutput.h"
 #include "analyzer/text/Escape.h"
 #include "analyzer/views/View.h"
 
@@ -22,7 +24,46 @@ Expected<std::unique_ptr<EventReader>> makeEventReader(const Inputs &In) {
 Error EventInputs::open() {
   if (Error Failure = openInputs(DatabaseUse::Optional).moveInto(In))
     return Failure;
+  if (Choice)
+    Files = Choice->choose(*In);
   return makeEventReader(*In).moveInto(Reader);
+}
+
+std::vector<Gap> gatherEventGaps(const Inputs &In, const Recording &Events, Figures Shown,
+                                 const FileChoice &Files, std::vector<Gap> More) {
+  std::vector<Gap> Gaps = gapsOfSources(In.project().units());
+  append_range(Gaps, gapsOfEventSites(In.project().units()));
+  excludeFiles(Gaps, Files);
+  // Where no unit was built for a figure, what one of them lacks changes nothing.
+  Figures Built = 0;
+  for (const UnitRecord *Unit : In.project().units()) {
+    Built |= Unit->MemorySites.empty() && (Unit->LeftAlone.empty() || Unit->WithoutMemory)
+                 ? 0
+                 : figure::Memory;
+    Built |= any_of(Unit->Functions, [](const Function &F) { return F.Tag; }) ? figure::Profile : 0;
+  }
+  for (Gap &G : Gaps)
+    G.Affects &= Built;
+  append_range(Gaps, In.gaps());
+  append_range(Gaps, gapsOf(Events));
+  append_range(Gaps, More);
+  Gaps = gapsAffecting(Gaps, Shown);
+  putInOrder(Gaps);
+  return Gaps;
+}
+
+void EventInputs::gatherGaps(std::vector<Gap> More) {
+  Reader->setGaps(gatherEventGaps(*In, Reader->recording(), Shown, Files, std::move(More)));
+}
+
+void EventInputs::writeGaps(raw_ostream &Out) {
+  if (isFormat("text"))
+    return writeGapsText(Out, gaps());
+  if (isFormat("markdown"))
+    return writeGapsMarkdown(Out, gaps());
+  if (const GateResult Unasked = checkNoGap(gaps());
+      !Unasked.Passed && !isFormat("json") && !isFormat("sarif"))
+    warn("the report leaves out " + summarise(Unasked.Causes) + "; --format text lists them");
 }
 
 void EventInputs::printWarnings() const {

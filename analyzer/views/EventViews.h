@@ -3,7 +3,9 @@
 #define CT_ANALYZER_VIEWS_EVENTVIEWS_H
 
 #include "analyzer/events/EventReader.h"
+#include "analyzer/gaps/EventGaps.h"
 #include "analyzer/input/Inputs.h"
+#include "analyzer/views/SharedOptions.h"
 #include "analyzer/views/View.h"
 #include "llvm/ADT/STLExtras.h"
 #include <memory>
@@ -30,14 +32,28 @@ llvm::Expected<Writer *> chooseWriter(const Format<Writer> (&Formats)[Count]) {
 /// A reader that is set up as --elf and --rtos-map say.
 llvm::Expected<std::unique_ptr<EventReader>> makeEventReader(const Inputs &In);
 
+/// All that the figures `Shown` leave out, with `More` that their analyses have found.
+std::vector<Gap> gatherEventGaps(const Inputs &In, const Recording &Events, Figures Shown,
+                                 const FileChoice &Files, std::vector<Gap> More);
+
 /// The inputs of a view that needs only events, and can do without a database.
 class EventInputs {
 public:
+  explicit EventInputs(Figures Shown, const FileOptions *Choice = nullptr)
+      : Shown(Shown), Choice(Choice) {}
+
   llvm::Error open();
   /// Analyses join it between open() and read().
   EventReader &reader() { return *Reader; }
   llvm::Error read() { return In->read({Reader.get()}); }
   void warn(const llvm::Twine &Message) { In->warn(Message); }
+
+  /// After read(), and before a writer ends.
+  void gatherGaps(std::vector<Gap> More = {});
+  llvm::ArrayRef<Gap> gaps() const { return Reader->recording().Gaps; }
+  /// Adds the gaps to a report in text or Markdown. A format with no place for them draws a
+  /// warning.
+  void writeGaps(llvm::raw_ostream &Out);
   /// On standard error, after the report, where a long one does not push them out of sight.
   void printWarnings() const;
 
@@ -53,8 +69,14 @@ public:
     if (llvm::Error Failure = read())
       return Failure;
     Found = Analyse.finish();
+    std::vector<Gap> More;
+    if constexpr (std::is_same_v<Result, MemoryResult>)
+      More = excludeFindings(Found, Reader->recording(), Files);
+    llvm::append_range(More, gapsOf(Found, Reader->recording()));
+    gatherGaps(std::move(More));
     llvm::Error Failure = writeReport([&](llvm::raw_ostream &Out) {
       (*Write)(Out, Found, Reader->recording());
+      writeGaps(Out);
       return llvm::Error::success();
     });
     printWarnings();
@@ -62,6 +84,9 @@ public:
   }
 
 private:
+  Figures Shown;
+  const FileOptions *Choice;
+  FileChoice Files;
   std::optional<Inputs> In;
   std::unique_ptr<EventReader> Reader;
 };

@@ -15,8 +15,7 @@ cl::SubCommand Command("html", "Every view in one page that opens offline");
 
 cl::opt<std::string> Title("title", cl::desc("The page's title (default: the project's folder)"),
                            cl::value_desc("TEXT"), cl::sub(Command), cl::cat(reportOptions()));
-cl::opt<bool> UniqueCause("unique-cause", cl::desc("Judge MC/DC by unique cause, not by masking"),
-                          cl::sub(Command), cl::cat(reportOptions()));
+ScoringOptions Scoring(Command);
 
 std::string titleFor(const Inputs &In) {
   const Project &Sites = In.project();
@@ -39,6 +38,18 @@ void addSourcesOfSites(Coverage &Covered, const Recording &Events, const Project
         Covered.Files.push_back({File.Path, Sites.readSource(File)});
 }
 
+std::vector<Gap> gatherGaps(const Inputs &In, const Coverage &Covered, EventResults &Found,
+                            const FileChoice &Files) {
+  std::vector<Gap> Gaps = excludeFindings(Found.Memory, Found.Events, Files);
+  append_range(Gaps, gapsOf(Found.Memory, Found.Events));
+  append_range(Gaps, gapsOf(Found.Profile, Found.Events));
+  append_range(Gaps, gapsOf(Found.Slices, Found.Events));
+  Gaps = gatherEventGaps(In, Found.Events, figure::Events, Files, std::move(Gaps));
+  append_range(Gaps, Covered.Gaps);
+  putInOrder(Gaps);
+  return Gaps;
+}
+
 Expected<Verdict> run() {
   if (Error Failure = chooseFormat({"html"}).takeError())
     return Failure;
@@ -48,24 +59,27 @@ Expected<Verdict> run() {
   if (!In)
     return In.takeError();
   CoverageCollector Collector(In->project());
-  Expected<EventResults> Found = analyseEvents(*In, {&Collector});
+  ModuleList Modules;
+  Expected<EventResults> Found = analyseEvents(*In, {&Collector, &Modules});
   if (!Found)
     return Found.takeError();
-  Coverage Covered = analyseCoverage(In->project(), Collector.finish(), {UniqueCause});
+  const CollectedTallies Tallies = Collector.finish();
+  Expected<CoverageOptions> Options = Scoring.choose(*In, Tallies, Modules);
+  if (!Options)
+    return Options.takeError();
+  Coverage Covered = analyseCoverage(In->project(), Tallies, *Options);
+  const std::vector<Gap> Gaps = gatherGaps(*In, Covered, *Found, Options->Files);
   addSourcesOfSites(Covered, Found->Events, In->project());
   for (const std::string &Warning : Covered.Warnings)
     In->warn(Warning);
-  // Inputs has these among its own warnings.
-  erase_if(Found->Events.Warnings, [](const auto &W) { return W.Kind == DamagedCapture; });
 
   if (Error Failure = writeReport([&](raw_ostream &Out) {
-        writeHtmlReport(Out, {titleFor(*In), In->options().Captures, In->warnings(), Covered,
-                              Found->Events, Found->Memory, Found->Tasks, Found->Slices,
-                              Found->Profile});
+        writeHtmlReport(Out, {titleFor(*In), In->options().Captures, Gaps, Covered, Found->Events,
+                              Found->Memory, Found->Tasks, Found->Slices, Found->Profile});
         return Error::success();
       }))
     return Failure;
-  return Verdict::Passed;
+  return judge({}, Gaps);
 }
 
 } // namespace

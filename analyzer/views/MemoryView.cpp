@@ -15,24 +15,25 @@ cl::opt<bool> FailOnLeak("fail-on-leak", cl::desc("Exit with 1 if a block leaked
                          cl::sub(Command), cl::cat(reportOptions()));
 cl::opt<bool> FailOnError("fail-on-error", cl::desc("Exit with 1 if there was a memory error"),
                           cl::sub(Command), cl::cat(reportOptions()));
+FileOptions Files(Command);
 
 /// A gate passes only on evidence: not if nothing was seen, nor if events are missing.
-Verdict checkGates(const MemoryResult &Memory, const Recording &Events) {
-  Verdict Outcome = Verdict::Passed;
+std::vector<GateResult> checkGates(const MemoryResult &Memory, const Recording &Events) {
+  std::vector<GateResult> Gates;
   auto Check = [&](const cl::opt<bool> &Gate, size_t Findings, StringRef Noun) {
-    std::string Cause = Findings               ? "found " + plural(Findings, Noun)
-                        : Memory.Sites.empty() ? "no instrumented allocator was called"
-                        : !Events.Complete
-                            ? "the capture is not whole, and may hide a " + Noun.str()
-                            : "";
-    if (!Gate || Cause.empty())
-      return;
-    errs() << "ct-report: --" << Gate.ArgStr << ": " << Cause << '\n';
-    Outcome = Verdict::GateFailed;
+    const std::string Cause = Findings               ? "found " + plural(Findings, Noun)
+                              : Memory.Sites.empty() ? "no instrumented allocator was called"
+                              : !Events.Complete
+                                  ? "the capture is not whole, and may hide a " + Noun.str()
+                                  : "";
+    const std::string Name = "--" + Gate.ArgStr.str() + ": ";
+    if (Gate)
+      Gates.push_back(withGaps({Cause.empty(), Cause.empty() ? "" : Name + Cause},
+                               Name + "the report", figure::Memory, Events.Gaps));
   };
   Check(FailOnLeak, Memory.Leaks.size(), "leak");
   Check(FailOnError, Memory.Errors.size(), "memory error");
-  return Outcome;
+  return Gates;
 }
 
 Expected<Verdict> run() {
@@ -43,10 +44,10 @@ Expected<Verdict> run() {
       {"csv", writeMemoryCsv},
       {"markdown", writeMemoryMarkdown}};
   MemoryResult Memory;
-  EventInputs In;
+  EventInputs In(figure::Memory, &Files);
   if (Error Failure = In.report<MemoryAnalysis>(Formats, Memory))
     return Failure;
-  return checkGates(Memory, In.reader().recording());
+  return judge(checkGates(Memory, In.reader().recording()), In.gaps());
 }
 
 } // namespace

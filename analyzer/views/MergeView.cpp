@@ -26,7 +26,7 @@ Expected<Verdict> run() {
         return Error::success();
       }))
     return Failure;
-  return Verdict::Passed;
+  return judge({}, In->gaps());
 }
 
 } // namespace

@@ -31,9 +31,10 @@ Expected<Verdict> run() {
       {"csv", laidOut<writeProfileCsv>},
       {"markdown", laidOut<writeProfileMarkdown>}};
   ProfileResult Profile;
-  if (Error Failure = EventInputs().report<ProfileAnalysis>(Formats, Profile))
+  EventInputs In(figure::Profile);
+  if (Error Failure = In.report<ProfileAnalysis>(Formats, Profile))
     return Failure;
-  return Verdict::Passed;
+  return judge({}, In.gaps());
 }
 
 } // namespace

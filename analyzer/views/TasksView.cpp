@@ -17,9 +17,10 @@ Expected<Verdict> run() {
                                                                  {"csv", writeTasksCsv},
                                                                  {"markdown", writeTasksMarkdown}};
   TaskResult Tasks;
-  if (Error Failure = EventInputs().report<TaskAnalysis>(Formats, Tasks))
+  EventInputs In(figure::Tasks);
+  if (Error Failure = In.report<TaskAnalysis>(Formats, Tasks))
     return Failure;
-  return Verdict::Passed;
+  return judge({}, In.gaps());
 }
 
 } // namespace

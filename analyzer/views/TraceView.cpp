@@ -106,6 +106,7 @@ Expected<Trigger> parseTrigger(EventReader &Reader, std::optional<MemoryAnalysis
 Error readAll(EventInputs &In, const TraceFilter &Filter) {
   if (Error Failure = In.read())
     return Failure;
+  In.gatherGaps();
   if (StringRef Problem = Filter.clockProblem(); !Problem.empty())
     return createStringError(Problem);
   return Error::success();
@@ -186,20 +187,20 @@ Expected<Verdict> run() {
   Expected<TraceSelection> Chosen = selection();
   if (!Chosen)
     return Chosen.takeError();
-  EventInputs In;
+  EventInputs In(figure::Events);
   if (Error Failure = In.open())
     return Failure;
   TraceFilter Filter(In.reader(), std::move(*Chosen));
   Error Failure = writeReport([&](raw_ostream &Out) {
     Error Outcome = (*Write)(Out, In, Filter);
-    // After an error the file is closed first, and a later flush would be fatal.
-    Out.flush();
+    if (!Outcome)
+      In.writeGaps(Out);
     return Outcome;
   });
   if (Failure)
     return Failure;
   In.printWarnings();
-  return Verdict::Passed;
+  return judge({}, In.gaps());
 }
 
 } // namespace

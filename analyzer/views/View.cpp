@@ -1,7 +1,14 @@
 #include "analyzer/views/View.h"
+#include "analyzer/gaps/GapOutput.h"
+#include "analyzer/postmortem/PostMortem.h"
+#include "analyzer/text/Escape.h"
+#include "formats/capture/CaptureReader.h"
+#include "formats/capture/TagListing.h"
 #include "formats/support/Files.h"
 #include "formats/support/NumberOption.h"
+#include "formats/support/Output.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
@@ -33,6 +40,26 @@ static NumberOption<unsigned long long>
     Base("base", cl::desc("The address of a raw RAM dump's first byte"), cl::value_desc("ADDRESS"),
          cl::sub(cl::SubCommand::getAll()), cl::cat(reportOptions()));
 
+static cl::opt<bool>
+    FailOnGap("fail-on-gap",
+              cl::desc("Exit with 1 if anything is left out that you did not ask for"),
+              cl::sub(cl::SubCommand::getAll()), cl::cat(reportOptions()));
+
+constexpr size_t MostCausesOfAGate = 10;
+
+/// As where the name after -o was forgotten before `*.ctc`.
+static bool isCapture(StringRef Path) {
+  const auto File = MemoryBuffer::getFile(Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!File)
+    return false;
+  // The text of a report can look like a listing.
+  const auto IsAlike = [&](StringRef Input) {
+    return sys::path::extension(Input) == sys::path::extension(Path);
+  };
+  return holdsCapture(**File) || isMemoryDump(**File) ||
+         (any_of(Captures, IsAlike) && looksLikeTagListing((*File)->getBuffer()));
+}
+
 static Error checkOutput(const Project &Sites, bool MayBeAnInput) {
   if (Output == "-" || !sys::fs::is_regular_file(Output))
     return Error::success();
@@ -44,6 +71,8 @@ static Error checkOutput(const Project &Sites, bool MayBeAnInput) {
                  IsOutput(absolutePath(File.Path, Sites.root()));
   if (IsInput)
     return errorIn(Output, "the report would overwrite this input; give -o another file");
+  if (!MayBeAnInput && isCapture(Output))
+    return errorIn(Output, "the report would overwrite this capture; give -o another file");
   return Error::success();
 }
 
@@ -70,6 +99,31 @@ Expected<StringRef> chooseFormat(ArrayRef<StringRef> Known) {
                            join(Known, ", "));
 }
 
-Error writeReport(function_ref<Error(raw_ostream &)> Write) { return writeToOutput(Output, Write); }
+bool isFormat(StringRef Name) {
+  return Name.equals_insensitive(Format.empty() ? "text" : Format.getValue());
+}
+
+Verdict judge(std::vector<GateResult> Gates, ArrayRef<Gap> Gaps) {
+  if (FailOnGap)
+    Gates.push_back(checkNoGap(Gaps));
+  StringSet<> Named;
+  for (const GateResult &Gate : Gates) {
+    if (!Gate.Message.empty())
+      errs() << "ct-report: "
+             << (!Gate.Passed          ? "gate failed: "
+                 : Gate.Causes.empty() ? "note: "
+                                       : "warning: ")
+             << printable(Gate.Message) << '\n';
+    for (const Gap &Cause : ArrayRef(Gate.Causes).take_front(MostCausesOfAGate))
+      if (Named.insert(describe(Cause)).second)
+        errs() << "  " << printable(describe(Cause)) << '\n';
+    if (Gate.Causes.size() > MostCausesOfAGate)
+      errs() << "  and " << Gate.Causes.size() - MostCausesOfAGate << " more in the report\n";
+  }
+  return all_of(Gates, [](const GateResult &Gate) { return Gate.Passed; }) ? Verdict::Passed
+                                                                           : Verdict::GateFailed;
+}
+
+Error writeReport(function_ref<Error(raw_ostream &)> Write) { return writeOutput(Output, Write); }
 
 } // namespace ct

@@ -2,6 +2,7 @@
 #ifndef CT_ANALYZER_VIEWS_VIEW_H
 #define CT_ANALYZER_VIEWS_VIEW_H
 
+#include "analyzer/gaps/GapGates.h"
 #include "analyzer/input/Inputs.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -23,7 +24,7 @@ struct View {
 llvm::cl::OptionCategory &reportOptions();
 
 /// What the command line names. Refuses an output file that is a source or, unless that is
-/// allowed, one of the captures.
+/// allowed, a capture.
 llvm::Expected<Inputs> openInputs(DatabaseUse Use, bool OutputMayBeAnInput = false);
 
 /// What -o gave, or "-".
@@ -31,6 +32,12 @@ llvm::StringRef outputPath();
 
 /// The format that --format asks for, which must be one of `Known`; the first is the default.
 llvm::Expected<llvm::StringRef> chooseFormat(llvm::ArrayRef<llvm::StringRef> Known);
+
+/// Whether --format is this one, where the default is "text".
+bool isFormat(llvm::StringRef Name);
+
+/// Prints what the gates have to say, and adds that of --fail-on-gap.
+Verdict judge(std::vector<GateResult> Gates, llvm::ArrayRef<Gap> Gaps);
 
 /// Writes to standard output, or atomically to the file that -o names.
 llvm::Error writeReport(llvm::function_ref<llvm::Error(llvm::raw_ostream &)> Write);

@@ -38,6 +38,8 @@ public:
 
   /// Whether to decode events at all.
   virtual bool wantsTags() const { return true; }
+  /// Whether it looks up the sites of events, and does not just pass them on.
+  virtual bool readsSites() const { return wantsTags(); }
   virtual void dataTag(uint64_t /*Value*/) {}
   /// `Time` is in ticks and does not wrap. `Position` is a listing's line, else the event's number.
   virtual void controlTag(uint32_t /*Tag*/, uint64_t /*Time*/, uint64_t /*Position*/) {}

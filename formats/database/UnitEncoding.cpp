@@ -9,10 +9,16 @@ namespace ct {
 static void transfer(Archive &IO, SourceFile &F) { IO(F.Path, F.Hash); }
 static void transfer(Archive &IO, Location &L) { IO(L.File, L.Line, L.Column); }
 static void transfer(Archive &IO, Tally &T) { IO(T.Kind, T.Slot, T.Terms); }
-static void transfer(Archive &IO, Statement &S) { IO(S.At, S.Began); IO.added(S.Dead); }
+static void transfer(Archive &IO, Statement &S) {
+  IO(S.At, S.Began);
+  IO.added(S.Dead);
+}
 static void transfer(Archive &IO, Outcome &O) { IO(O.Label, O.At, O.Taken); }
 static void transfer(Archive &IO, DecisionPath &P) { IO(P.Values, P.Result, P.Taken); }
-static void transfer(Archive &IO, CallSite &C) { IO(C.At, C.Callee, C.Made); IO.added(C.Dead); }
+static void transfer(Archive &IO, CallSite &C) {
+  IO(C.At, C.Callee, C.Made);
+  IO.added(C.Dead);
+}
 static void transfer(Archive &IO, Omission &O) { IO(O.Path, O.IsExcluded, O.Count, O.FirstNames); }
 static void transfer(Archive &IO, Skip &S) { IO(S.At, S.What, S.Reason); }
 static void transfer(Archive &IO, ErrorName &E) { IO(E.Code, E.Type, E.Name); }
@@ -43,7 +49,7 @@ static void transfer(Archive &IO, Exemption &E) {
 static void transfer(Archive &IO, UnitRecord &U) {
   IO(U.Source, U.Stamp, U.PlanStamp, U.FirstTag, U.TagCount, U.CounterBytes, U.Files, U.Tallies,
      U.Functions, U.MemorySites, U.Skips, U.Exemptions, U.ErrorNames);
-  IO.added(U.DeadCode, U.Omissions, U.LeftAlone, U.WithoutMemory);
+  IO.added(U.DeadCode, U.Omissions, U.LeftAlone, U.WithoutMemory, U.WithoutCallSites);
 }
 
 namespace {
@@ -65,7 +71,9 @@ private:
   template <typename T> bool each(const std::vector<T> &Items) const {
     return all_of(Items, [this](const T &Item) { return this->fits(Item); });
   }
-  template <typename Site> bool isPlaced(const Site &S) const { return fits(S.At) && S.Dead <= Unit.DeadCode.size(); }
+  template <typename Site> bool isPlaced(const Site &S) const {
+    return fits(S.At) && S.Dead <= Unit.DeadCode.size();
+  }
   bool fits(TallyId Id) const { return Id < Unit.Tallies.size(); }
   bool fits(const Location &At) const { return At.File < Unit.Files.size(); }
   bool fits(const Statement &S) const { return isPlaced(S) && fits(S.Began); }

@@ -213,7 +213,7 @@ struct UnitRecord {
   std::vector<Skip> DeadCode;        ///< `What` is the text of a constant condition.
   std::vector<Omission> Omissions;
   std::string LeftAlone; ///< Why the whole source has no probes, or empty.
-  bool WithoutMemory = false;
+  bool WithoutMemory = false, WithoutCallSites = false; ///< Not known of version 1.
 };
 
 /// Sets Stamp and PlanStamp from the rest of `Unit`.

@@ -2,12 +2,12 @@
 #include "formats/configuration/ProjectFile.h"
 #include "formats/database/SiteDatabase.h"
 #include "formats/support/Files.h"
+#include "formats/support/Numbers.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include <cstdlib>
-#include "formats/support/Numbers.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include <unistd.h>
 
 using namespace llvm;

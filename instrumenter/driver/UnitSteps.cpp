@@ -211,6 +211,7 @@ Expected<InstrumentedUnit> UnitSteps::instrument(std::string Text) const {
                                           : "knows only " + join(Facts.AddressSpaces, ", "))});
   UnitRecord &Record = Unit->Record;
   Record.WithoutMemory = !With.Settings.tracksMemory();
+  Record.WithoutCallSites = !With.Settings.CallCoverage;
   if (With.Settings.Strict)
     if (Error Failure = checkStrictly(*Unit, With.Database.root()))
       return Failure;

@@ -38,6 +38,7 @@ Expected<UnitRecord> recordOfLeftAlone(const UnitSteps &Steps, StringRef Reason,
                       "this source is built without probes: " + Reason.str()});
   UnitRecord Record = emptyRecord(Steps);
   Record.LeftAlone = Reason;
+  Record.WithoutMemory = !Settings.tracksMemory();
   Record.Functions.push_back({.Name = "the whole source",
                               .LinkageName = "source",
                               .At = {0, 1, 1},

@@ -80,7 +80,8 @@ void DeadCode::visitArm(const Stmt *Arm, const std::optional<Fixed> &Test, bool 
 }
 
 std::optional<DeadCode::Fixed> DeadCode::visitIf(const IfStmt &If) {
-  for (const Stmt *Head : {If.getInit(), static_cast<const Stmt *>(If.getConditionVariableDeclStmt())})
+  for (const Stmt *Head :
+       {If.getInit(), static_cast<const Stmt *>(If.getConditionVariableDeclStmt())})
     if (Head)
       visit(*Head);
   const std::optional<Fixed> Test = If.getCond() ? test(*If.getCond()) : std::nullopt;

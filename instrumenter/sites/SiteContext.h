@@ -3,10 +3,10 @@
 #define CT_INSTRUMENTER_SITES_SITECONTEXT_H
 
 #include "instrumenter/plan/UnitPlan.h"
+#include "instrumenter/sites/DeadCode.h"
 #include "instrumenter/sites/Evaluation.h"
 #include "instrumenter/sites/Instances.h"
 #include "instrumenter/sites/UnitText.h"
-#include "instrumenter/sites/DeadCode.h"
 
 namespace ct {
 

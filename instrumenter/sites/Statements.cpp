@@ -85,7 +85,8 @@ CountId StatementWalker::begin(const Placed &P) {
     return Current;
   if (!Reachable) {
     endStretch();
-    In.record().Statements.push_back({Unit.Map.locate(FirstToken), NoCount, Unit.Dead.at(FirstToken)});
+    In.record().Statements.push_back(
+        {Unit.Map.locate(FirstToken), NoCount, Unit.Dead.at(FirstToken)});
     return NoCount;
   }
   if (Current == NoCount)

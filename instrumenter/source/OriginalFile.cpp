@@ -1,10 +1,10 @@
 #include "instrumenter/source/OriginalFile.h"
+#include "formats/support/Text.h"
 #include "instrumenter/source/LineMarkers.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
 #include <climits>
-#include "formats/support/Text.h"
 
 using namespace llvm;
 

@@ -117,7 +117,7 @@ struct SourceMap::State {
     const auto [Entry, IsNew] = Files.try_emplace(Real);
     if (IsNew)
       Entry->second = {Real, relativePath(Real, Project.Root),
-                       absolutePath(Path, Project.Directory)};
+                       absolutePath(Path, Project.Directory), Project.Charset};
     return *(Spelled = &Entry->second);
   }
 

@@ -118,7 +118,7 @@ TEST(Coverage, FunctionWithoutProbesIsNeverCovered) {
   feed(Collector, A, {1});
   Coverage Result = analyseCoverage(Sites, Collector.finish());
   EXPECT_EQ(percentOf(Result.Totals[Metric::Function]), "50.0%");
-  EXPECT_EQ(Result.Files.at(0).Gaps.at(0).Reason, "it is naked");
+  EXPECT_EQ(Result.Gaps.at(0).Reason, "it is naked");
   EXPECT_FALSE(checkGate(cantFail(parseGate("statement=100")), Result).Passed);
   GateResult Lower = checkGate(cantFail(parseGate("statement=99")), Result);
   EXPECT_TRUE(Lower.Passed);

@@ -112,11 +112,11 @@ rules:
   - {path: vendor/os.c, function: schedule, exclude: false}
 )");
   EXPECT_THAT(S.forFunction({"/p/main.c"}, "main"),
-              FieldsAre(false, CoverageLevel::Statement, ProbeKind::Flag, CallEvents::Off));
+              FieldsAre(false, CoverageLevel::Statement, ProbeKind::Flag, CallEvents::Off, false));
   EXPECT_THAT(S.forFunction({"/p/src/control/a.c"}, "step"),
-              FieldsAre(false, CoverageLevel::MCDC, ProbeKind::Count, CallEvents::Off));
+              FieldsAre(false, CoverageLevel::MCDC, ProbeKind::Count, CallEvents::Off, false));
   EXPECT_THAT(S.forFunction({"/p/src/control/a.c"}, "isr_adc"),
-              FieldsAre(false, CoverageLevel::MCDC, ProbeKind::Flag, CallEvents::On));
+              FieldsAre(false, CoverageLevel::MCDC, ProbeKind::Flag, CallEvents::On, false));
   EXPECT_TRUE(S.forFunction({"/p/vendor/os.c"}, "idle").Excluded);
   EXPECT_FALSE(S.forFunction({"/p/vendor/os.c"}, "schedule").Excluded);
   EXPECT_FALSE(S.leavesOut({"/p/vendor/os.c"}));

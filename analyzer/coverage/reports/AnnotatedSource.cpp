@@ -1,4 +1,5 @@
 // The source, with a count beside each line and what is still missing below it.
+#include "analyzer/coverage/CoverageGaps.h"
 #include "analyzer/coverage/reports/Reports.h"
 #include "analyzer/text/Escape.h"
 #include "formats/support/Text.h"
@@ -29,8 +30,8 @@ class Annotator {
 public:
   Annotator(const Coverage &Result, const FileCoverage &File, raw_ostream &Out)
       : Result(Result), File(File), Out(Out), Lines(File.Lines), Statements(File.Statements),
-        Decisions(File.Decisions), Calls(File.Calls), Gaps(File.Gaps), Exemptions(File.Exemptions) {
-  }
+        Decisions(File.Decisions), Calls(File.Calls), Gaps(File.WithoutProbes),
+        Exemptions(File.Exemptions) {}
 
   void write() {
     Out << printable(File.Path);
@@ -76,9 +77,10 @@ private:
   void writeNotes(uint32_t Number, bool Partial) {
     for (; !Exemptions.empty() && Exemptions.front().FirstLine <= Number;
          Exemptions = Exemptions.drop_front())
-      note(describe(Exemptions.front()));
-    for (const Gap &G : takeThroughLine(Gaps, Number))
-      note(describe(G));
+      note(extentOf(Exemptions.front()) + ": " + Exemptions.front().Reason);
+    for (const Unprobed &G : takeThroughLine(Gaps, Number))
+      note(formatv("{0}{1}: {2}: {3}", G.WholeFunction ? "not instrumented" : "not measured",
+                   G.Exempt ? " (exempt)" : "", G.What, G.Reason));
     for (const StatementCoverage &S : takeThroughLine(Statements, Number))
       if (Partial && S.Began.State != Status::Covered)
         note(formatv("statement at column {0}: {1}", S.At.Column, countOf(S.Began)));
@@ -121,7 +123,7 @@ private:
   ArrayRef<StatementCoverage> Statements;
   ArrayRef<DecisionCoverage> Decisions;
   ArrayRef<CallCoverage> Calls;
-  ArrayRef<Gap> Gaps;
+  ArrayRef<Unprobed> Gaps;
   ArrayRef<ExemptionCoverage> Exemptions;
   std::vector<uint32_t> LastTests;
 };

@@ -1,5 +1,6 @@
 // Cobertura's XML, as coverage-04.dtd has it: a package for each folder, a class for each file.
 #include "analyzer/coverage/reports/Reports.h"
+#include "analyzer/gaps/GapOutput.h"
 #include "analyzer/text/Escape.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -40,10 +41,6 @@ void writeLine(const LineCoverage &Line, ArrayRef<DecisionCoverage> Decisions, r
 }
 
 void writeClass(const FileCoverage &File, raw_ostream &Out) {
-  for (const std::string &Remark : remarksOn(File)) {
-    std::string Text = escapeXml(File.Path + ": " + Remark);
-    Out << "<!-- " << join(split(Text, "--"), "-&#45;") << " -->\n";
-  }
   // Its reader would put the counts beside the wrong lines.
   bool Changed = File.Source.State == SourceState::Changed;
   Out << formatv("<class name=\"{0}\" filename=\"{0}\" {1}>\n<methods>\n", escapeXml(File.Path),
@@ -96,7 +93,15 @@ void writeCobertura(const Coverage &Result, raw_ostream &Out) {
       writeClass(*File, Out);
     Out << "</classes>\n</package>\n";
   }
-  Out << "</packages>\n</coverage>\n";
+  Out << "</packages>\n";
+  for (const Gap &G : Result.Gaps) {
+    // A comment may not hold two hyphens in a row.
+    std::string Text = escapeXml(describe(G));
+    for (size_t At = Text.find("--"); At != std::string::npos; At = Text.find("--", At))
+      Text.replace(At, 1, "&#45;");
+    Out << "<!-- " << Text << " -->\n";
+  }
+  Out << "</coverage>\n";
 }
 
 } // namespace ct

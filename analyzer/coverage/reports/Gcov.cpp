@@ -1,5 +1,6 @@
 // The text that `gcov --stdout --branch-probabilities --branch-counts` writes.
 #include "analyzer/coverage/reports/Reports.h"
+#include "analyzer/gaps/GapOutput.h"
 #include "analyzer/text/Escape.h"
 #include "formats/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
@@ -45,8 +46,10 @@ static void writeLines(const FileCoverage &File, raw_ostream &Out) {
 void writeGcovText(const Coverage &Result, raw_ostream &Out) {
   for (const FileCoverage &File : Result.Files) {
     writeLine(Out, "-", 0, "Source:" + File.Path);
-    for (const std::string &Remark : remarksOn(File))
-      writeLine(Out, "-", 0, "Remark:" + Remark);
+    // The format has room for remarks only after a file's name.
+    if (&File == Result.Files.data())
+      for (const Gap &G : Result.Gaps)
+        writeLine(Out, "-", 0, "Remark:" + describe(G));
     if (File.Source.State != SourceState::Changed)
       writeLines(File, Out);
   }

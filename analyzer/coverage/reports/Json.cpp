@@ -1,6 +1,7 @@
 // Everything in the result, for other programs. docs/coverage.md lists the fields.
 #include "llvm/Support/JSON.h"
 #include "analyzer/coverage/reports/Reports.h"
+#include "analyzer/gaps/GapOutput.h"
 #include "analyzer/text/Escape.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -26,6 +27,7 @@ public:
       texts("tests", Result.Tests);
       texts("units_never_run", Result.UnitsNeverRun);
       texts("warnings", Result.Warnings);
+      writeGapsJson(J, Result.Gaps);
     });
   }
 
@@ -89,8 +91,9 @@ private:
     objects("switches", make_filter_range(File.Decisions, IsSwitch));
     objects("calls", File.Calls);
     objects("not_instrumented",
-            make_filter_range(File.Gaps, [](auto &G) { return G.WholeFunction; }));
-    objects("not_measured", make_filter_range(File.Gaps, [](auto &G) { return !G.WholeFunction; }));
+            make_filter_range(File.WithoutProbes, [](auto &G) { return G.WholeFunction; }));
+    objects("not_measured",
+            make_filter_range(File.WithoutProbes, [](auto &G) { return !G.WholeFunction; }));
     objects("exemptions", File.Exemptions);
   }
 
@@ -154,7 +157,7 @@ private:
     fields(Call.Made);
   }
 
-  void fields(const Gap &G) {
+  void fields(const Unprobed &G) {
     fields(G.At);
     text("what", G.What);
     text("reason", G.Reason);

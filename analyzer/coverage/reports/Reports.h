@@ -15,15 +15,11 @@ void writeCoverageJson(const Coverage &Result, llvm::raw_ostream &Out);
 void writeAnnotatedSource(const Coverage &Result, llvm::raw_ostream &Out);
 void writeGcovText(const Coverage &Result, llvm::raw_ostream &Out);
 void writeLcov(const Coverage &Result, llvm::raw_ostream &Out);
+void writeLcovWithMCDC(const Coverage &Result, llvm::raw_ostream &Out);
 void writeCobertura(const Coverage &Result, llvm::raw_ostream &Out);
 
-/// One sentence each, the same in every form.
-std::string describe(const Gap &G);
-std::string describe(const ExemptionCoverage &E);
-
-/// For a form with no place of its own for them: the file's gaps and exemptions, and whether it
-/// has changed.
-std::vector<std::string> remarksOn(const FileCoverage &File);
+/// What lcov's rules of consistency keep out of its format.
+std::vector<Gap> gapsOfLcov(const Coverage &Result);
 
 /// Takes from the front of `Sites`, which are in order, those up to `Line`.
 template <typename Site>

@@ -1,11 +1,10 @@
 // Tables of scores: for a terminal, a pull request or a spreadsheet.
 #include "analyzer/coverage/reports/Reports.h"
+#include "analyzer/gaps/GapOutput.h"
 #include "analyzer/text/Escape.h"
 #include "analyzer/text/Table.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -74,35 +73,11 @@ std::vector<std::string> countsOf(const Scores &Totals, uint64_t Score::*Field) 
   return Counts.empty() ? Counts : std::vector{join(Counts, ", ")};
 }
 
-/// Each once, with all its lines: a macro that is left out may be used hundreds of times.
-std::vector<std::string> gapsOf(const FileCoverage &File) {
-  MapVector<std::string, std::vector<std::string>, StringMap<unsigned>> Lines;
-  for (const Gap &G : File.Gaps)
-    Lines[describe(G)].push_back(utostr(G.At.Line));
-  std::vector<std::string> Items;
-  for (const auto &[Text, All] : Lines)
-    Items.push_back(
-        formatv("{0}:{1}: {2}{3}", File.Path, All.front(), Text,
-                All.size() > 1 ? " (also at " + join(drop_begin(All), ", ") + ")" : ""));
-  return Items;
-}
-
 std::vector<Section> sectionsOf(const Coverage &Result) {
-  Section Gaps{"Without probes"};
-  Section Exemptions{"Exempt, and left out of the figures",
-                     countsOf(Result.Totals, &Score::Exempt)};
-  for (const FileCoverage &File : Result.Files) {
-    append_range(Gaps.Items, gapsOf(File));
-    for (const ExemptionCoverage &E : File.Exemptions)
-      Exemptions.Items.push_back(formatv("{0}:{1}: {2}", File.Path, E.FirstLine, describe(E)));
-  }
-  std::vector<Section> Sections = {{"Not measured in these runs, and counted as not covered",
-                                    countsOf(Result.Totals, &Score::Unmeasured)},
-                                   Gaps,
-                                   Exemptions,
-                                   {"Units that never ran", Result.UnitsNeverRun},
-                                   {"Tests", Result.Tests},
-                                   {"Warnings", Result.Warnings}};
+  std::vector<Section> Sections = {
+      {"Without probes, and counted as not covered", countsOf(Result.Totals, &Score::Unmeasured)},
+      {"Exempt, and left out of the figures", countsOf(Result.Totals, &Score::Exempt)},
+      {"Tests", Result.Tests}};
   erase_if(Sections, [](const Section &S) { return S.Items.empty(); });
   return Sections;
 }
@@ -116,6 +91,7 @@ void writeText(const Coverage &Result, ScoreTable &Rows, raw_ostream &Out) {
     for (const std::string &Item : S.Items)
       Out << "  " << printable(Item) << '\n';
   }
+  writeGapsText(Out, Result.Gaps);
 }
 
 void addCsvRow(raw_ostream &Out, std::vector<std::string> Row, const Scores &Totals,
@@ -164,6 +140,7 @@ void writeCoverageMarkdown(const Coverage &Result, raw_ostream &Out) {
       Out << "- " << escapeMarkdown(Item) << '\n';
     WriteRest(S.Items.size());
   }
+  writeGapsMarkdown(Out, Result.Gaps);
 }
 
 void writeCoverageCsv(const Coverage &Result, raw_ostream &Out) {
@@ -173,12 +150,18 @@ void writeCoverageCsv(const Coverage &Result, raw_ostream &Out) {
       Header.push_back((nameOf(M) + Figure).str());
   Header.push_back("remarks");
   writeCsvRow(Out, Header);
+  // Those of a file with no row go into the total's.
+  std::map<StringRef, std::vector<std::string>> Remarks;
+  for (const FileCoverage &File : Result.Files)
+    Remarks[File.Path];
+  for (const Gap &G : Result.Gaps)
+    Remarks[Remarks.count(G.File) ? StringRef(G.File) : ""].push_back(describe(G));
   for (const FileCoverage &File : Result.Files) {
-    addCsvRow(Out, {"file", File.Path, "", ""}, File.Totals, remarksOn(File));
+    addCsvRow(Out, {"file", File.Path, "", ""}, File.Totals, Remarks[File.Path]);
     for (const FunctionCoverage &F : File.Functions)
       addCsvRow(Out, {"function", File.Path, F.Name, utostr(F.At.Line)}, F.Totals, {});
   }
-  addCsvRow(Out, {"total", "", "", ""}, Result.Totals, Result.Warnings);
+  addCsvRow(Out, {"total", "", "", ""}, Result.Totals, Remarks[""]);
 }
 
 } // namespace ct

@@ -131,8 +131,11 @@ function timeSpan() {
 /** The metrics that any of the code was instrumented for, as indexes into a list of scores. */
 const measuredMetrics = () => [...coverage.scores.keys()].filter(metric => coverage.scores[metric]);
 
-/** @param {Score} score */
-const missing = score => score ? score[1] - score[0] : 0;
+/**
+ * What had a probe and did not run.
+ * @param {Score} score
+ */
+const missedIn = score => score ? score[1] - score[0] - score[2] : 0;
 
 /** @param {Hits} hits */
 function hitCount([state, count, atLeast]) {

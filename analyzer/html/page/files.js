@@ -97,7 +97,8 @@ function treeTable(filter) {
     columns.push({
       title: coverage.metrics[metric].title,
       leastFirst: true,
-      key: ({scores: {[metric]: score}}) => score && score[1] ? score[0] / score[1] : 2,
+      key: ({scores: {[metric]: score}}) =>
+        score && score[1] > score[2] ? score[0] / (score[1] - score[2]) : 2,
       cell: row => scoreCell(row.scores[metric]),
     });
   }

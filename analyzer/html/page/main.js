@@ -26,6 +26,7 @@ async function showAddressedView() {
   byId('view').focus({preventScroll: true});
   scrollTo(0, 0);
   await (name === 'source' ? showSource : tab.show)(view, new URLSearchParams(query));
+  addGapBanner(view, name === 'source' ? name : tab.name);
   set(view, {'aria-busy': false});
 }
 

@@ -68,7 +68,7 @@ function remarksOn(file) {
                     events.timed && ` · ${duration(selfTime)} self · ${duration(totalTime)} total`),
            true);
   }
-  for (const {line, what, reason, wholeFunction} of file.gaps) {
+  for (const {line, what, reason, wholeFunction} of file.unprobed) {
     const verdict = wholeFunction ? 'Not instrumented' : 'Not measured';
     remarks.push({line, build: () => el('p.remark', el('b', verdict), `: ${what}: ${reason}`)});
   }

@@ -65,7 +65,7 @@ function leastCoveredPanel() {
   const worst = coverage.files
                   .flatMap((file, index) => file.functions.map(
                              ({name, line, scores}) =>
-                               ({name, line, file: index, count: missing(scores[lines])})))
+                               ({name, line, file: index, count: missedIn(scores[lines])})))
                   .filter(entry => entry.count)
                   .sort((a, b) => b.count - a.count)
                   .slice(0, SUMMARY_ROWS);
@@ -84,13 +84,9 @@ function timelinePanel() {
 
 /** @param {HTMLElement} view */
 function showSummary(view) {
-  const gaps = gapCounts();
   const hasMemory = events.memory.sites.length > 0 || events.memory.heaps.length > 0;
   const hasTasks = events.timed && events.timeline.rows.length > 0;
-  fill(view, el('h1', 'Summary'),
-       gaps.length > 0 &&
-         warning(`${gaps.join(', ')}. `, link(address('gaps'), 'See what this report leaves out')),
-       el('div.tiles', measuredMetrics().map(metricTile)),
+  fill(view, el('h1', 'Summary'), el('div.tiles', measuredMetrics().map(metricTile)),
        !measuredMetrics().length && el('p.faint', 'No coverage was measured.'),
        el('div.panels', hasMemory && findingsPanel(), hasTasks && busiestTasksPanel(),
           events.timed && events.profile.functions.length > 0 && hottestFunctionsPanel(),

@@ -1,4 +1,4 @@
-// The data that CoverageData.cpp and EventData.cpp write, and the libraries that the page uses.
+// The data that the ...Data.cpp files write, and the libraries that the page uses.
 
 type Status = 'covered' | 'missed' | 'unmeasured' | 'exempt';
 type Hits = [state: Status, count: number, atLeast: boolean];
@@ -11,16 +11,15 @@ interface FileData {
   state: 'current' | 'changed' | 'missing';
   scores: Score[];
   functions: FunctionData[];
-  gaps: {line: number; what: string; reason: string; wholeFunction: boolean}[];
-  exemptions: {line: number; lastLine: number; onlyDecisions: boolean; reason: string; ran: boolean}[];
+  unprobed: {line: number; what: string; reason: string; wholeFunction: boolean}[];
+  exemptions: {line: number; reason: string}[];
 }
 interface CoverageData {
-  metrics: {name: string; title: string; functionsBelowLevel: number}[];
+  metrics: {name: string; title: string}[];
   scores: Score[];
   uniqueCause: boolean;
   files: FileData[];
   tests: string[];
-  unitsNeverRun: string[];
 }
 
 interface ConditionData {
@@ -109,7 +108,6 @@ interface EventData {
   runs: [begin: number, end: number][];
   contexts: {kind: 'outside' | 'task' | 'thread' | 'interrupt'; name: string; id: string}[];
   sites: {name: string; what: string; place: string; file: string; line: number}[];
-  warnings: {kind: string; message: string; advice: string; time: number; position: string; more: number}[];
   memory: {
     leaks: LeakData[];
     errors: ErrorData[];
@@ -135,11 +133,25 @@ interface EventData {
   };
 }
 
+interface GapData {
+  file: string;
+  line: number;
+  what: string;
+  reason: string;
+  names: string[];
+  accepted: boolean;
+  time: number | null;
+}
+
 interface ReportData {
   title: string;
   version: string;
   captures: string[];
-  warnings: string[];
+  gaps: {
+    sections: {title: string; meaning: string; gaps: GapData[]}[];
+    /** What each view leaves out, in a few words. */
+    banners: Record<string, string>;
+  };
   coverage: CoverageData;
   events: EventData;
 }

@@ -1,0 +1,60 @@
+#include "analyzer/views/SharedOptions.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace llvm;
+
+namespace ct {
+
+FileOptions::FileOptions(cl::SubCommand &Command)
+    : Include("include", cl::desc("Report only the files that match; repeatable"),
+              cl::value_desc("PATTERN"), cl::sub(Command), cl::cat(reportOptions())),
+      Exclude("exclude", cl::desc("Leave out the files that match; repeatable"),
+              cl::value_desc("PATTERN"), cl::sub(Command), cl::cat(reportOptions())) {}
+
+static bool matchesAFile(const PathPattern &Pattern, const Project &Sites) {
+  const auto Matches = [&](StringRef Path) {
+    return Pattern.matches(absolutePath(Path, Sites.root()));
+  };
+  return any_of(Sites.units(), [&](const UnitRecord *Unit) {
+    return any_of(Unit->Files, [&](const SourceFile &File) { return Matches(File.Path); });
+  });
+}
+
+FileChoice FileOptions::choose(Inputs &In) const {
+  FileChoice Chosen{In.project().root().str()};
+  for (const std::string &Text : Exclude)
+    Chosen.Exclude.emplace_back(Text, absolutePath("."));
+  for (const std::string &Text : Include)
+    if (!matchesAFile(Chosen.Include.emplace_back(Text, absolutePath(".")), In.project()))
+      In.warn("--include " + Text + " matches no file of the site database");
+  return Chosen;
+}
+
+ScoringOptions::ScoringOptions(cl::SubCommand &Command)
+    : Files(Command),
+      UniqueCause("unique-cause", cl::desc("Judge MC/DC by unique cause, not by masking"),
+                  cl::sub(Command), cl::cat(reportOptions())),
+      LinkedOnly("linked-only", cl::desc("List apart the functions that are not in the program"),
+                 cl::sub(Command), cl::cat(reportOptions())) {}
+
+Expected<CoverageOptions> ScoringOptions::choose(Inputs &In, const CollectedTallies &Tallies,
+                                                 const ModuleList &Modules) const {
+  CoverageOptions Options{
+      .UniqueCause = UniqueCause, .Files = Files.choose(In), .InputGaps = In.gaps()};
+  if (!LinkedOnly)
+    return Options;
+  std::set<std::string> Images;
+  copy_if(Modules.Paths, std::inserter(Images, Images.end()),
+          [](StringRef Path) { return sys::fs::is_regular_file(Path); });
+  if (!In.options().Program.empty())
+    Images.insert(In.options().Program);
+  if (Images.empty())
+    return createStringError("--linked-only needs the program that ran; name it with --elf");
+  Options.OnlyLinked.emplace(In.project(), Tallies.Plans, /*AreWhole=*/In.gaps().empty());
+  for (const std::string &Path : Images)
+    if (Error Failure = Options.OnlyLinked->addImage(Path))
+      return Failure;
+  return Options;
+}
+
+} // namespace ct

@@ -1,0 +1,47 @@
+// The options that several views take, and what they bring about.
+#ifndef CT_ANALYZER_VIEWS_SHAREDOPTIONS_H
+#define CT_ANALYZER_VIEWS_SHAREDOPTIONS_H
+
+#include "analyzer/coverage/Analysis.h"
+#include "analyzer/views/View.h"
+
+namespace ct {
+
+/// --include and --exclude
+class FileOptions {
+public:
+  explicit FileOptions(llvm::cl::SubCommand &Command);
+
+  /// Warns of an --include that matches no file.
+  FileChoice choose(Inputs &In) const;
+
+private:
+  llvm::cl::list<std::string> Include, Exclude;
+};
+
+/// The programs and shared libraries that hosted runs name.
+class ModuleList : public CaptureSink {
+public:
+  bool wantsTags() const override { return false; }
+  void module(llvm::StringRef Path, uint64_t) override { Paths.insert(Path.str()); }
+
+  std::set<std::string> Paths;
+};
+
+/// Those, --unique-cause and --linked-only.
+class ScoringOptions {
+public:
+  explicit ScoringOptions(llvm::cl::SubCommand &Command);
+
+  /// After the captures have been read.
+  llvm::Expected<CoverageOptions> choose(Inputs &In, const CollectedTallies &Tallies,
+                                         const ModuleList &Modules) const;
+
+private:
+  FileOptions Files;
+  llvm::cl::opt<bool> UniqueCause, LinkedOnly;
+};
+
+} // namespace ct
+
+#endif
