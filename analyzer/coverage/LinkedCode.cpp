@@ -24,12 +24,13 @@ std::vector<StringRef> LinkedCode::filesNamed(StringRef Path) const {
   const auto Namesakes = ByFileName.find(sys::path::filename(Real));
   if (Namesakes == ByFileName.end())
     return {};
-  std::map<size_t, std::vector<StringRef>> ByCommonEnd;
+  std::map<std::pair<size_t, bool>, std::vector<StringRef>> ByCommonEnd;
   for (StringRef File : Namesakes->second) {
     const std::string Whole = absolutePath(File, Root);
     const auto Differs =
         std::mismatch(Real.rbegin(), Real.rend(), Whole.rbegin(), Whole.rend()).first;
-    ByCommonEnd[std::count(Real.rbegin(), Differs, '/')].push_back(File);
+    const size_t Names = std::count(Real.rbegin(), Differs, '/');
+    ByCommonEnd[{Names, /*All that its path has.*/ Names > File.count('/')}].push_back(File);
   }
   return ByCommonEnd.rbegin()->second;
 }

@@ -3,6 +3,7 @@
 #include "formats/support/Files.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/raw_ostream.h"
+#include <csignal>
 
 using namespace llvm;
 
@@ -42,6 +43,7 @@ The exit status is 0 when done, 1 if a gate failed, and 2 for bad usage or input
 
 int main(int Count, char **Arguments) {
   InitLLVM Init(Count, Arguments);
+  std::signal(SIGXFSZ, SIG_IGN); // A limit on the size of files is no crash.
   cl::SetVersionPrinter([](raw_ostream &Out) { Out << "ct-report " CT_VERSION "\n"; });
   cl::HideUnrelatedOptions(ct::reportOptions());
   for (const ct::View *V : ct::Views)

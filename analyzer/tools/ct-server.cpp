@@ -6,6 +6,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"
+#include <csignal>
 
 using namespace llvm;
 
@@ -62,6 +63,7 @@ static ct::OpenedSource openSource() {
 }
 
 int main(int Count, char **Arguments) {
+  std::signal(SIGXFSZ, SIG_IGN); // A limit on the size of files is no crash.
   cl::SetVersionPrinter([](raw_ostream &Out) { Out << "ct-server " CT_VERSION "\n"; });
   cl::HideUnrelatedOptions({&Sources, &Options});
   if (!cl::ParseCommandLineOptions(Count, Arguments, "Writes a live stream to a capture\n",

@@ -54,8 +54,11 @@ const Format Formats[] = {{"text", writeCoverageSummary},
 constexpr uint64_t LargestCoberturaForGitLab = 10 << 20;
 
 Expected<std::string> readDiff(Inputs &In) {
-  if (!Since.getNumOccurrences())
-    return readTextFile(Diff == "-" ? "/dev/stdin" : Diff.getValue());
+  if (!Since.getNumOccurrences()) {
+    Expected<std::string> Bytes = readFile(Diff == "-" ? "/dev/stdin" : Diff.getValue());
+    std::string Storage;
+    return Bytes ? Expected<std::string>(decodeText(*Bytes, Storage).str()) : Bytes.takeError();
+  }
   if (Diff.getNumOccurrences())
     return createStringError("give --diff or --since, not both");
   Expected<GitChanges> Changes = changesSince(Since);

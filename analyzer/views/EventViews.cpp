@@ -61,9 +61,13 @@ void EventInputs::writeGaps(raw_ostream &Out) {
     return writeGapsText(Out, gaps());
   if (isFormat("markdown"))
     return writeGapsMarkdown(Out, gaps());
+  warnOfGaps();
+}
+
+void EventInputs::warnOfGaps() {
   if (const GateResult Unasked = checkNoGap(gaps());
       !Unasked.Passed && !isFormat("json") && !isFormat("sarif"))
-    warn("the report leaves out " + summarise(Unasked.Causes) + "; --format text lists them");
+    warn("the report leaves out " + summarise(Unasked.Causes) + "; --format json lists them");
 }
 
 void EventInputs::printWarnings() const {

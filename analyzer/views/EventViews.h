@@ -51,9 +51,8 @@ public:
   /// After read(), and before a writer ends.
   void gatherGaps(std::vector<Gap> More = {});
   llvm::ArrayRef<Gap> gaps() const { return Reader->recording().Gaps; }
-  /// Adds the gaps to a report in text or Markdown. A format with no place for them draws a
-  /// warning.
-  void writeGaps(llvm::raw_ostream &Out);
+  /// For a format that has no place for them.
+  void warnOfGaps();
   /// On standard error, after the report, where a long one does not push them out of sight.
   void printWarnings() const;
 
@@ -84,6 +83,8 @@ public:
   }
 
 private:
+  void writeGaps(llvm::raw_ostream &Out);
+
   Figures Shown;
   const FileOptions *Choice;
   FileChoice Files;

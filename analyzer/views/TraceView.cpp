@@ -191,14 +191,9 @@ Expected<Verdict> run() {
   if (Error Failure = In.open())
     return Failure;
   TraceFilter Filter(In.reader(), std::move(*Chosen));
-  Error Failure = writeReport([&](raw_ostream &Out) {
-    Error Outcome = (*Write)(Out, In, Filter);
-    if (!Outcome)
-      In.writeGaps(Out);
-    return Outcome;
-  });
-  if (Failure)
+  if (Error Failure = writeReport([&](raw_ostream &Out) { return (*Write)(Out, In, Filter); }))
     return Failure;
+  In.warnOfGaps();
   In.printWarnings();
   return judge({}, In.gaps());
 }

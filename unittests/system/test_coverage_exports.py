@@ -3,6 +3,7 @@ import csv
 import html
 import io
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -82,7 +83,7 @@ def test_csv_holds_no_formula(ran: Workspace) -> None:
     rows = list(csv.DictReader(io.StringIO(export(ran, "csv"))))
     assert [row["function"] for row in rows] == ["", "pick", "unused", "main", ""]
     assert rows[0]["file"] == "'" + NAME
-    assert rows[0]["remarks"].endswith('</script> -- "why"')
+    assert rows[0]["remarks"].endswith('</script> -- "why" [exemption]')
     assert [rows[-1][key] for key in ("line_covered", "line_total", "mcdc_total")] == ["6", "9", ""]
 
 
@@ -103,3 +104,35 @@ def test_changed_source_is_marked_and_not_annotated(work: Workspace) -> None:
         text = export(work, form)
         assert "changed since it was instrumented" in text
         assert not any(sign in text for sign in ("int added", "DA:", "<line "))
+
+
+AWKWARD = """\
+#include <stdlib.h>
+static void stop() { exit(0); }
+int idle() { return 1; }
+int early = getenv("UNSET") ? 1 : 2;
+int main(int count, char **) {
+  auto unused = [](int x) { return x; };
+  struct Local {
+    int never() { return 2; } };
+  int a = 0; struct Beside { int never() { return 3; } };
+  if (count > 9 && early || count > 8 && a) return unused(1) + (a ? 1 : 2);
+  stop(); return count ? 1 : 2;
+}
+"""
+
+
+def test_lcov_keeps_the_rules_of_version_2(work: Workspace) -> None:
+    work.write("app.cpp", AWKWARD)
+    work.run("ct-cc", "--coverage=mcdc", "g++", "app.cpp", "-o", "app")
+    work.run("./app")
+    records = export(work, "lcov-mcdc").splitlines()
+    assert [re.sub(r",[^,]*$", "", line) for line in records if line.startswith("FN:")] == [
+        "FN:2", "FN:3,3", "FN:5", "FN:6", "FN:8,8"]
+    assert "FN:6,main::{lambda()}@6:17.6.17" in records
+    assert "DA:11,1" in records and not any(line.startswith("BRDA:11") for line in records)
+    assert [line.split(":")[1] for line in records if "[not-in-format]" in line] == ["9", "11"]
+    assert {"MCDC:10,5,f,1,0,count > 9", "MCDC:10,5,t,0,0,count > 9", "MCDC:10,5,f,0,4,a"} <= set(
+        records)
+    export(work, "lcov")
+    work.run("genhtml", "--branch-coverage", "-o", "html", "report")

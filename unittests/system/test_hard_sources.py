@@ -153,3 +153,12 @@ def test_unique_cause_says_where_its_limit_is_hit(work: Workspace) -> None:
     work.run("./a")
     assert "1024" in work.run("ct-report", "coverage", "--unique-cause",
                               "run.ctc").stdout.replace(",", "")
+
+
+def test_second_byte_of_a_character_is_no_backslash(work: Workspace) -> None:
+    work.write("a.c", "int fault;\nint main(void) {\n  if (fault) {\n    // ct-exempt: 再現不能\n"
+                      "    fault = 1;\n    return 2;\n  }\n  return 0;\n}\n".encode("cp932"))
+    work.run("ct-cc", "gcc", "-finput-charset=cp932", "a.c", "-o", "app")
+    work.run("./app")
+    [exemption] = work.report("coverage")["files"][0]["exemptions"]
+    assert (exemption["first_line"], exemption["last_line"], exemption["reason"]) == (5, 5, "再現不能")

@@ -1,6 +1,5 @@
 """The HTML report of a real run, read in a real browser."""
 from pathlib import Path
-from typing import Iterator
 
 import pytest
 from selenium.webdriver.common.keys import Keys
@@ -59,13 +58,6 @@ int nests(int n) { int inner(void) { return n; } return inner(); }
 
 
 @pytest.fixture(scope="module")
-def browser() -> Iterator[Browser]:
-    started = Browser()
-    yield started
-    started.driver.quit()
-
-
-@pytest.fixture(scope="module")
 def project(tmp_path_factory: pytest.TempPathFactory) -> Workspace:
     work = Workspace(tmp_path_factory.mktemp("html"))
     work.write("main.c", MAIN)
@@ -94,7 +86,7 @@ def test_summary_gives_the_figures_and_the_gaps(browser: Browser, page: Path) ->
     browser.click(".warning a")
     rows = browser.texts("tbody tr")
     assert rows[0].startswith(f"{ODD_FILE}:7 ") and "nests" in rows[0]
-    assert rows[1] == "main.c:33 1 needs <ten> arguments"
+    assert rows[1] == "main.c:33 exempt needs <ten> arguments"
 
 
 def test_tree_sorts_and_filters_by_keyboard(browser: Browser, page: Path) -> None:

@@ -72,9 +72,9 @@ def test_source_without_probes_is_recorded(work: Workspace, command: str, reason
 def test_excluded_source_is_recorded_without_a_warning(work: Workspace) -> None:
     work.write("level.c", LEVEL)
     assert work.run("ct-cc", "--strict", "--exclude=level.c", "gcc", "-c", "level.c").stderr == ""
-    [record] = work.folder.glob(".ct/units/*")
-    assert b"the settings leave it out" in record.read_bytes()
     link_and_run(work)
+    assert [(gap["kind"], gap["file"]) for gap in work.report("coverage")["gaps"]] == [
+        ("excluded", "level.c")]
     assert statements(work) == {"main.c": "1/1"}
 
 

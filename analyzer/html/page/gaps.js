@@ -1,20 +1,10 @@
 // All that the figures leave out, and why.
 
-/**
- * Puts what a view leaves out below its heading.
- * @param {HTMLElement} view
- * @param {string} name
- */
-function addGapBanner(view, name) {
-  const summary = report.gaps.banners[name];
-  if (!summary) return;
-  const banner = warning(`${summary}. `, link(address('gaps'), 'See what this report leaves out'));
-  const first = view.firstElementChild;
-  if (first && (first.matches('h1') || first.querySelector('h1')))
-    first.after(banner);
-  else
-    view.prepend(banner);
-}
+/** @param {string} view */
+const gapBanner = view => report.gaps.banners[view] &&
+  el('div.gaps',
+     warning(`${report.gaps.banners[view]}. `,
+             link(address('gaps'), 'See what this report leaves out')));
 
 /** @param {GapData} gap */
 const gapPlace = ({file, line}) => line ? `${file}:${line}` : file;

@@ -22,11 +22,10 @@ async function showAddressedView() {
   showTip('');
   // A view that is still loading fills an element that is no longer on the page.
   const view = set(el('div'), {'aria-busy': true});
-  fill(byId('view'), view);
+  fill(byId('view'), gapBanner(name === 'source' ? name : tab.name), view);
   byId('view').focus({preventScroll: true});
   scrollTo(0, 0);
   await (name === 'source' ? showSource : tab.show)(view, new URLSearchParams(query));
-  addGapBanner(view, name === 'source' ? name : tab.name);
   set(view, {'aria-busy': false});
 }
 

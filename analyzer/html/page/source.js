@@ -182,7 +182,7 @@ class Listing {
 /** @param {FunctionData} data */
 function functionState({entered, scores}) {
   if (entered[0] !== 'covered') return entered[0];
-  return scores.some(missing) ? 'partial' : 'covered';
+  return scores.some(score => score && score[0] < score[1]) ? 'partial' : 'covered';
 }
 
 /** @param {FileData} file @param {Listing} listing */
