@@ -27,10 +27,12 @@ DeadCodeId DeadCode::record(const Fixed &Cause) {
   DeadCodeId &Id = Recorded[Cause.Constant];
   if (!Id) {
     const Span Where = Unit.Text.span(*Cause.Constant);
+    const StringRef Macro = Unit.Map.macroAround(Where.Begin, Where.End);
     std::vector<Skip> &All = Unit.Plan.Record.DeadCode;
     All.push_back({Unit.Map.locate(Where.Begin, Where.End),
                    Unit.Map.spelling(Where.Begin, Where.End),
-                   Cause.TruthOfConstant ? "constantly true" : "constantly false"});
+                   (Cause.TruthOfConstant ? "constantly true" : "constantly false") +
+                       (Macro.empty() ? "" : " in " + Macro.str())});
     Id = All.size();
   }
   return Id;

@@ -297,6 +297,16 @@ std::string SourceMap::spelling(unsigned Begin, unsigned End) {
   return Line;
 }
 
+StringRef SourceMap::macroAround(unsigned Begin, unsigned End) {
+  if (End > Self->passageAt(Begin).End || Self->written(Begin, End))
+    return {};
+  const ArrayRef<AlignedToken> Part = Self->tokens(Begin, End);
+  if (Part.empty() || !Part.front().From || !Part.back().From ||
+      Part.front().From->First != Part.back().From->First)
+    return {};
+  return Self->passageAt(Begin).File->content().Tokens[Part.front().From->First].Text;
+}
+
 StringRef SourceMap::leftOutMacro(unsigned Begin, unsigned End) {
   if (Self->LeftOutMacros.empty() || End > Self->passageAt(Begin).End)
     return {};

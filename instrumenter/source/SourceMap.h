@@ -47,6 +47,9 @@ public:
   /// else as they were expanded.
   std::string spelling(unsigned Begin, unsigned End);
 
+  /// The outermost macro whose text holds [Begin, End) and more, or nothing.
+  llvm::StringRef macroAround(unsigned Begin, unsigned End);
+
   /// The left-out macro whose expansion holds all of [Begin, End) but a last ';', or nothing.
   llvm::StringRef leftOutMacro(unsigned Begin, unsigned End);
 

@@ -42,7 +42,8 @@ def test_code_that_a_constant_rules_out_is_exempt(work: Workspace) -> None:
     assert [line["line"] for line in file["lines"] if line["status"] == "exempt"] == [7, 12, 14, 16]
     assert not any(line["partial"] for line in file["lines"])
     assert not any(c["needed"] for d in file["decisions"] for c in d["conditions"])
-    assert all("constantly" in exemption["reason"] for exemption in file["exemptions"])
+    assert [exemption["reason"] for exemption in file["exemptions"]][1:3] == [
+        "'0' is constantly false in DEBUG", "'LOUD' is constantly false"]
 
     # In another configuration it can run, and then it counts.
     work.run("ct-cc", "--coverage=mcdc", "gcc", "-DLOUD=1", "-c", "app.c")
