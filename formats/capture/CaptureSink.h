@@ -17,6 +17,8 @@ struct RunInfo {
   /// Allocations by code that was not instrumented are reported too, for CT_FOREIGN_SITE, so a
   /// pointer that was never seen is not from the heap.
   bool SeesWholeHeap = false;
+  /// They are reported from a fork on, so such a pointer may be from before it.
+  bool InheritsHeap = false;
 };
 
 /// Takes a capture piece by piece, in order, so that nothing needs to hold it whole.

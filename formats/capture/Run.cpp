@@ -174,6 +174,7 @@ void Delivery::run() {
   Info.HasTimes = Gathered.Flags & CT_RUN_TIMED;
   Info.TicksPerSecond = double(Gathered.TicksPerSecond);
   Info.SeesWholeHeap = Gathered.Flags & CT_RUN_WHOLE_HEAP;
+  Info.InheritsHeap = Gathered.Flags & CT_RUN_INHERITS_HEAP;
   Sink.beginRun(Info);
   for (const std::string &Warning : Gathered.Warnings)
     Sink.warning(Warning);

@@ -57,6 +57,7 @@ struct ct_begin_frame {
 #define CT_RUN_KEEPS_COUNTERS 0x04 /* counters and `dump` go on from the run before */
 #define CT_RUN_NO_STAMPS 0x08      /* made from a tag listing */
 #define CT_RUN_LAST_DUMP 0x10      /* the program is ending */
+#define CT_RUN_INHERITS_HEAP 0x80  /* as WHOLE_HEAP, but from a fork on */
 
 /* Closes a dump. A capture that ends with any other frame was cut short. */
 #define CT_FRAME_END 2
@@ -130,6 +131,13 @@ struct ct_live_events {
 #define CT_FRAME_CORE 12
 struct ct_core_frame {
   uint32_t stream, core;
+};
+
+/* Which hosted process writes a file. It finds its own again by this after an exec. */
+#define CT_FRAME_PROCESS 16
+struct ct_process_frame {
+  uint32_t id, started;
+  uint32_t machine; /* a hash of the boot and of the space that `id` is from */
 };
 
 /* A record is numbers of seven bits a byte, lowest first, the top bit set in all bytes but the

@@ -17,7 +17,7 @@ def test_the_runtime_names_only_what_is_reserved(work: Workspace, compiler: str)
     assert "__register_atfork" in needed
     assert needed <= {
         "_GLOBAL_OFFSET_TABLE_", "__aeabi_uidivmod", "__backtrace", "__cxa_atexit", "__getauxval",
-        "environ" if compiler == "tcc" else "__environ", "__pthread_key_create",
+        "__environ", "__pthread_key_create",
         "__pthread_setcancelstate", "__pthread_setspecific", "__register_atfork", "__sigaction",
         "__stack_chk_fail", "__start_ct_counters", "__start_ct_units", "__stop_ct_units",
         "__tsan_acquire", "__tsan_release", "_r_debug", "ct_heap_is_whole"}
@@ -292,3 +292,13 @@ def test_an_allocator_that_is_not_asked_for_stays_out(work: Workspace) -> None:
     build(work, "app.c", WORKER, EVERYTHING, "gcc -static libmock.a")
     work.run("./app")
     check_worker(work)
+
+
+@pytest.mark.parametrize("declaration, use", [
+    ("long environ = 7;", "environ != 7"), ("extern char **environ;", "!*environ"),
+    ("extern char **__environ;", "!*__environ")])
+def test_environ_is_the_programs_own_with_tcc(work: Workspace, declaration: str, use: str) -> None:
+    work.write("app.c", f"{declaration}\nint main(void) {{ return {use}; }}\n")
+    work.run("ct-cc", "tcc", "app.c", "-o", "app")
+    work.run("./app")
+    assert work.line_counts("app.c") == {2: 1}

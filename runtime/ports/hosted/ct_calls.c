@@ -93,5 +93,5 @@ static void ct_switch_from_environment(struct ct_module *module) {
   const char *patterns = ct_setting("CT_CALLS=");
   int matched = patterns ? ct_switch_module(module, patterns, 1) : 0;
   if (matched < 0)
-    ct_complain("cannot enable the probes of", module->path, matched);
+    ct_complain("cannot enable the probes of", module->path, matched, "");
 }

@@ -6,6 +6,7 @@ static const char *ct_error_text(long error) {
   switch (error) {
     /* clang-format off */
   case EACCES: return "Permission denied";
+  case EBUSY: return "Device or resource busy";
   case EDQUOT: return "Disk quota exceeded";
   case EEXIST: return "File exists";
   case EFBIG: return "File too large";
@@ -43,7 +44,7 @@ static void ct_swallow_signal(long failure) {
   CT_SYSTEM(rt_sigtimedwait, &raised, 0, &at_once, sizeof raised);
 }
 
-static void ct_complain(const char *what, const char *path, long failure) {
+static void ct_complain(const char *what, const char *path, long failure, const char *outcome) {
   enum { CT_STANDARD_ERROR = 2 };
   char line[PATH_MAX + 200], *end = line + sizeof line, *to = ct_append(line, end, "ct: warning: ");
   const char *cause = ct_error_text(-failure);
@@ -52,6 +53,6 @@ static void ct_complain(const char *what, const char *path, long failure) {
   to = ct_append(to, end, cause ? cause : "error ");
   if (!cause)
     to = ct_append_number(to, end, (unsigned)-failure);
-  to = ct_append(to, end, "\n");
+  to = ct_append(ct_append(to, end, outcome), end, "\n");
   ct_swallow_signal(CT_SYSTEM(write, CT_STANDARD_ERROR, line, to - line));
 }

@@ -6,7 +6,8 @@
 enum { CT_DESCRIPTOR_FLOOR = 900, CT_NAMES_TRIED = 1000, CT_SERVER_PATIENCE_MS = 2000 };
 
 static void ct_give_up(struct ct_file *file, const char *what, long failure) {
-  ct_complain(what, file->path, failure);
+  int restored = ct_restore_earlier(file);
+  ct_complain(what, file->path, failure, restored ? "; the file of the earlier run is kept" : "");
   file->kind = CT_NOWHERE;
 }
 
@@ -29,7 +30,8 @@ static int ct_is_our_descriptor(const struct ct_file *file) {
 static int ct_keep_descriptor(struct ct_file *file) {
   if (ct_is_our_descriptor(file))
     return 0;
-  if ((file->descriptor = ct_open_aside(file->path, O_RDWR)) < 0)
+  file->descriptor = ct_open_aside(file->path, O_RDWR | (file->kind == CT_STREAM ? O_APPEND : 0));
+  if (file->descriptor < 0)
     return file->descriptor;
   if (ct_is_our_descriptor(file))
     return 0;
@@ -37,81 +39,66 @@ static int ct_keep_descriptor(struct ct_file *file) {
   return -ESTALE;
 }
 
-/* Null unless the file's own name has a dot. */
-static const char *ct_extension(const char *path) {
-  const char *dot = 0;
-  for (; *path; ++path)
-    dot = *path == '.' ? path : *path == '/' ? 0 : dot;
-  return dot;
-}
-
-/* Attempt 0 is the name as given, with the process ID for %p. Later ones add to that ID, or put
-   it before the extension: ct-123-1.ctc, run.123.ctc. */
-static void ct_make_name(struct ct_file *file, unsigned attempt) {
-  const char *pattern = file->pattern, *at, *extension = 0;
-  int has_id = ct_contains(pattern, "%p");
-  char id[32], *to = file->path, *end = file->path + sizeof file->path - 2 * sizeof id;
-  char *id_end = ct_append_number(id, id + sizeof id, (unsigned)ct_process_id());
-  if (attempt > !has_id)
-    ct_append_number(ct_append(id_end, id + sizeof id, "-"), id + sizeof id, attempt);
-  if (attempt && !has_id && !(extension = ct_extension(pattern)))
-    extension = pattern + ct_length(pattern);
-  for (at = pattern; to < end; ++at) {
-    if (at == extension) {
-      *to++ = '.';
-      to = ct_append(to, to + sizeof id, id);
-    }
-    if (!*at)
-      break;
-    if (at[0] == '%' && at[1] == 'p') {
-      to = ct_append(to, to + sizeof id, id);
-      ++at;
-    } else {
-      *to++ = *at;
-    }
-  }
-  *to = 0;
-}
-
-/* Removes an earlier run's file, unless that run is still going. It is never truncated: whoever
-   has it mapped would die of SIGBUS. */
-static int ct_clear_the_way(const char *path) {
-  struct ct_status named, held;
-  int old = ct_open(path, O_RDONLY), cleared;
-  if (old < 0)
-    return old == -ENOENT;
-  cleared = !CT_SYSTEM(flock, old, LOCK_EX | LOCK_NB) && !ct_status_of_file(old, &held) &&
-            !ct_status_of_path(path, &named) && named.inode == held.inode &&
-            !CT_SYSTEM(unlinkat, AT_FDCWD, path);
-  ct_close(old);
-  return cleared;
-}
-
-/* Fails if a program that started at the same moment has taken the new file for an old one. */
-static int ct_keep_name(int descriptor) {
-  struct ct_status status;
+/* Locks the file. Fails if another has it, as a program that started at the same moment and took it
+   for an old one. */
+static int ct_keep_name(int descriptor, const char *path) {
   return CT_SYSTEM(flock, descriptor, LOCK_EX | LOCK_NB) != -EWOULDBLOCK &&
-         !ct_status_of_file(descriptor, &status) && status.links;
+         ct_has_name(descriptor, path);
+}
+
+/* Only the name as given, with no %p in it, may take an earlier run's place. */
+static void ct_name_file(struct ct_file *file, unsigned attempt) {
+  ct_make_name(file, attempt);
+  file->replaces = !attempt && !ct_contains(file->pattern, "%p");
+  if (file->replaces)
+    ct_follow_links(file);
+}
+
+/* The process's file from before an exec has its ID in the name, or the name as given. */
+static int ct_open_from_before_exec(struct ct_file *file) {
+  struct ct_status status;
+  unsigned attempt;
+  for (attempt = 0; attempt != CT_NAMES_TRIED; ++attempt) {
+    int descriptor;
+    ct_name_file(file, attempt);
+    if (ct_status_of_path(file->path, &status) && !file->replaces)
+      break;
+    if (!ct_is_from_before_exec(file) || (descriptor = ct_open_aside(file->path, O_RDWR)) < 0)
+      continue;
+    if (ct_keep_name(descriptor, file->path))
+      return descriptor;
+    ct_close(descriptor);
+  }
+  return -ENOENT;
 }
 
 static int ct_create(struct ct_file *file, int is_child) {
-  int has_id = ct_contains(file->pattern, "%p"), descriptor = -EEXIST;
   unsigned attempt;
-  for (attempt = is_child && !has_id; attempt != CT_NAMES_TRIED; ++attempt) {
-    ct_make_name(file, attempt);
-    if (!attempt && !has_id && !ct_clear_the_way(file->path))
+  for (attempt = is_child && !ct_contains(file->pattern, "%p"); attempt != CT_NAMES_TRIED;
+       ++attempt) {
+    int descriptor;
+    ct_name_file(file, attempt);
+    if (file->replaces && !ct_set_earlier_aside(file->path))
       continue;
     descriptor = ct_open_aside(file->path, O_RDWR | O_CREAT | O_EXCL);
-    if (descriptor < 0 && descriptor != -EEXIST)
-      break;
-    if (descriptor < 0)
+    if (descriptor == -EEXIST)
       continue;
-    if (has_id || attempt || ct_keep_name(descriptor))
-      break;
+    if (descriptor < 0 || ct_keep_name(descriptor, file->path))
+      return descriptor;
     ct_close(descriptor);
-    descriptor = -EEXIST;
   }
-  return descriptor;
+  return -EEXIST;
+}
+
+/* The path is a link such as /proc/self/fd/1. A copy of that descriptor shares its position, so
+   that neither we nor the program write over the other. */
+static int ct_open_held(const char *path, const struct ct_status *named) {
+  int held = (int)ct_parse_number(path + ct_folder_length(path), 10), copy = -1;
+  struct ct_status status;
+  if (!ct_status_of_file(held, &status) && status.device == named->device &&
+      status.inode == named->inode && (CT_SYSTEM(fcntl, held, F_GETFL) & O_ACCMODE) != O_RDONLY)
+    copy = (int)CT_SYSTEM(fcntl, held, F_DUPFD_CLOEXEC, CT_DESCRIPTOR_FLOOR);
+  return copy >= 0 ? copy : ct_open_aside(path, O_WRONLY | O_APPEND);
 }
 
 static void ct_attach_ring(struct ct_file *file, size_t size) {
@@ -126,47 +113,54 @@ static void ct_attach_ring(struct ct_file *file, size_t size) {
     file->ring = ring;
 }
 
-static void ct_make_absolute(char *to, const char *end, const char *name) {
-  if (*name != '/' && CT_SYSTEM(getcwd, to, end - to - 1) > 0 && *to == '/')
-    to = ct_append(to + ct_length(to), end, "/");
-  ct_append(to, end, name);
-}
-
-/* The name is made absolute once, since the program may change its folder before it forks. */
-static void ct_choose_name(struct ct_file *file) {
-  const char *name = ct_libc.getauxval(AT_SECURE) ? "/dev/null" : ct_setting("CT_CAPTURE="), *ring;
-  if (!name || !*name)
-    name = "ct-%p.ctc";
-  ring = ct_after(name, "shm:");
-  file->wants_ring = ring != 0;
-  ct_make_absolute(file->pattern, file->pattern + sizeof file->pattern, ring ? ring : name);
+/* A child's frames would be mixed into its parent's stream. It writes a file beside a named pipe or
+   a ring, but none among devices. Returns a descriptor, or minus the error. */
+static int ct_open_by_kind(struct ct_file *file, int is_child) {
+  struct ct_status status;
+  int failure = ct_status_of_path(file->path, &status), is_held, is_stream, descriptor;
+  if (failure && failure != -ENOENT)
+    return failure; /* the kernel may have refused to follow a link */
+  is_held = ct_follow_links(file);
+  if (is_held && failure)
+    return failure;
+  is_stream = is_held || (!failure && !S_ISREG(status.mode));
+  if (is_child && is_stream && (is_held || !S_ISFIFO(status.mode)))
+    return -EBUSY;
+  file->kind = is_child ? CT_FILE : file->wants_ring ? CT_RING : is_stream ? CT_STREAM : CT_FILE;
+  if (file->kind == CT_RING)
+    return ct_open_aside(file->path, O_RDWR);
+  if (file->kind == CT_STREAM)
+    return is_held && !S_ISFIFO(status.mode) ? ct_open_held(file->path, &status)
+                                             : ct_open_aside(file->path, O_WRONLY);
+  descriptor =
+      ct_identify_process(&file->writer) && !is_child ? ct_open_from_before_exec(file) : -1;
+  return descriptor >= 0 ? descriptor : ct_create(file, is_child);
 }
 
 static void ct_open_file(struct ct_file *file, int is_child) {
   struct ct_status status;
-  int is_stream, failure;
+  int failure;
   if (!is_child)
     ct_choose_name(file);
   ct_make_name(file, 0);
-  is_stream = !ct_status_of_path(file->path, &status) && !S_ISREG(status.mode);
   file->size = 0;
   file->ring = 0;
-  /* A child's frames would be mixed into its parent's stream, so it writes a file beside it. */
-  if (is_child && is_stream && !S_ISFIFO(status.mode)) {
-    file->kind = CT_NOWHERE;
+  file->replaces = 0;
+  file->kind = CT_NOWHERE;
+  file->descriptor = -1;
+  if (ct_equal(file->path, "/dev/null"))
     return;
-  }
-  file->kind = is_child ? CT_FILE : file->wants_ring ? CT_RING : is_stream ? CT_STREAM : CT_FILE;
-  file->descriptor = file->kind == CT_FILE
-                         ? ct_create(file, is_child)
-                         : ct_open_aside(file->path, is_stream ? O_WRONLY : O_RDWR);
+  file->descriptor = ct_open_by_kind(file, is_child);
   failure = file->descriptor < 0 ? file->descriptor : ct_status_of_file(file->descriptor, &status);
   if (failure) {
-    ct_give_up(file, "cannot write the capture", failure);
+    ct_give_up(file, is_child ? "a child cannot write the capture" : "cannot write the capture",
+               failure);
     return;
   }
   file->device = status.device;
   file->inode = status.inode;
+  if (file->kind == CT_FILE)
+    file->size = status.size;
   if (file->kind == CT_RING)
     ct_attach_ring(file, (size_t)status.size);
 }
@@ -185,8 +179,10 @@ static long ct_write_ring(struct ct_shared *ring, const void *bytes, size_t size
 
 static void ct_write_file(struct ct_file *file, const void *bytes, size_t size) {
   int failure = file->kind == CT_FILE || file->kind == CT_STREAM ? ct_keep_descriptor(file) : 0;
-  if (failure)
+  if (failure) {
+    file->replaces = 0; /* the name may be another run's by now */
     ct_give_up(file, "cannot open again the capture", failure);
+  }
   while (size && file->kind != CT_NOWHERE) {
     long done = file->kind == CT_FILE
                     ? ct_transfer_at(__NR_pwritev, file->descriptor, bytes, size, file->size)

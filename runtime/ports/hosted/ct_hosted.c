@@ -24,6 +24,8 @@
 
 #include "ct_clock.c"
 #include "ct_failures.c"
+#include "ct_path.c"
+#include "ct_earlier.c"
 #include "ct_file.c"
 #include "ct_output.c"
 #include "ct_lock.c"

@@ -55,27 +55,25 @@ static long ct_transfer_at(long call, int file, const void *bytes, size_t size, 
 
 struct ct_status {
   uint64_t device, inode, size;
-  unsigned mode, links;
+  unsigned mode;
 };
 
-/* Of `path`; or, if that is empty, of `file`. */
-static int ct_status_at(int file, const char *path, struct ct_status *status) {
+static int ct_status_at(int file, const char *path, int flags, struct ct_status *status) {
 #if defined(CT_LIBC_SYSTEM_CALLS) || !(defined(__NR_fstatat64) || defined(__NR_newfstatat))
   struct statx found; /* needs Linux 4.11, but has one layout everywhere */
-  int result = (int)CT_SYSTEM(statx, file, path, AT_EMPTY_PATH, STATX_BASIC_STATS, &found);
+  int result = (int)CT_SYSTEM(statx, file, path, flags, STATX_BASIC_STATS, &found);
   if (result)
     return result;
   status->device = (uint64_t)found.stx_dev_major << 32 | found.stx_dev_minor;
   status->inode = found.stx_ino;
   status->size = found.stx_size;
   status->mode = found.stx_mode;
-  status->links = found.stx_nlink;
 #else
   struct stat found;
 #ifdef __NR_fstatat64
-  int result = (int)CT_SYSTEM(fstatat64, file, path, &found, AT_EMPTY_PATH);
+  int result = (int)CT_SYSTEM(fstatat64, file, path, &found, flags);
 #else
-  int result = (int)CT_SYSTEM(newfstatat, file, path, &found, AT_EMPTY_PATH);
+  int result = (int)CT_SYSTEM(newfstatat, file, path, &found, flags);
 #endif
   if (result)
     return result;
@@ -83,13 +81,18 @@ static int ct_status_at(int file, const char *path, struct ct_status *status) {
   status->inode = found.st_ino;
   status->size = (uint64_t)found.st_size;
   status->mode = found.st_mode;
-  status->links = (unsigned)found.st_nlink;
 #endif
   return 0;
 }
 
-#define ct_status_of_file(file, status) ct_status_at(file, "", status)
-#define ct_status_of_path(path, status) ct_status_at(AT_FDCWD, path, status)
+#define ct_status_of_file(file, status) ct_status_at(file, "", AT_EMPTY_PATH, status)
+#define ct_status_of_path(path, status) ct_status_at(AT_FDCWD, path, 0, status)
+#define ct_status_of_link(path, status) ct_status_at(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, status)
+
+#ifndef __NR_renameat
+#define __NR_renameat __NR_renameat2
+#endif
+#define ct_rename(from, to) CT_SYSTEM(renameat, AT_FDCWD, from, AT_FDCWD, to)
 
 /* For reading and writing. Null if it fails. */
 static void *ct_map(void *address, size_t size, int flags, int file, uint64_t offset) {

@@ -21,9 +21,18 @@ int __pthread_setspecific(unsigned, const void *) __attribute((weak));
 int __pthread_setcancelstate(int, int *) __attribute((weak));
 
 #ifdef __TINYC__
-#define __environ environ /* its linker would give each name a copy of its own */
-#endif
+/* Its linker copies a variable under one of its names only. So this asks for none, and looks
+   up the one that the C library uses. */
+static char **ct_environment(void) {
+  void *variable = ct_find_in_module(ct_first_module(), "__environ");
+  if (!variable)
+    variable = ct_find_symbol(ct_first_module(), "libc.so.", "__environ");
+  return variable ? *(char ***)variable : 0;
+}
+#else
 extern char **__environ;
+#define ct_environment() __environ
+#endif
 
 static struct {
   unsigned long (*getauxval)(unsigned long);
@@ -72,7 +81,7 @@ static size_t ct_page_size(void) { return ct_libc.getauxval(AT_PAGESZ); }
 static const char *ct_setting(const char *prefix) {
   const char *value = 0;
   char **entry;
-  for (entry = __environ; entry && *entry && !value; ++entry)
+  for (entry = ct_environment(); entry && *entry && !value; ++entry)
     value = ct_after(*entry, prefix);
   return value;
 }

@@ -90,6 +90,7 @@ static void ct_finish(void) {
   ct_dump_modules(&ct_capture, ct_process->modules, 0);
   ct_withdraw_caveat();
   ct_flush_output();
+  ct_drop_earlier(&ct_process->file);
   if (ct_process->file.kind == CT_FILE && ct_is_our_descriptor(&ct_process->file))
     CT_SYSTEM(flock, ct_process->file.descriptor, LOCK_UN); /* a child's mappings would hold it */
 }

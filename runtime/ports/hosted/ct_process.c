@@ -13,6 +13,8 @@ static void ct_begin_run(int is_child) {
   ct_process->caveat_offset = 0;
   ct_open_file(&ct_process->file, is_child);
   ct_begin_dump(&ct_capture, 0, 0);
+  if (ct_process->file.kind == CT_FILE)
+    ct_output_frame(CT_FRAME_PROCESS, &ct_process->file.writer, sizeof ct_process->file.writer, 0);
 }
 
 /* The child has one thread, and the lock may be held by one that is gone. */
@@ -36,7 +38,8 @@ static void ct_begin_child(void) {
   ct_process->order = ct_process->unwritten = 0;
   ct_process->finished_by = 0;
   /* It frees blocks that only its parent's capture shows being made. */
-  ct_process->begin.flags &= ~(uint32_t)CT_RUN_WHOLE_HEAP;
+  if (ct_process->begin.flags & CT_RUN_WHOLE_HEAP)
+    ct_process->begin.flags ^= CT_RUN_WHOLE_HEAP | CT_RUN_INHERITS_HEAP;
   if (ct_is_our_descriptor(&ct_process->file))
     ct_close(ct_process->file.descriptor);
   ct_begin_run(1);
@@ -121,7 +124,7 @@ static void ct_start_process(void) {
 static int ct_attach(void) {
   static int tried;
   struct ct_signals before;
-  if (ct_process || tried || !(ct_is_loaded || (__environ && ct_has_thread_pointer())))
+  if (ct_process || tried || !(ct_is_loaded || (ct_environment() && ct_has_thread_pointer())))
     return ct_process != 0;
   tried = 1;
   ct_block_signals(&before);

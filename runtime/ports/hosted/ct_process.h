@@ -18,7 +18,7 @@
 #include "../../src/ct_pending.h"
 
 /* Copies share only with those of the same name: change it with any struct below. */
-#define CT_PROCESS_NAME "ct-process-2"
+#define CT_PROCESS_NAME "ct-process-3"
 
 enum { CT_BLOCK_BYTES = 32768, CT_QUEUE_WORDS = 16384, CT_NAME_BYTES = 16, CT_BUCKET_BITS = 8 };
 
@@ -26,6 +26,8 @@ struct ct_file {
   enum { CT_NOWHERE, CT_FILE, CT_STREAM, CT_RING } kind;
   int descriptor;
   int wants_ring;
+  int replaces; /* an earlier run's file may be set aside */
+  struct ct_process_frame writer;
   uint64_t device, inode;
   uint64_t size; /* written so far */
   struct ct_shared *ring;
