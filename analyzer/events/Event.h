@@ -44,6 +44,7 @@ struct FinishedCall {
   uint64_t TotalTime = 0, SelfTime = 0; ///< While its own task ran.
   bool Returned = true;
   bool Outermost = true; ///< Not inside another call of the same function.
+  bool Paused = false;   ///< It was on a stack that is not running.
 };
 
 class Analysis {
@@ -64,6 +65,10 @@ public:
   /// `Depth` is 1 for a call with no known caller.
   virtual void callBegan(ContextId, CallPathId, uint32_t /*Depth*/) {}
   virtual void callEnded(const FinishedCall &) {}
+  /// Another stack of the context takes over, as a coroutine's does. Innermost first.
+  virtual void callPaused(ContextId, CallPathId) {}
+  /// Outermost first.
+  virtual void callWentOn(ContextId, CallPathId) {}
 };
 
 } // namespace ct

@@ -53,6 +53,10 @@ void EventJson::chain(StringRef Key, const CallChain &Frames) {
       attribute("address", hex(Frame.Address));
     if (Frame.Inlined)
       attribute("inlined", true);
+    if (Frame.AtDefinition)
+      attribute("line_is_definition", true);
+    if (Frame.InDoubt)
+      attribute("certain", false);
   });
 }
 

@@ -210,7 +210,9 @@ void EventReader::controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) {
     return readFunction(Spec->Kind, Tag);
   if (!popData(Tag, *Count))
     return;
-  if (Spec->isScheduling())
+  if (Spec->Operand == TagOperand::OwnSite)
+    readFunction(Spec->Kind, Tag);
+  else if (Spec->isScheduling())
     readTask(Spec->Kind, Tag);
   else if (Spec->Operand == TagOperand::Frames)
     readBacktrace(Spec->Kind == Event::Fault);
@@ -237,16 +239,15 @@ void EventReader::skipSenseless(uint32_t Tag) {
 /// Makes a call of `Function` the innermost of `Task`, which it may change. Fails for an exit with
 /// no entry, as a probe that is switched on in mid-call gives.
 bool EventReader::unwindTo(SiteId Function, ContextId &Task) {
-  if (Calls.isOpen(Task, Function)) {
-    Calls.resume(Task, Function, Running.ownTime(Task));
+  if (Calls.unwindTo(Task, Function, Running.ownTime(Task)))
     return true;
-  }
   // A function that calls a hook is entered in one context and returns in the next.
   for (ContextId Earlier : Running.ranBefore())
     if (Calls.isInnermost(Earlier, Function)) {
       Task = Earlier;
       return true;
     }
+  Calls.strangerRan(Task);
   return false;
 }
 
@@ -276,13 +277,19 @@ void EventReader::readFunction(Event::Class Kind, uint32_t Tag) {
   }
   case Event::FunctionResume: {
     size_t Depth = Calls.depth(Task);
-    Calls.resume(Task, Site, Running.ownTime(Task));
+    Calls.unwindTo(Task, Site, Running.ownTime(Task));
     if (Listed && Calls.depth(Task) != Depth)
       send({Event::FunctionResume, Now, Task, Site});
     break;
   }
-  default:
+  case Event::Probe:
     send({Kind, Now, Task, Site});
+    break;
+  default:
+    if (Calls.follow({.Kind = Kind, .Task = Task, .Site = Site, .Pointer = Operands[0]},
+                     Running.ranBefore(), Running.ownTime(Task)) &&
+        Listed)
+      send({Event::FunctionResume, Now, Task, Site});
   }
 }
 

@@ -44,7 +44,7 @@ void Processors::selectThread(uint64_t Id, StringRef Name) {
   auto [Entry, IsNew] = Threads.try_emplace(Id);
   Now = &Entry->second;
   if (IsNew) {
-    Now->IsThread = true;
+    Now->IsThread = SawThreads = true;
     Now->Idle = Now->Task = Contexts.nextLife(Context::Thread, Id, "");
     settle(*Now);
   }

@@ -32,6 +32,12 @@ public:
   uint64_t time() const { return Now->Time; }
   /// Stands still while the context is switched out or interrupted.
   uint64_t ownTime(ContextId Id) const { return Id < Clocks.size() ? Clocks[Id].OwnTime : 0; }
+  /// The time of the last event on the processor that the context is on, if it is on one.
+  std::optional<uint64_t> lastTimeOf(ContextId Id) const {
+    return Id < Clocks.size() && Clocks[Id].On ? std::optional(Clocks[Id].On->Time) : std::nullopt;
+  }
+  /// A thread's waits send no event, so they count in its times.
+  bool sawThreads() const { return SawThreads; }
 
   /// Comes before each event. `Time` is not before time().
   void advance(uint64_t Time) {
@@ -83,6 +89,7 @@ private:
   std::vector<Clock> Clocks{UnknownTask + 1};
   std::map<uint64_t, Processor> Cores, Threads;
   Processor *Now = &Cores[0];
+  bool SawThreads = false;
   /// By number. An interrupt on top of another of its number has a context of its own.
   std::unordered_map<uint64_t, llvm::SmallVector<ContextId, 1>> InterruptLevels;
 };

@@ -38,6 +38,7 @@ Value leakData(const Leak &L) {
                 {"bytes", L.Bytes},
                 {"blocks", L.Blocks},
                 {"uncertainBlocks", L.UncertainBlocks},
+                {"doubt", explain(L.Doubts)},
                 {"origins", jsonList(L.Origins, Origin)}};
 }
 
@@ -46,6 +47,7 @@ Value errorData(const MemoryError &E) {
                 {"message", validUtf8(E.Message)},
                 {"count", E.Count},
                 {"certain", E.Certain},
+                {"doubt", explain(E.Doubts)},
                 {"act", actData(E.Act)},
                 {"allocated", E.Allocated ? actData(*E.Allocated) : nullptr},
                 {"firstFreed", E.FirstFreed ? actData(*E.FirstFreed) : nullptr},
@@ -120,26 +122,32 @@ Value profileData(const ProfileResult &Profile, const Recording &Events) {
                   {"returned", spreadData(F.Returned)}};
   };
   const auto Pair = [](const CallPair &P) {
-    return Object{
-        {"caller", P.Caller}, {"callee", P.Callee}, {"calls", P.Calls}, {"totalTime", P.TotalTime}};
+    return Object{{"caller", P.Caller},
+                  {"callee", P.Callee},
+                  {"calls", P.Calls},
+                  {"totalTime", P.TotalTime},
+                  {"uncertainCalls", P.UncertainCalls}};
   };
   const auto Task = [&](const TaskProfile &T) {
     return Object{{"task", T.Task},
                   {"functions", jsonList(T.Functions, Function)},
                   {"depth", T.Depth},
+                  {"chainIsCertain", T.ChainIsCertain},
                   {"deepestChain", Array(T.DeepestChain)}};
   };
   const auto Node = [&](const ProfileNode &N) {
     // A function's name is in its site already.
     const std::string Label = N.Function == ForeignSite ? validUtf8(nodeLabel(N, Events)) : "";
     const int64_t Parent = N.Parent == ProfileNode::NoParent ? -1 : int64_t(N.Parent);
-    return Array{Parent, N.Task, N.Function, Label, N.Calls, N.SelfTime, N.TotalTime};
+    return Array{Parent,  N.Task,     N.Function,  Label,
+                 N.Calls, N.SelfTime, N.TotalTime, N.CallerIsCertain};
   };
   return Object{{"functions", jsonList(Profile.Functions, Function)},
                 {"pairs", jsonList(Profile.Pairs, Pair)},
                 {"tasks", jsonList(Profile.Tasks, Task)},
                 {"tree", jsonList(Profile.Tree, Node)},
-                {"unfinishedCalls", Profile.UnfinishedCalls}};
+                {"unfinishedCalls", Profile.UnfinishedCalls},
+                {"callsWithUnknownCaller", Profile.CallsWithUnknownCaller}};
 }
 
 Value contextData(const Context &C) {
@@ -170,6 +178,7 @@ Value eventData(const HtmlContent &Content) {
                 {"sites", jsonList(Events.Sites, siteData)},
                 {"memory", memoryData(Content.Memory)},
                 {"tasks", taskData(Content.Tasks)},
+                {"includesWaiting", Content.Tasks.IncludesWaiting},
                 {"switches", Content.Tasks.Switches},
                 {"timeline", timelineData(Content.Slices, Events)},
                 {"profile", profileData(Content.Profile, Events)}};

@@ -1,6 +1,7 @@
 #include "analyzer/memory/Findings.h"
 #include "analyzer/text/Table.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -13,6 +14,19 @@ StringRef kindName(MemoryError::Class Kind) {
   static constexpr StringLiteral Names[] = {"double-free", "invalid-free", "mismatched-free",
                                             "out-of-memory", "failed-free"};
   return Names[Kind];
+}
+
+std::string explain(DoubtSet Doubts) {
+  static constexpr std::pair<Doubt, StringLiteral> Reasons[] = {
+      {LostEventsDoubt, "lost events could explain it"},
+      {UnseenEndDoubt, "the capture does not show the program's end"},
+      {PlacementDoubt, "this form of new may need no delete"},
+      {UnseenNewDoubt, "code that was not instrumented may have allocated it again"}};
+  std::vector<StringRef> Parts;
+  for (const auto &[Which, Text] : Reasons)
+    if (Doubts & Which)
+      Parts.push_back(Text);
+  return join(Parts, "; ");
 }
 
 /// Such as "by malloc at app.c:12 in task uart_rx".
@@ -28,7 +42,7 @@ static std::string explain(const MemoryError &E, const Recording &Events) {
   std::string Call = Where.What.empty() ? "the call" : Where.What;
   if (Where.Use == MemorySite::AddressTaken)
     Call += ", called through a pointer taken here,";
-  std::string TheBlock;
+  std::string TheBlock = "a block from before the fork";
   if (E.Allocated)
     TheBlock =
         "a block of " + plural(E.Size, "byte") + " allocated " + byWhom(*E.Allocated, Events);
@@ -58,12 +72,13 @@ CallChain Findings::chainTo(SiteId Where, BacktraceId Backtrace, CallPathId Path
     return Events.Backtraces[Backtrace];
   CallChain Chain = Reader.calls().chain(Path, Events);
   const Site &Call = Events.Sites[Where];
-  if (!Chain.empty() && Chain.front().Function == Call.Function)
+  if (!Chain.empty() && Chain.front().Function == Call.Function &&
+      Call.Use != MemorySite::AddressTaken)
     Chain.front() = {0, Call.Function, Call.File, Call.Line};
   return Chain;
 }
 
-void Findings::addLeak(const Block &B, bool Certain) {
+void Findings::addLeak(const Block &B, DoubtSet Doubts) {
   CallPathId Path = B.Backtrace == NoBacktrace ? B.Path : CallStacks::NoPath;
   Group &G = Leaks[{B.Allocated.Site, B.Allocated.Task, B.Heap, B.Backtrace, Path}];
   if (!G.Origin.Blocks || B.Serial < G.FirstSerial) {
@@ -73,7 +88,8 @@ void Findings::addLeak(const Block &B, bool Certain) {
   }
   ++G.Origin.Blocks;
   G.Origin.Bytes += B.Size;
-  G.UncertainBlocks += !Certain;
+  G.UncertainBlocks += Doubts != 0;
+  G.Doubts |= Doubts;
 }
 
 void Findings::addError(MemoryError Error, BacktraceId Backtrace) {
@@ -81,14 +97,14 @@ void Findings::addError(MemoryError Error, BacktraceId Backtrace) {
   auto SiteOf = [](const std::optional<MemoryAct> &Act) { return Act ? Act->Site : ForeignSite; };
   auto [Entry, IsNew] =
       ErrorIndex.try_emplace({Error.Kind, Error.Act.Site, SiteOf(Error.Allocated),
-                              SiteOf(Error.FirstFreed), Error.Code.value_or(0), Error.Certain},
+                              SiteOf(Error.FirstFreed), Error.Code.value_or(0), Error.Doubts},
                              Errors.size());
   if (!IsNew) {
-    ++Errors[Entry->second].Count;
+    ++Errors[Entry->second].Error.Count;
     return;
   }
-  Error.Chain = chainTo(Error.Act.Site, Backtrace, Reader.calls().current(Error.Act.Task));
-  Errors.push_back(std::move(Error));
+  CallPathId Path = Reader.calls().current(Error.Act.Task);
+  Errors.push_back({std::move(Error), Backtrace, Path});
 }
 
 Leak Findings::makeLeak(MutableArrayRef<const Groups::value_type *> OfSite) const {
@@ -104,6 +120,7 @@ Leak Findings::makeLeak(MutableArrayRef<const Groups::value_type *> OfSite) cons
     L.Bytes += G.Origin.Bytes;
     L.Blocks += G.Origin.Blocks;
     L.UncertainBlocks += G.UncertainBlocks;
+    L.Doubts |= G.Doubts;
     size_t Count = L.Origins.size();
     bool HasRoom = Count < MostChainsOfALeak;
     size_t Index = HasRoom ? Count : Chainless.try_emplace({Task, Heap}, Count).first->second;
@@ -125,9 +142,12 @@ void Findings::summarise(MemoryResult &Result) const {
   llvm::sort(Result.Leaks, [](const Leak &Left, const Leak &Right) {
     return std::tie(Right.Bytes, Left.Site) < std::tie(Left.Bytes, Right.Site);
   });
-  Result.Errors = Errors;
-  for (MemoryError &E : Result.Errors)
+  for (const auto &[Error, Backtrace, Path] : Errors) {
+    MemoryError &E = Result.Errors.emplace_back(Error);
     E.Message = explain(E, Reader.recording());
+    E.Chain = chainTo(E.Act.Site, Backtrace, Path);
+    E.Certain = !E.Doubts;
+  }
 }
 
 } // namespace ct

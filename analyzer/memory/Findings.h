@@ -12,7 +12,7 @@ class Findings {
 public:
   explicit Findings(const EventReader &Reader) : Reader(Reader) {}
 
-  void addLeak(const Block &B, bool Certain);
+  void addLeak(const Block &B, DoubtSet Doubts);
   /// Takes the call chain from `Backtrace`, or else from the calls that are open now.
   void addError(MemoryError Error, BacktraceId Backtrace = NoBacktrace);
 
@@ -28,6 +28,7 @@ private:
     LeakOrigin Origin;
     uint64_t FirstSerial = 0;
     uint64_t UncertainBlocks = 0;
+    DoubtSet Doubts = 0;
   };
   /// By site, task, heap, backtrace and call path.
   using Groups = std::map<std::tuple<SiteId, ContextId, uint64_t, BacktraceId, CallPathId>, Group>;
@@ -35,9 +36,15 @@ private:
 
   const EventReader &Reader;
   Groups Leaks;
-  std::vector<MemoryError> Errors;
+  /// Its chain is made at the end, when it is known which callers are in doubt.
+  struct FoundError {
+    MemoryError Error;
+    BacktraceId Backtrace;
+    CallPathId Path;
+  };
+  std::vector<FoundError> Errors;
   uint64_t ErrorCount = 0;
-  std::map<std::tuple<MemoryError::Class, SiteId, SiteId, SiteId, int64_t, bool>, size_t>
+  std::map<std::tuple<MemoryError::Class, SiteId, SiteId, SiteId, int64_t, DoubtSet>, size_t>
       ErrorIndex;
 };
 

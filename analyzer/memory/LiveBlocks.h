@@ -15,6 +15,7 @@ namespace ct {
 
 /// Allocators and the functions that may free their blocks. A set of them is an OR of these.
 enum Family : uint8_t { LibcFamily = 1, NewFamily = 2, NewArrayFamily = 4, RtosFamily = 8 };
+constexpr uint8_t CxxFamilies = NewFamily | NewArrayFamily;
 
 Family familyOf(uint8_t FunctionType);
 
@@ -24,18 +25,22 @@ struct Block {
   uint64_t Pointer = 0, Size = 0;
   uint64_t Heap = 0;
   MemoryAct Allocated;
-  uint64_t Serial = 0; ///< Counts allocations.
+  uint64_t Serial = 0; ///< Counts allocations; 0 in a block from before a fork.
   uint64_t Gaps = 0;   ///< How often events had been lost when it was allocated.
   CallPathId Path = 0;
   BacktraceId Backtrace = NoBacktrace;
   uint64_t BasePointer = 0;       ///< Inside it: the base class by which a virtual delete named it.
+  uint64_t StorageOf = 0;         ///< The object that counts in its place, by Start; or 0.
   SiteId ClaimedBy = ForeignSite; ///< A virtual delete that is about to free it.
   uint8_t Type = 0;
   uint8_t Families = 0;    ///< Its own, and those of the instrumented calls that it came through.
   uint8_t InnerFrees = 0;  ///< How many of those calls there were; each will free it once more.
   uint8_t Level = 0;       ///< How many blocks lie around it.
   bool HoldsAPool = false; ///< Blocks have been carved from it.
+  bool HasStorage = false; ///< An allocator was called for this object alone.
+  bool OperatorIsSeen = false; ///< It came from an operator new that reports all its calls.
 
+  bool isCxx() const { return family() & CxxFamilies; }
   bool isForeign() const { return Allocated.Site == ForeignSite; }
   Family family() const { return familyOf(Type); }
   /// An empty block still owns its address.

@@ -45,6 +45,8 @@ void MemoryJson::leak(const Leak &L) {
   attribute("blocks", L.Blocks);
   attribute("certain", !L.UncertainBlocks);
   attribute("uncertain_blocks", L.UncertainBlocks);
+  if (L.Doubts)
+    attribute("doubt", explain(L.Doubts));
   objects("origins", L.Origins, [&](const LeakOrigin &Origin) {
     task("task", Origin.Task);
     attribute("heap", Origin.Heap);
@@ -62,6 +64,8 @@ void MemoryJson::error(const MemoryError &Error) {
   text("message", Error.Message);
   attribute("count", Error.Count);
   attribute("certain", Error.Certain);
+  if (Error.Doubts)
+    attribute("doubt", explain(Error.Doubts));
   attribute("pointer", hex(Error.Pointer));
   attribute("size", Error.Size);
   if (Error.Code)
@@ -91,6 +95,7 @@ void MemoryJson::write(const MemoryResult &Memory) {
     recording();
     objects("leaks", Memory.Leaks, [&](const Leak &L) { leak(L); });
     objects("errors", Memory.Errors, [&](const MemoryError &Error) { error(Error); });
+    attribute("unchecked_frees", Memory.UncheckedFrees);
     attributeObject("instrumented", [&] { use(Memory.Instrumented); });
     attributeObject("not_instrumented", [&] { use(Memory.Foreign); });
     objects("sites", Memory.Sites, [&](const SiteUse &Row) {

@@ -87,6 +87,8 @@ void MemoryLedger::superseded(const Block &B, const Moment &At) {
 }
 
 void MemoryLedger::freed(const Block &B, std::optional<ContextId> By, const Moment &At) {
+  if (B.StorageOf)
+    return;
   for (Account *A : accountsOf(B)) {
     ++A->Use.Frees;
     A->InUse -= B.Size;
@@ -97,6 +99,8 @@ void MemoryLedger::freed(const Block &B, std::optional<ContextId> By, const Mome
 }
 
 void MemoryLedger::restored(const Block &B, ContextId By, const Moment &At) {
+  if (B.StorageOf)
+    return;
   for (Account *A : accountsOf(B)) {
     --A->Use.Frees;
     A->InUse += B.Size;
@@ -108,6 +112,8 @@ void MemoryLedger::restored(const Block &B, ContextId By, const Moment &At) {
 }
 
 void MemoryLedger::stillLive(const Block &B) {
+  if (B.StorageOf)
+    return;
   for (Account *A : accountsOf(B)) {
     ++A->Use.LiveBlocks;
     A->Use.LiveBytes += B.Size;

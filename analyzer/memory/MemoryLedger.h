@@ -1,4 +1,4 @@
-// Adds up blocks by site, task and heap.
+// Adds up blocks by site, task and heap. Storage that an object stands for is in no account.
 #ifndef CT_ANALYZER_MEMORY_MEMORYLEDGER_H
 #define CT_ANALYZER_MEMORY_MEMORYLEDGER_H
 

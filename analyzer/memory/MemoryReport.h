@@ -16,9 +16,9 @@ void writeMemoryJson(llvm::raw_ostream &Out, const MemoryResult &Memory, const R
 /// SARIF 2.1.0, with paths relative to the project's root.
 void writeMemorySarif(llvm::raw_ostream &Out, const MemoryResult &Memory, const Recording &Events);
 
-/// Such as "24 bytes in 1 block from malloc in main", and whether lost events leave it in doubt.
+/// Such as "24 bytes in 1 block from malloc in main", and any doubt.
 std::string describe(const Leak &L, const Recording &Events);
-/// The error's message, how often it came, and whether lost events leave it in doubt.
+/// The error's message, how often it came, and any doubt.
 std::string describe(const MemoryError &Error);
 
 } // namespace ct

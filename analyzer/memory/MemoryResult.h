@@ -15,6 +15,18 @@ struct MemoryAct {
   Moment At;
 };
 
+/// Why a finding is not certain.
+enum Doubt : uint8_t {
+  LostEventsDoubt = 1,
+  UnseenEndDoubt = 2, ///< The capture stops before the program's end.
+  PlacementDoubt = 4,
+  UnseenNewDoubt = 8
+};
+using DoubtSet = unsigned;
+
+/// Such as "lost events could explain it"; empty if there is no doubt.
+std::string explain(DoubtSet Doubts);
+
 struct MemoryUse {
   uint64_t Allocations = 0, Frees = 0, Failures = 0;
   uint64_t Bytes = 0; ///< Allocated in all.
@@ -66,7 +78,8 @@ struct LeakOrigin {
 struct Leak {
   SiteId Site = ForeignSite;
   uint64_t Bytes = 0, Blocks = 0;
-  uint64_t UncertainBlocks = 0;    ///< Those whose free may be among lost events.
+  uint64_t UncertainBlocks = 0;
+  DoubtSet Doubts = 0;             ///< Of those blocks.
   std::vector<LeakOrigin> Origins; ///< Largest first; past 100, joined and without chains.
 };
 
@@ -76,7 +89,7 @@ struct MemoryError {
   Class Kind = DoubleFree;
   MemoryAct Act;
   uint64_t Count = 1;
-  bool Certain = true; ///< False if lost events could explain it.
+  DoubtSet Doubts = 0;
   uint64_t Pointer = 0;
   uint64_t Size = 0; ///< Of the block, or of the request that failed.
   std::optional<MemoryAct> Allocated, FirstFreed;
@@ -84,6 +97,7 @@ struct MemoryError {
   std::string CodeName;        ///< From the error map, or empty.
   std::string Message;         ///< One sentence, with the places of the other acts.
   CallChain Chain;
+  bool Certain = true; ///< There are no Doubts.
 };
 
 /// Such as "double-free".
@@ -97,6 +111,8 @@ struct MemoryResult {
   std::vector<HeapUse> Heaps; ///< By ID.
   MemoryUse Instrumented;     ///< The sites together.
   MemoryUse Foreign;          ///< What only code that was not instrumented allocated.
+  /// By instrumented calls, of pointers whose allocation was not seen. Any of them may be invalid.
+  uint64_t UncheckedFrees = 0;
 };
 
 } // namespace ct

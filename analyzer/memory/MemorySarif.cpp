@@ -1,7 +1,10 @@
+// SARIF as GitHub reads it, which asks for more than the standard does: a file and a region in
+// every location, and help for every rule.
 #include "analyzer/events/EventOutput.h"
 #include "analyzer/gaps/GapOutput.h"
 #include "analyzer/memory/MemoryReport.h"
 #include "analyzer/text/Escape.h"
+#include "analyzer/text/Table.h"
 #include "formats/support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -16,13 +19,30 @@ namespace {
 /// GitHub refuses a run with more.
 constexpr size_t MostResults = 25'000;
 
-constexpr std::pair<StringLiteral, StringLiteral> Rules[] = {
-    {"leak", "A block was still allocated when the run ended."},
-    {"double-free", "A block was freed twice."},
-    {"invalid-free", "A pointer that is not the start of a block was freed."},
-    {"mismatched-free", "A block was freed by a function that does not belong to its allocator."},
-    {"out-of-memory", "An allocation failed."},
-    {"failed-free", "The allocator refused to free a block."}};
+struct SarifRule {
+  StringLiteral Id, Summary, Description, Help;
+};
+
+constexpr SarifRule Rules[] = {
+    {"leak", "A block was still allocated when the run ended.",
+     "A block from an instrumented call had not been freed at the end of the capture, whether or "
+     "not the program could still reach it.",
+     "Free the block on every way out of the code that owns it."},
+    {"double-free", "A block was freed twice.",
+     "A block was freed again, and its address had not been allocated in between.",
+     "Give the block one owner, and drop other pointers to it when it is freed."},
+    {"invalid-free", "A pointer that is not the start of a block was freed.",
+     "The pointer lies inside a live block, or is not from the heap.",
+     "Free the pointer that the allocator returned."},
+    {"mismatched-free", "A block was freed by a function that does not belong to its allocator.",
+     "The block came from another family of allocators, or from another pool.",
+     "Pair malloc with free, new with delete and new[] with delete[], and return a block to its "
+     "own pool."},
+    {"out-of-memory", "An allocation failed.", "The allocator returned no block, or threw.",
+     "Check the size that was asked for, and look for leaks in that heap."},
+    {"failed-free", "The allocator refused to free a block.",
+     "The allocator answered a free with an error, so the block is still live.",
+     "Look up the allocator's error code, and check the call's result."}};
 
 std::string uriOf(StringRef Path) {
   std::string Uri = Path.starts_with("/") ? "file://" : "";
@@ -33,70 +53,110 @@ std::string uriOf(StringRef Path) {
 }
 
 /// Brackets would start a link in a message.
-json::Object message(StringRef Text) {
+std::string withoutLinks(StringRef Text) {
   std::string Escaped;
   for (char C : validUtf8(Text))
     Escaped += C == '[' || C == ']' ? std::string{'\\', C} : std::string{C};
-  return json::Object{{"text", Escaped}};
+  return Escaped;
 }
 
-json::Object location(StringRef File, uint32_t Line, StringRef Function) {
-  json::Object Location;
+json::Object message(StringRef Text) { return json::Object{{"text", withoutLinks(Text)}}; }
+
+template <typename Place> bool isInAFile(const Place &Where) {
+  return !Where.File.empty() && Where.Line;
+}
+
+/// The region is one character, since only the start of a site is known.
+json::Object location(StringRef File, uint32_t Line, uint32_t Column, StringRef Function) {
+  Column = std::max(Column, 1U);
+  json::Object Region{
+      {"startLine", Line}, {"startColumn", Column}, {"endLine", Line}, {"endColumn", Column + 1}};
+  json::Object Location{
+      {"physicalLocation", json::Object{{"artifactLocation", json::Object{{"uri", uriOf(File)}}},
+                                        {"region", std::move(Region)}}}};
   if (!Function.empty())
     Location["logicalLocations"] = json::Array{json::Object{{"name", validUtf8(Function)}}};
-  if (!File.empty() && Line)
-    Location["physicalLocation"] =
-        json::Object{{"artifactLocation", json::Object{{"uri", uriOf(File)}}},
-                     {"region", json::Object{{"startLine", Line}}}};
   return Location;
+}
+
+json::Object location(const Site &Where) {
+  return location(Where.File, Where.Line, Where.Column, Where.Function);
+}
+
+json::Array stacksOf(const CallChain &Chain) {
+  json::Array Frames;
+  for (const StackFrame &Frame : make_filter_range(Chain, isInAFile<StackFrame>)) {
+    json::Object Location = location(Frame.File, Frame.Line, 1, Frame.Function);
+    Location["message"] = message(describe(Frame));
+    Frames.push_back(json::Object{{"location", std::move(Location)}});
+  }
+  if (Frames.empty())
+    return {};
+  size_t Unplaced = Chain.size() - Frames.size();
+  json::Object Stack{{"frames", std::move(Frames)}};
+  if (Unplaced)
+    Stack["message"] =
+        message("Without " + plural(Unplaced, "frame") + " whose source is not known");
+  return json::Array{std::move(Stack)};
 }
 
 class SarifResults {
 public:
   explicit SarifResults(const Recording &Events) : Events(Events) {}
 
-  json::Object &add(StringRef Rule, StringRef Level, SiteId Id, StringRef Text,
-                    const CallChain &Chain) {
+  void add(const Leak &L) {
+    add("leak", L.UncertainBlocks == L.Blocks ? "note" : "warning", L.Site, L.Doubts,
+        withoutLinks("Leak of " + describe(L, Events)), L.Origins.front().Chain, {});
+  }
+
+  /// GitHub shows a related location only through a link in the message.
+  void add(const MemoryError &Error) {
+    std::string Text = withoutLinks(describe(Error));
+    json::Array Related;
+    for (auto [Act, What] : {std::pair(Error.Allocated, "allocated here"),
+                             std::pair(Error.FirstFreed, "first freed here")}) {
+      if (!Act || !isInAFile(Events.Sites[Act->Site]))
+        continue;
+      json::Object Location = location(Events.Sites[Act->Site]);
+      Location["id"] = Related.size() + 1;
+      Location["message"] = message(What);
+      Related.push_back(std::move(Location));
+      Text += formatv("; [{0}]({1})", What, Related.size());
+    }
+    add(kindName(Error.Kind), Error.Certain ? "error" : "warning", Error.Act.Site, Error.Doubts,
+        Text, Error.Chain, std::move(Related));
+  }
+
+  json::Array Results;
+  json::Array Unplaced; ///< Notifications, for the findings that have no file to stand in.
+
+private:
+  void add(StringRef Rule, StringRef Level, SiteId Id, DoubtSet Doubts, const std::string &Text,
+           const CallChain &Chain, json::Array Related) {
     const Site &Where = Events.Sites[Id];
+    if (Results.size() + Unplaced.size() == MostResults)
+      return;
+    if (!isInAFile(Where)) {
+      std::string Note = withoutLinks(Rule.str() + " at " + Where.place() + ": ") + Text;
+      Unplaced.push_back(
+          json::Object{{"level", "error"}, {"message", json::Object{{"text", Note}}}});
+      return;
+    }
     // Without the line, so that it outlives edits; findings that are alike are numbered.
     std::string Key = formatv("{0}:{1}:{2}:{3}", Rule, Where.File, Where.Function, Where.What);
     std::string Print = hexName(xxh3_64bits(Key)) + ":" + utostr(++Alike[Key]);
     Results.push_back(
         json::Object{{"ruleId", Rule},
                      {"level", Level},
-                     {"message", message(Text)},
-                     {"locations", json::Array{location(Where.File, Where.Line, Where.Function)}},
-                     {"partialFingerprints", json::Object{{"ctSite/v1", Print}}}});
-    json::Object &Result = *Results.back().getAsObject();
-    json::Array Frames;
-    for (const StackFrame &Frame : Chain)
-      Frames.push_back(
-          json::Object{{"location", location(Frame.File, Frame.Line, Frame.Function)}});
-    if (!Frames.empty())
-      Result["stacks"] = json::Array{json::Object{{"frames", std::move(Frames)}}};
-    return Result;
+                     {"message", json::Object{{"text", Text}}},
+                     {"locations", json::Array{location(Where)}},
+                     {"relatedLocations", std::move(Related)},
+                     {"stacks", stacksOf(Chain)},
+                     {"partialFingerprints",
+                      json::Object{{"ctSite/v1", Print}, {"primaryLocationLineHash", Print}}},
+                     {"properties", json::Object{{"certain", !Doubts}}}});
   }
 
-  void add(const MemoryError &Error) {
-    json::Array Related;
-    auto Relate = [&](const std::optional<MemoryAct> &Act, StringRef What) {
-      if (!Act)
-        return;
-      const Site &Where = Events.Sites[Act->Site];
-      json::Object Location = location(Where.File, Where.Line, Where.Function);
-      Location["id"] = Related.size() + 1;
-      Location["message"] = message(What);
-      Related.push_back(std::move(Location));
-    };
-    Relate(Error.Allocated, "allocated here");
-    Relate(Error.FirstFreed, "first freed here");
-    add(kindName(Error.Kind), Error.Certain ? "error" : "warning", Error.Act.Site, describe(Error),
-        Error.Chain)["relatedLocations"] = std::move(Related);
-  }
-
-  json::Array Results;
-
-private:
   const Recording &Events;
   StringMap<unsigned> Alike;
 };
@@ -105,18 +165,22 @@ private:
 
 void writeMemorySarif(raw_ostream &Out, const MemoryResult &Memory, const Recording &Events) {
   SarifResults Found(Events);
-  for (const MemoryError &Error : ArrayRef(Memory.Errors).take_front(MostResults))
+  for (const MemoryError &Error : Memory.Errors)
     Found.add(Error);
-  for (const Leak &L : ArrayRef(Memory.Leaks).take_front(MostResults - Found.Results.size()))
-    Found.add("leak", L.UncertainBlocks == L.Blocks ? "note" : "warning", L.Site,
-              "Leak of " + describe(L, Events), L.Origins.front().Chain);
+  for (const Leak &L : Memory.Leaks)
+    Found.add(L);
+  size_t LeftOut =
+      Memory.Errors.size() + Memory.Leaks.size() - Found.Results.size() - Found.Unplaced.size();
 
-  json::Array Descriptors, Notes;
-  for (const auto &[Id, Text] : Rules)
-    Descriptors.push_back(json::Object{{"id", Id}, {"shortDescription", message(Text)}});
+  json::Array Descriptors, Notes = std::move(Found.Unplaced);
+  for (const SarifRule &Rule : Rules)
+    Descriptors.push_back(json::Object{{"id", Rule.Id},
+                                       {"shortDescription", message(Rule.Summary)},
+                                       {"fullDescription", message(Rule.Description)},
+                                       {"help", json::Object{{"text", Rule.Help}}}});
   for (const Gap &G : Events.Gaps)
     Notes.push_back(json::Object{{"message", message(describe(G))}});
-  if (size_t LeftOut = Memory.Errors.size() + Memory.Leaks.size() - Found.Results.size())
+  if (LeftOut)
     Notes.push_back(json::Object{{"message", message(utostr(LeftOut) + " findings are left out")}});
 
   json::Object Driver{

@@ -3,6 +3,7 @@
 #include "analyzer/memory/MemoryReport.h"
 #include "analyzer/text/Escape.h"
 #include "analyzer/text/Table.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include <cmath>
@@ -25,23 +26,31 @@ std::string describe(const Leak &L, const Recording &Events) {
   if (!Where.File.empty() && !Where.Function.empty())
     Text += " in " + Where.Function;
   if (L.UncertainBlocks)
-    Text += " (not certain: missing events may have freed " + utostr(L.UncertainBlocks) + ")";
+    Text += " (not certain" +
+            (L.UncertainBlocks < L.Blocks ? " for " + utostr(L.UncertainBlocks) : "") + ": " +
+            explain(L.Doubts) + ")";
   return Text;
 }
 
 std::string describe(const MemoryError &Error) {
   return Error.Message + (Error.Count > 1 ? " (" + utostr(Error.Count) + " times)" : "") +
-         (Error.Certain ? "" : " (not certain: lost events could explain it)");
+         (Error.Certain ? "" : " (not certain: " + explain(Error.Doubts) + ")");
 }
 
 static std::string headline(const MemoryResult &Memory) {
   const MemoryUse &Use = Memory.Instrumented;
-  uint64_t Errors = 0;
-  for (const MemoryError &Error : Memory.Errors)
+  uint64_t Errors = 0, UncertainErrors = 0, UncertainBlocks = 0;
+  for (const MemoryError &Error : Memory.Errors) {
     Errors += Error.Count;
+    UncertainErrors += Error.Certain ? 0 : Error.Count;
+  }
+  for (const Leak &L : Memory.Leaks)
+    UncertainBlocks += L.UncertainBlocks;
+  auto InDoubt = [](uint64_t Count) { return Count ? " (" + utostr(Count) + " not certain)" : ""; };
   return plural(Use.Allocations, "allocation") + " of " + plural(Use.Bytes, "byte") + ", at most " +
          utostr(Use.PeakBytes) + " in use; " + plural(Use.LiveBytes, "byte") + " leaked in " +
-         plural(Use.LiveBlocks, "block") + "; " + plural(Errors, "error");
+         plural(Use.LiveBlocks, "block") + InDoubt(UncertainBlocks) + "; " +
+         plural(Errors, "error") + InDoubt(UncertainErrors);
 }
 
 /// Such as "in task uart_rx, at 150".
@@ -183,13 +192,18 @@ void writeMemoryMarkdown(raw_ostream &Out, const MemoryResult &Memory, const Rec
 }
 
 void writeMemoryCsv(raw_ostream &Out, const MemoryResult &Memory, const Recording &Events) {
-  writeCsvRow(Out, {"file", "line", "column", "function", "allocator", "calls", "allocations",
-                    "frees", "bytes", "peak_bytes", "live_bytes", "live_blocks", "failures"});
+  writeCsvRow(Out,
+              {"file", "line", "column", "function", "allocator", "calls", "allocations", "frees",
+               "bytes", "peak_bytes", "live_bytes", "live_blocks", "failures", "uncertain_blocks"});
+  DenseMap<SiteId, uint64_t> Uncertain;
+  for (const Leak &L : Memory.Leaks)
+    Uncertain[L.Site] = L.UncertainBlocks;
   for (const SiteUse &Row : Memory.Sites) {
     const Site &Where = Events.Sites[Row.Site];
-    writeCsvRow(Out, useRow({Where.File, utostr(Where.Line), utostr(Where.Column), Where.Function,
-                             Where.What, utostr(Row.Calls)},
-                            Row.Use, {utostr(Row.Use.Failures)}));
+    writeCsvRow(Out,
+                useRow({Where.File, utostr(Where.Line), utostr(Where.Column), Where.Function,
+                        Where.What, utostr(Row.Calls)},
+                       Row.Use, {utostr(Row.Use.Failures), utostr(Uncertain.lookup(Row.Site))}));
   }
 }
 

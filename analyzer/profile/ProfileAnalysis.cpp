@@ -63,12 +63,22 @@ std::vector<ProfileNode> ProfileAnalysis::tree() const {
     if (Path.Parent != CallStacks::NoPath)
       Tree[Path.Parent].TotalTime += Tree[Id].TotalTime;
   }
+  std::vector<bool> Stranded(Tree.size());
+  for (auto [Id, Node] : enumerate(Tree)) {
+    if (Node.Parent == ProfileNode::NoParent)
+      continue;
+    const CallStacks::Path &Caller = Reader.calls().paths()[Node.Parent];
+    Stranded[Id] = Caller.Stranded || Stranded[Node.Parent];
+    Node.CallerIsCertain = !Stranded[Id] && !Caller.CalleesInDoubt;
+  }
   return Tree;
 }
 
 ProfileResult ProfileAnalysis::finish() const {
   ProfileResult Result;
   Result.Tree = tree();
+  Result.CallsWithUnknownCaller = Reader.calls().callsWithUnknownCaller();
+  Result.IncludesWaiting = Reader.processors().sawThreads();
   FunctionTable All;
   std::map<ContextId, FunctionTable> OfTask;
   std::map<std::pair<SiteId, SiteId>, CallPair> Pairs;
@@ -80,7 +90,10 @@ ProfileResult ProfileAnalysis::finish() const {
     Result.UnfinishedCalls += Stats.Calls - Stats.Returned.Count;
     if (SiteId Caller = Result.Tree[Node.Parent].Function; Caller != ForeignSite) {
       CallPair &Pair = Pairs[{Caller, Node.Function}];
-      Pair = {Caller, Node.Function, Pair.Calls + Stats.Calls, Pair.TotalTime + Stats.TotalTime};
+      uint64_t Uncertain = Node.CallerIsCertain ? 0 : Stats.Calls;
+      Pair = {Caller, Node.Function, Pair.Calls + Stats.Calls, Pair.TotalTime + Stats.TotalTime,
+              Pair.UncertainCalls + Uncertain};
+      Result.UncertainCalls += Uncertain;
     }
   }
 
@@ -93,11 +106,14 @@ ProfileResult ProfileAnalysis::finish() const {
   });
   for (const auto &[Task, Table] : OfTask) {
     std::vector<SiteId> Chain;
+    bool Certain = true;
     for (CallPathId Id = ByTask[Task].Path; Result.Tree[Id].Function != ForeignSite;
-         Id = Result.Tree[Id].Parent)
+         Id = Result.Tree[Id].Parent) {
       Chain.push_back(Result.Tree[Id].Function);
+      Certain &= Result.Tree[Id].CallerIsCertain;
+    }
     Result.Tasks.push_back(
-        {Task, ranked(Table, Timed), ByTask[Task].Depth, {Chain.rbegin(), Chain.rend()}});
+        {Task, ranked(Table, Timed), ByTask[Task].Depth, {Chain.rbegin(), Chain.rend()}, Certain});
   }
   return Result;
 }

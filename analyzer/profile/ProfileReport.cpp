@@ -45,10 +45,11 @@ static Table functionTable(const std::vector<FunctionStats> &Functions, const Re
 
 static Table pairTable(const ProfileResult &Profile, const Recording &Events,
                        const ProfileLayout &Layout) {
-  Table Rows({{"calls", Table::Right}, {"caller"}, {"callee"}});
+  Table Rows({{"calls", Table::Right}, {"caller"}, {"callee"}, {""}});
   for (const CallPair &Pair : shown(Profile.Pairs, Layout))
     Rows.addRow({utostr(Pair.Calls), Events.Sites[Pair.Caller].Function,
-                 Events.Sites[Pair.Callee].Function});
+                 Events.Sites[Pair.Callee].Function,
+                 Pair.UncertainCalls ? "not certain for " + utostr(Pair.UncertainCalls) : ""});
   if (Profile.Pairs.size() > Layout.MostRows)
     Rows.addRow({"", moreRows(Profile.Pairs.size(), Layout)});
   return Rows;
@@ -65,7 +66,7 @@ static std::string chainText(const TaskProfile &Task, const Recording &Events) {
                     (Times > 1 ? " (" + utostr(Times) + " times)" : ""));
     Rest = Rest.drop_front(Times);
   }
-  return join(Steps, " > ");
+  return join(Steps, " > ") + (Task.ChainIsCertain ? "" : " (not certain)");
 }
 
 static Table chainTable(const ProfileResult &Profile, const Recording &Events) {
@@ -96,8 +97,14 @@ static std::string headline(const ProfileResult &Profile, const Recording &Event
   std::string Text = plural(Calls, "call") + " of " + plural(Profile.Functions.size(), "function");
   if (Profile.UnfinishedCalls)
     Text += ", " + utostr(Profile.UnfinishedCalls) + " not seen to return";
+  if (Profile.UncertainCalls)
+    Text += ", " + utostr(Profile.UncertainCalls) + " whose caller is not certain";
+  if (Profile.CallsWithUnknownCaller)
+    Text += ", " + utostr(Profile.CallsWithUnknownCaller) + " whose caller is not known";
   if (!Events.Timed)
     return Text + "; there is no clock";
+  if (Profile.IncludesWaiting)
+    Text += "; times include waiting";
   return Events.TicksPerSecond ? Text : Text + "; times are in ticks";
 }
 
@@ -134,11 +141,13 @@ void writeProfileCsv(raw_ostream &Out, const ProfileResult &Profile, const Recor
                                      ticksCell(Events, F.SelfTime),
                                      ticksCell(Events, F.TotalTime)};
       append_range(Cells, spreadCells(Events, F.Returned));
+      Cells.emplace_back(Profile.IncludesWaiting ? "true" : "false");
       writeCsvRow(Out, ArrayRef(Cells).drop_front(!Layout.ByTask));
     }
   };
-  const std::string Titles[] = {"task",      "function",   "file",     "line",      "calls",
-                                "self_time", "total_time", "min_time", "mean_time", "max_time"};
+  const std::string Titles[] = {
+      "task",       "function", "file",      "line",     "calls",           "self_time",
+      "total_time", "min_time", "mean_time", "max_time", "includes_waiting"};
   writeCsvRow(Out, ArrayRef(Titles).drop_front(!Layout.ByTask));
   if (!Layout.ByTask)
     return WriteRows("", Profile.Functions);
@@ -161,17 +170,22 @@ void writeProfileJson(raw_ostream &Out, const ProfileResult &Profile, const Reco
   };
   Json.object([&] {
     Json.recording();
+    Json.attribute("times_include_waiting", Profile.IncludesWaiting);
+    Json.attribute("calls_with_unknown_caller", Profile.CallsWithUnknownCaller);
     Json.objects("functions", Profile.Functions, FunctionFields);
     Json.objects("call_pairs", Profile.Pairs, [&](const CallPair &Pair) {
       Json.text("caller", Events.Sites[Pair.Caller].Function);
       Json.text("callee", Events.Sites[Pair.Callee].Function);
       Json.attribute("calls", Pair.Calls);
       Json.ticks("total_time", Pair.TotalTime);
+      Json.attribute("certain", !Pair.UncertainCalls);
+      Json.attribute("uncertain_calls", Pair.UncertainCalls);
     });
     Json.objects("tasks", Profile.Tasks, [&](const TaskProfile &Task) {
       Json.task("task", Task.Task);
       Json.objects("functions", Task.Functions, FunctionFields);
       Json.attribute("depth", Task.Depth);
+      Json.attribute("chain_is_certain", Task.ChainIsCertain);
       Json.attributeArray("deepest_chain", [&] {
         for (SiteId Function : Task.DeepestChain)
           Json.value(validUtf8(Events.Sites[Function].Function));
@@ -200,6 +214,8 @@ void writeFoldedStacks(raw_ostream &Out, const ProfileResult &Profile, const Rec
       std::string &Name = Names.emplace_back(printable(nodeLabel(Tree[Step], Events)));
       // The format has no way to escape its separator.
       std::replace(Name.begin(), Name.end(), ';', ':');
+      if (!Tree[Step].CallerIsCertain)
+        Name += " (caller not certain)";
     }
     Out << join(reverse(Names), ";") << ' ' << Weight[Id] << '\n';
   }

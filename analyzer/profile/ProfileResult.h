@@ -17,7 +17,8 @@ struct FunctionStats {
 struct CallPair {
   SiteId Caller = ForeignSite, Callee = ForeignSite;
   uint64_t Calls = 0;
-  uint64_t TotalTime = 0; ///< Of the callee, in calls that are not inside another of its own.
+  uint64_t TotalTime = 0;      ///< Of the callee, in calls that are not inside another of its own.
+  uint64_t UncertainCalls = 0; ///< Those that may have had another caller.
 };
 
 struct TaskProfile {
@@ -25,6 +26,7 @@ struct TaskProfile {
   std::vector<FunctionStats> Functions; ///< Most self time first.
   uint32_t Depth = 0;                   ///< Of the deepest chain.
   std::vector<SiteId> DeepestChain;     ///< Outermost first.
+  bool ChainIsCertain = true;
 };
 
 /// The calls of one function along one call path of one task.
@@ -36,6 +38,7 @@ struct ProfileNode {
   SiteId Function = ForeignSite;
   uint64_t Calls = 0, SelfTime = 0;
   uint64_t TotalTime = 0; ///< SelfTime and the TotalTime of its children.
+  bool CallerIsCertain = true;
 };
 
 struct ProfileResult {
@@ -44,6 +47,10 @@ struct ProfileResult {
   std::vector<TaskProfile> Tasks;
   std::vector<ProfileNode> Tree;
   uint64_t UnfinishedCalls = 0; ///< Left by longjmp, cut off by lost events, or open at the end.
+  uint64_t UncertainCalls = 0;  ///< Of all pairs.
+  /// They followed a longjmp to code without probes, and are in no pair.
+  uint64_t CallsWithUnknownCaller = 0;
+  bool IncludesWaiting = false; ///< Times are those of threads, which may have slept.
 };
 
 /// What a flame graph calls the node: its task, its function, or "(deeper calls)".

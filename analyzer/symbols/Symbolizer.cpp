@@ -39,7 +39,10 @@ std::string describe(const StackFrame &Frame) {
   std::string Text =
       Frame.Function.empty() ? formatv("{0:x}", Frame.Address).str() : Frame.Function;
   if (!Frame.File.empty())
-    Text += formatv(" at {0}:{1}", Frame.File, Frame.Line);
+    Text +=
+        formatv("{0} at {1}:{2}", Frame.AtDefinition ? ", defined" : "", Frame.File, Frame.Line);
+  if (Frame.InDoubt)
+    Text += " (not certain)";
   return Frame.Inlined ? Text + " (inlined)" : Text;
 }
 

@@ -17,7 +17,9 @@ struct StackFrame {
   std::string Function; ///< Demangled; empty if it is not known.
   std::string File;     ///< Empty without debug information.
   uint32_t Line = 0;
-  bool Inlined = false; ///< Into the next frame, which has the same address.
+  bool Inlined = false;      ///< Into the next frame, which has the same address.
+  bool AtDefinition = false; ///< The line is where the function is defined, not where it stood.
+  bool InDoubt = false;      ///< It may not be the caller of the frame before it.
 };
 
 /// "run at app.c:12 (inlined)", or as much of that as is known, or the address.

@@ -48,6 +48,7 @@ TaskResult TaskAnalysis::finish() const {
   uint64_t Duration = Events.duration();
   TaskResult Result;
   Result.Switches = Switches;
+  Result.IncludesWaiting = Reader.processors().sawThreads();
   for (ContextId Id = 0; Id < Events.Contexts.size(); ++Id) {
     TaskStats Task = Id < Stats.size() ? Stats[Id] : TaskStats();
     Task.Task = Id;

@@ -24,7 +24,8 @@ static std::string headline(const TaskResult &Tasks, const Recording &Events) {
          " and " + utostr(Tasks.Switches) + (Tasks.Switches == 1 ? " switch" : " switches") +
          (!Events.Timed           ? ", with no clock"
           : Events.TicksPerSecond ? " in " + Length
-                                  : " in " + Length + " ticks");
+                                  : " in " + Length + " ticks") +
+         (Events.Timed && Tasks.IncludesWaiting ? "; times include waiting" : "");
 }
 
 static std::string remark(const TaskStats &Task, const Recording &Events) {
@@ -39,7 +40,7 @@ static Table taskTable(const TaskResult &Tasks, const Recording &Events) {
   Table Rows({{"name"},
               {"ID", Table::Right},
               {"entries", Table::Right},
-              {"run time", Table::Right},
+              {Tasks.IncludesWaiting ? "elapsed" : "run time", Table::Right},
               {"share", Table::Right},
               {"shortest", Table::Right},
               {"mean", Table::Right},
@@ -79,7 +80,7 @@ void writeTasksMarkdown(raw_ostream &Out, const TaskResult &Tasks, const Recordi
 
 void writeTasksCsv(raw_ostream &Out, const TaskResult &Tasks, const Recording &Events) {
   writeCsvRow(Out, {"kind", "id", "name", "entries", "run_time", "share", "min_slice", "mean_slice",
-                    "max_slice"});
+                    "max_slice", "includes_waiting"});
   for (const TaskStats &Task : allRows(Tasks)) {
     const Context &Who = Events.Contexts[Task.Task];
     std::vector<std::string> Cells{roleName(Who).str(),
@@ -89,6 +90,7 @@ void writeTasksCsv(raw_ostream &Out, const TaskResult &Tasks, const Recording &E
                                    ticksCell(Events, Task.RunTime),
                                    Events.Timed ? formatv("{0:f6}", Task.Share).str() : ""};
     append_range(Cells, spreadCells(Events, Task.Slices));
+    Cells.emplace_back(Tasks.IncludesWaiting ? "true" : "false");
     writeCsvRow(Out, Cells);
   }
 }
@@ -115,6 +117,7 @@ void writeTasksJson(raw_ostream &Out, const TaskResult &Tasks, const Recording &
   };
   Json.object([&] {
     Json.recording();
+    Json.attribute("times_include_waiting", Tasks.IncludesWaiting);
     Json.attribute("switches", Tasks.Switches);
     Json.objects("tasks", Tasks.Tasks, Fields);
     Json.objects("interrupts", Tasks.Interrupts, Fields);

@@ -24,6 +24,7 @@ struct TaskResult {
   std::vector<TaskStats> Interrupts; ///< By number.
   std::vector<TaskStats> Outside;    ///< NoTask and UnknownTask, if they took time.
   uint64_t Switches = 0;             ///< Entries of another task than the one that ran last.
+  bool IncludesWaiting = false;      ///< Times are those of threads, which may have slept.
 };
 
 /// A stay on the processor, with any interrupts on top of it; or several that lie close together.

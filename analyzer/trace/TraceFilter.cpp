@@ -49,14 +49,14 @@ bool TraceFilter::isChosen(SiteId Id) const {
   return Id != ForeignSite && ChosenSites[Id];
 }
 
-void TraceFilter::callBegan(ContextId Task, CallPathId Path, uint32_t) {
+void TraceFilter::callWentOn(ContextId Task, CallPathId Path) {
   if (Task >= ChosenCalls.size())
     ChosenCalls.resize(Task + 1);
   ChosenCalls[Task] += isChosen(Reader.calls().paths()[Path].Function);
 }
 
-void TraceFilter::callEnded(const FinishedCall &Call) {
-  ChosenCalls[Call.Task] -= isChosen(Reader.calls().paths()[Call.Path].Function);
+void TraceFilter::callPaused(ContextId Task, CallPathId Path) {
+  ChosenCalls[Task] -= isChosen(Reader.calls().paths()[Path].Function);
 }
 
 bool TraceFilter::wantsTask(ContextId Task) const {

@@ -59,8 +59,13 @@ public:
   Detail detail() const override {
     return Selection.Functions.empty() ? Detail::Tasks : Detail::Rtos;
   }
-  void callBegan(ContextId Task, CallPathId Path, uint32_t Depth) override;
-  void callEnded(const FinishedCall &Call) override;
+  void callBegan(ContextId Task, CallPathId Path, uint32_t) override { callWentOn(Task, Path); }
+  void callEnded(const FinishedCall &Call) override {
+    if (!Call.Paused)
+      callPaused(Call.Task, Call.Path);
+  }
+  void callPaused(ContextId Task, CallPathId Path) override;
+  void callWentOn(ContextId Task, CallPathId Path) override;
 
 private:
   uint64_t ticks(const std::optional<TimeBound> &Bound, uint64_t Otherwise) const;

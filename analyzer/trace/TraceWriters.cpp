@@ -55,7 +55,7 @@ std::string describe(const Event &E, const EventReader &Reader) {
   case Event::FunctionExit:
     return "<- " + Where.Function;
   case Event::FunctionResume:
-    return "longjmp to " + Where.Function;
+    return "jump to " + Where.Function;
   case Event::Probe:
     return Where.What.empty() ? "in " + Where.Function : Where.What;
   default:

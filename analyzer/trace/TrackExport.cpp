@@ -1,4 +1,5 @@
 #include "analyzer/trace/TrackExport.h"
+#include "analyzer/text/Escape.h"
 #include "analyzer/trace/TraceWriters.h"
 #include <cmath>
 #include <utility>
@@ -7,6 +8,7 @@ namespace ct {
 
 /// A tick of unknown length is shown as a microsecond.
 constexpr double AssumedTicksPerSecond = 1e6;
+constexpr char CallsSuffix[] = " calls";
 
 uint64_t TrackExport::nanoseconds(uint64_t Ticks) const {
   double Rate = Reader.recording().TicksPerSecond;
@@ -21,11 +23,37 @@ TrackExport::Track &TrackExport::trackOf(ContextId Task, bool ForCalls) {
   return Tracks[Index];
 }
 
+/// Perfetto joins tracks of one name, so a later task of that name gets its ID, and then a number.
+const std::string &TrackExport::nameOf(ContextId Task) {
+  auto [Entry, IsNew] = Names.try_emplace(Task);
+  std::string &Name = Entry->second;
+  if (!IsNew)
+    return Name;
+  const Context &Who = Reader.recording().Contexts[Task];
+  std::string Label = validUtf8(Who.label());
+  std::string Id = Who.Kind == Context::Task ? hex(Who.Id) : std::to_string(Who.Id);
+  Name = Label;
+  for (unsigned Try = 1; TakenNames.contains(Name) || TakenNames.contains(Name + CallsSuffix);
+       ++Try)
+    Name = Label + " (" + Id + (Try > 1 ? ", " + std::to_string(Try) : "") + ")";
+  TakenNames.insert(Name);
+  TakenNames.insert(Name + CallsSuffix);
+  return Name;
+}
+
+std::string TrackExport::sliceName(const Track &T, const OpenSlice &S) const {
+  const Recording &Events = Reader.recording();
+  if (T.ForCalls)
+    return Events.Sites[S.Function].Function;
+  const Context &Who = Events.Contexts[T.Task];
+  return Who.label() + (Who.Kind == Context::Thread ? " (running or waiting)" : "");
+}
+
 uint32_t TrackExport::numberOf(Track &T) {
   if (!T.Number) {
     T.Number = ++TrackCount;
-    std::string Label = Reader.recording().Contexts[T.Task].label();
-    Writer.addTrack(T.Number, T.ForCalls ? Label + " calls" : Label, /*CountsBytes=*/false);
+    Writer.addTrack(T.Number, nameOf(T.Task) + (T.ForCalls ? CallsSuffix : ""),
+                    /*CountsBytes=*/false);
   }
   return T.Number;
 }
@@ -36,12 +64,9 @@ uint64_t TrackExport::advance(Track &T, uint64_t Ticks) {
 }
 
 void TrackExport::catchUp(Track &T, uint64_t Ticks) {
-  const Recording &Events = Reader.recording();
   for (; Ticks >= Filter.from() && T.Begun < T.Open.size(); ++T.Begun)
     if (const OpenSlice &S = T.Open[T.Begun]; S.Wanted)
-      Writer.begin(numberOf(T), advance(T, S.Begin),
-                   T.ForCalls ? Events.Sites[S.Function].Function
-                              : Events.Contexts[T.Task].label());
+      Writer.begin(numberOf(T), advance(T, S.Begin), sliceName(T, S));
 }
 
 void TrackExport::open(Track &T, const OpenSlice &New) {
@@ -67,18 +92,22 @@ void TrackExport::sliceEnded(const Slice &Ended) {
   close(trackOf(Ended.Task, /*ForCalls=*/false), Ended.End);
 }
 
-void TrackExport::callBegan(ContextId Task, CallPathId Path, uint32_t) {
+void TrackExport::callWentOn(ContextId Task, CallPathId Path) {
   if (Filter.level() >= Detail::Function)
     open(trackOf(Task, /*ForCalls=*/true),
          {Reader.calls().paths()[Path].Function, Reader.now().Time, Filter.wantsCall(Task)});
 }
 
+void TrackExport::callPaused(ContextId Task, CallPathId) {
+  close(trackOf(Task, /*ForCalls=*/true), Reader.now().Time);
+}
+
 void TrackExport::callEnded(const FinishedCall &Call) {
-  Track &T = trackOf(Call.Task, /*ForCalls=*/true);
+  if (Call.Paused)
+    return;
   // The last event that was read says nothing about how long another thread went on.
-  bool CutOff = !Call.Returned && !T.Open.empty() &&
-                Reader.recording().Contexts[Call.Task].Kind == Context::Thread;
-  close(T, CutOff ? T.Open.back().Begin + Call.TotalTime : Reader.now().Time);
+  close(trackOf(Call.Task, /*ForCalls=*/true),
+        Reader.processors().lastTimeOf(Call.Task).value_or(Reader.now().Time));
 }
 
 void TrackExport::event(const Event &E) {

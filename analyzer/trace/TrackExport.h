@@ -5,6 +5,7 @@
 
 #include "analyzer/trace/Perfetto.h"
 #include "analyzer/trace/TraceFilter.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace ct {
 
@@ -22,8 +23,10 @@ public:
   void event(const Event &E) override;
   void sliceBegan(ContextId Task, uint64_t Time, unsigned Nesting) override;
   void sliceEnded(const Slice &Ended) override;
-  void callBegan(ContextId Task, CallPathId Path, uint32_t Depth) override;
+  void callBegan(ContextId Task, CallPathId Path, uint32_t) override { callWentOn(Task, Path); }
   void callEnded(const FinishedCall &Call) override;
+  void callPaused(ContextId Task, CallPathId Path) override;
+  void callWentOn(ContextId Task, CallPathId Path) override;
 
 private:
   struct OpenSlice {
@@ -45,6 +48,8 @@ private:
   };
 
   Track &trackOf(ContextId Task, bool ForCalls);
+  const std::string &nameOf(ContextId Task);
+  std::string sliceName(const Track &T, const OpenSlice &S) const;
   uint32_t numberOf(Track &T);
   /// Moves the track's time on to `Ticks`, kept inside the window, and returns it in nanoseconds.
   uint64_t advance(Track &T, uint64_t Ticks);
@@ -58,6 +63,8 @@ private:
   const TraceFilter &Filter;
   PerfettoWriter &Writer;
   std::vector<Track> Tracks;
+  std::map<ContextId, std::string> Names;
+  llvm::StringSet<> TakenNames;
   std::map<uint64_t, Counter> Counters;
   uint32_t TrackCount = 0;
 };

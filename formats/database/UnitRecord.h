@@ -139,7 +139,8 @@ struct MemorySite {
     AddressTaken, ///< The calls were made elsewhere, through a pointer taken here.
     /// Through a virtual destructor, which may hand the object to a class's own operator delete:
     /// a pointer that is not the start of a block from new is no error here.
-    VirtualDelete
+    VirtualDelete,
+    Placement ///< A global operator new or delete with arguments of the program's own.
   };
   Usage Use = Call;
   Location At;

@@ -75,6 +75,18 @@ struct DefineStandIn {
   MemoryTag Tag;
 };
 
+/// Defines a placement form of operator new or delete that takes a tag too, and calls the plain
+/// one.
+struct DefinePlacement {
+  static constexpr Rank Order = Rank::Definition;
+  std::string Operator;
+  Signature Type;
+  uint8_t FunctionType;
+  bool Frees;
+  std::vector<unsigned> Places; ///< The parameters that could be where the object goes.
+  std::vector<unsigned> Moved;  ///< Those that are rvalue references.
+};
+
 /// A local that holds a decision's progress; an array if it has a size.
 struct StateVariable {
   unsigned Id = 0;
@@ -202,9 +214,16 @@ struct FoldValue {
   static constexpr Rank Order = Rank::Value;
   std::string Tokens; ///< Of the value, on one line.
 };
-/// A call of setjmp.
-struct SendResume {
+/// A call after which control may go on elsewhere, or come back.
+struct SendJump {
   static constexpr Rank Order = Rank::Value;
+  enum Form : uint8_t {
+    ReturnsAgainNonzero, ///< setjmp, vfork
+    ReturnsAgain,        ///< getcontext
+    Jumps,               ///< longjmp
+    Switches             ///< swapcontext, setcontext
+  };
+  Form How;
 };
 struct Cast {
   static constexpr Rank Order = Rank::Value;
@@ -227,6 +246,16 @@ struct AnnounceDelete {
 struct AnnounceForeignDelete {
   static constexpr Rank Order = Rank::Argument;
   std::string Pointer;
+  uint8_t FunctionType;
+};
+/// At the start of a program's own operator new, which may go on to change its parameter.
+struct KeepNewSize {
+  static constexpr Rank Order = Rank::Argument;
+  std::string Size;
+};
+/// What that operator returns.
+struct AnnounceForeignNew {
+  static constexpr Rank Order = Rank::Result;
   uint8_t FunctionType;
 };
 /// The callee of a call through a pointer; a Replace turns the parenthesis after it into a comma.
@@ -252,16 +281,16 @@ struct Replace {
 
 } // namespace change
 
-using Change =
-    std::variant<change::DeclareWrapper, change::DefineStandIn, change::Body, change::Braces,
-                 change::AddDefault, change::AddElse, change::ProbeAfterLoop, change::ProbeBefore,
-                 change::ProbeJumpsOnly, change::NoteBreak, change::SendExit,
-                 change::ProbeBeforeExpression, change::KeepArmConditional, change::InLambda,
-                 change::Branch, change::BranchKeepingValue, change::NumberPaths,
-                 change::AddToPathIfTrue, change::ReplayValues, change::KeepValue,
-                 change::ProbeAfterExpression, change::FoldValue, change::SendResume, change::Cast,
-                 change::AlsoAsWritten, change::AnnounceDelete, change::AnnounceForeignDelete,
-                 change::CallThroughStandIn, change::PassTag, change::UseStandIn, change::Replace>;
+using Change = std::variant<
+    change::DeclareWrapper, change::DefineStandIn, change::DefinePlacement, change::Body,
+    change::Braces, change::AddDefault, change::AddElse, change::ProbeAfterLoop,
+    change::ProbeBefore, change::ProbeJumpsOnly, change::NoteBreak, change::SendExit,
+    change::ProbeBeforeExpression, change::KeepArmConditional, change::InLambda, change::Branch,
+    change::BranchKeepingValue, change::NumberPaths, change::AddToPathIfTrue, change::ReplayValues,
+    change::KeepValue, change::ProbeAfterExpression, change::FoldValue, change::SendJump,
+    change::Cast, change::AlsoAsWritten, change::AnnounceDelete, change::AnnounceForeignDelete,
+    change::KeepNewSize, change::AnnounceForeignNew, change::CallThroughStandIn, change::PassTag,
+    change::UseStandIn, change::Replace>;
 
 /// What is true of the code around an edit.
 struct Surroundings {

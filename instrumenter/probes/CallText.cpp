@@ -2,7 +2,9 @@
 // out. With a compiler that has none, each return sends it.
 #include "instrumenter/probes/EditText.h"
 #include "instrumenter/probes/Switchable.h"
+#include "runtime/include/ct_tags.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace ct {
 
@@ -21,6 +23,25 @@ static std::string cleanupFunction(const Rendering &R, const char *Storage, cons
          "(unsigned long*ct_site)" + R.noThrow() + "{(void)ct_site;" +
          atRunTime(Action, {.MayBeConstant = Constexpr, .MustFold = R.Plan.Folds}, "+*ct_site") +
          ";}";
+}
+
+///     static inline int ct_resume(int result, int always, unsigned long tag, void *call) {
+///       if (result || always) ct_call_event(tag, call); return result; }
+static std::string jumpDefinitions(const Rendering &R) {
+  bool Leaves = false, ComesBack = false;
+  for (const Edit &E : R.Plan.Edits)
+    if (const auto *Send = std::get_if<change::SendJump>(&E.What))
+      (Send->How == change::SendJump::Jumps ? Leaves : ComesBack) = true;
+  if (!Leaves && !ComesBack)
+    return "";
+  std::string Text = runtimeFunction(R, "ct_call_event(unsigned long,const volatile void*)");
+  if (!ComesBack)
+    return Text;
+  return Text + R.unseen() +
+         (R.can().Attributes ? "static __inline__ __attribute__((__unused__)) " : "static ") +
+         "int ct_resume(int ct_result,int ct_always,unsigned long ct_tag,"
+         "const volatile void*ct_call)" +
+         R.noThrow() + "{if(ct_result||ct_always)ct_call_event(ct_tag,ct_call);return ct_result;}";
 }
 
 ///     extern void ct_function_enter(unsigned long); static inline void ct_leave(...) {...}
@@ -42,17 +63,14 @@ std::string callDefinitions(const Rendering &R) {
       Switchable.empty() ? "" : switchableDeclarations(R.Request.Compiler) + Switchable;
   if (!Plain)
     return Text;
-  for (const char *Event : {"enter", "exit", "resume"})
+  for (const char *Event : {"enter", "exit"})
     Text += runtimeFunction(R, "ct_function_" + std::string(Event) + "(unsigned long)");
+  Text += jumpDefinitions(R);
   if (!R.can().Cleanups)
     return Text;
   return Text + cleanupFunction(R, Inlined, "ct_leave", "ct_function_exit(*ct_site)") +
          cleanupFunction(R, "static __inline__ __attribute__((__unused__)) ", "ct_leave_by_call",
-                         "ct_function_exit(*ct_site)") +
-         R.unseen() +
-         "static __inline__ __attribute__((__unused__)) int ct_resume(int ct_result,unsigned long "
-         "ct_site)" +
-         R.noThrow() + "{if(ct_result)ct_function_resume(ct_site);return ct_result;}";
+                         "ct_function_exit(*ct_site)");
 }
 
 ///     unsigned long ct_frame __attribute__((cleanup(ct_leave))) = (ct_function_enter(7), 7); ...
@@ -87,9 +105,21 @@ Wrapping spell(const change::SendExit &Send, const Spelling &S) {
   return {"(ct_result=(", ")," + Exit + ",ct_result)"};
 }
 
-///     ct_resume(setjmp(...), 7)
-Wrapping spell(const change::SendResume &, const Spelling &S) {
-  return {"ct_resume(", "," + siteOf(S) + ")"};
+/// The address of a local tells the calls of one function apart.
+///     (ct_call_event(JUMPS | 7, &ct_frame), longjmp(...))
+///     (ct_call_event(SAVED | 7, &ct_frame), ct_resume(setjmp(...), 0, RESUMED | 7, &ct_frame))
+Wrapping spell(const change::SendJump &Send, const Spelling &S) {
+  using enum change::SendJump::Form;
+  auto Arguments = [&](uint32_t Class) {
+    return llvm::formatv("{0:x}UL|{1},&ct_frame)", Class, siteOf(S)).str();
+  };
+  std::string Before = "(ct_call_event(" + Arguments(Send.How == Jumps      ? CT_TAG_CALL_JUMPS
+                                                     : Send.How == Switches ? CT_TAG_CALL_SWITCHES
+                                                                            : CT_TAG_CALL_SAVED);
+  if (Send.How == Jumps)
+    return {Before + ",", ")"};
+  return {Before + ",ct_resume(",
+          (Send.How == ReturnsAgainNonzero ? ",0," : ",1,") + Arguments(CT_TAG_CALL_RESUMED) + ")"};
 }
 
 } // namespace ct

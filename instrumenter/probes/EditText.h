@@ -45,7 +45,7 @@ std::string callDefinitions(const Rendering &R);
 /// Before: declarations that send the entry. After: what sends the exit at the closing brace.
 Wrapping callFrame(const change::Body &, const Spelling &);
 Wrapping spell(const change::SendExit &, const Spelling &);
-Wrapping spell(const change::SendResume &, const Spelling &);
+Wrapping spell(const change::SendJump &, const Spelling &);
 
 // MemoryText.cpp
 std::string newAndDeleteDefinitions(const Rendering &R);
@@ -58,6 +58,9 @@ Wrapping spell(const change::Cast &, const Spelling &);
 Wrapping spell(const change::AlsoAsWritten &, const Spelling &);
 Wrapping spell(const change::AnnounceDelete &, const Spelling &);
 Wrapping spell(const change::AnnounceForeignDelete &, const Spelling &);
+Wrapping spell(const change::KeepNewSize &, const Spelling &);
+Wrapping spell(const change::AnnounceForeignNew &, const Spelling &);
+Wrapping spell(const change::DefinePlacement &, const Spelling &);
 
 } // namespace ct
 

@@ -146,6 +146,65 @@ Wrapping spell(const change::AnnounceForeignDelete &Delete, const Spelling &) {
           ""};
 }
 
+///     void *operator new(size_t n) { const size_t ct_size = n; ... }
+Wrapping spell(const change::KeepNewSize &Keep, const Spelling &) {
+  return {"const __typeof__(sizeof 0) ct_size __attribute__((__unused__))=" + Keep.Size + ";", ""};
+}
+
+///     return ::ct_newed((...), ct_size, TAG);
+Wrapping spell(const change::AnnounceForeignNew &New, const Spelling &) {
+  return {" ::ct_newed((", "),ct_size," + tagValue(false, New.FunctionType, CT_FOREIGN_SITE) + ")"};
+}
+
+/// An object that goes where an argument points was not allocated.
+///     inline void *operator new(size_t n, char *a, ct_site s) {
+///       ct_making m = {n, s.tag}; m.p = ::operator new(n, a); if (m.p == a) m.tag = 0; return m.p;
+///       }
+///     inline void operator delete(void *p, char *a, ct_site s) {
+///       if (!(p == a)) ct_release(p, TAG); ::operator delete(p, a); }
+Wrapping spell(const change::DefinePlacement &Form, const Spelling &S) {
+  std::vector<std::string> Parameters = parameters(Form.Type), Arguments = argumentNames(Form.Type);
+  std::string Object = Form.Frees ? Arguments[0] : "ct_m.p", InPlace = "false";
+  for (unsigned Index : Form.Places)
+    InPlace += "||" + Object + "==" + Arguments[Index];
+  for (unsigned Index : Form.Moved)
+    Arguments[Index] =
+        "static_cast<" + declare(Form.Type.Parameters[Index], "") + ">(" + Arguments[Index] + ")";
+  Parameters.emplace_back("ct_site ct_s");
+  std::string Call = "::" + Form.Operator + "(" + llvm::join(Arguments, ",") + ");";
+  std::string Head = S.R.unseen() + "inline " +
+                     declareFunction(Form.Type, Form.Operator, Parameters, S.R.noThrow());
+  auto When = [&](const char *Test) { return Form.Places.empty() ? "" : Test + InPlace + "))"; };
+  if (Form.Frees)
+    return {Head + "{" + When("if(!(") + "ct_release(ct_a0," +
+                tagValue(true, Form.FunctionType, 0) +
+                formatv("|(ct_s.tag&{0:x}UL));", CT_TAG_SITE_MASK).str() + Call + "}",
+            ""};
+  return {Head + "{ct_making ct_m={ct_a0,ct_s.tag," +
+              (S.R.Plan.Target.CxxStandard >= 11 ? "nullptr" : "0") + "};ct_m.p=" + Call +
+              (Form.Places.empty() ? "" : When("if((") + "ct_m.tag=0;") + "return ct_m.p;}",
+          ""};
+}
+
+/// A ct_making reports on the way out, so that an exception counts as a failure.
+///     struct ct_making { size_t n; unsigned long tag; void *p; ~ct_making() { ct_obtained(...); }
+///     }; static void *ct_newed(void *p, size_t n, unsigned long t) { ct_obtained(p, n, t); return
+///     p; }
+static std::string ownOperatorDefinitions(const Rendering &R) {
+  auto Needs = [](const Edit &E) {
+    return std::holds_alternative<change::DefinePlacement>(E.What) ||
+           std::holds_alternative<change::AnnounceForeignNew>(E.What);
+  };
+  if (llvm::none_of(R.Plan.Edits, Needs))
+    return "";
+  return runtimeFunction(R, "ct_obtained(void*,__typeof__(sizeof 0),unsigned long)") +
+         "struct ct_making{__typeof__(sizeof 0) n;unsigned long tag;void*p;" + R.unseen() +
+         "~ct_making(){if(tag)ct_obtained(p,n,tag);}};" + R.unseen() +
+         "static inline __attribute__((__unused__)) void*ct_newed(void*p,__typeof__(sizeof 0) n,"
+         "unsigned long t)" +
+         R.noThrow() + "{if(p)ct_obtained(p,n,t);return p;}";
+}
+
 /// Declares what ct_mem.cxx defines.
 ///     void *operator new(size_t, ct_site); void operator delete(void *, ct_site) noexcept;
 static std::string taggedOperators(const Rendering &R) {
@@ -183,7 +242,7 @@ std::string newAndDeleteDefinitions(const Rendering &R) {
   // The pointer as given goes first, since looking for the whole of a freed object can crash.
   return "struct ct_site{unsigned long tag;};" + R.unseen() +
          "static inline ct_site ct_site_of(unsigned long t)" + NoThrow +
-         "{ct_site s={t};return s;}" + taggedOperators(R) +
+         "{ct_site s={t};return s;}" + taggedOperators(R) + ownOperatorDefinitions(R) +
          runtimeFunction(R, "ct_release(const volatile void*,unsigned long)") +
          "template<bool>struct ct_whole{" + R.unseen() +
          "static void release(const volatile void*p,unsigned long t)"

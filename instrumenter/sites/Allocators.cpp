@@ -90,6 +90,8 @@ bool AllocatorFinder::visitCall(const CallExpr &Call) {
   }
 
   if (!Allocator) {
+    if (placementEntry(Call.getDirectCallee()))
+      visitPlacementCall(Call);
     if (!Call.getDirectCallee() && Call.getCallee()->getType()->isFunctionPointerType())
       ThroughPointers.push_back({&Searched.back(), Call.getCallee(), &Call});
     return false;
@@ -173,6 +175,7 @@ llvm::Error AllocatorFinder::planUses(const WrapEntry &Entry, std::vector<Use> U
 }
 
 llvm::Error AllocatorFinder::finish() {
+  definePlacements();
   for (auto &[Entry, Uses] : Named)
     if (llvm::Error Failure = planUses(*Entry, std::move(Uses)))
       return Failure;

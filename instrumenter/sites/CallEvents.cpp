@@ -1,12 +1,14 @@
 #include "instrumenter/sites/CallEvents.h"
+#include "instrumenter/sites/Bodies.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 
 namespace ct {
 
-static bool isForcedTailCall(const Stmt &S) {
+bool isForcedTailCall(const Stmt &S) {
   const auto *Attributed = dyn_cast<AttributedStmt>(&S);
   return Attributed && hasSpecificAttr<MustTailAttr>(Attributed->getAttrs());
 }
@@ -31,18 +33,40 @@ static const char *whyNoEvents(const FunctionDecl &F, const SiteContext &Unit) {
   return nullptr;
 }
 
-static bool isSetjmp(const Stmt &S) {
+static std::optional<change::SendJump::Form> jumpOf(const Stmt &S, const ASTContext &Ast) {
+  using enum change::SendJump::Form;
   const auto *Call = dyn_cast<CallExpr>(&S);
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  return Callee && Callee->getIdentifier() &&
-         llvm::is_contained<std::initializer_list<StringRef>>({"setjmp", "sigsetjmp"},
-                                                              Callee->getName().ltrim('_'));
+  if (!Callee || !Callee->getIdentifier() || !Callee->isExternC())
+    return std::nullopt;
+  StringRef Name = Callee->getName().ltrim('_');
+  if (llvm::is_contained({"longjmp", "siglongjmp", "longjmp_chk", "builtin_longjmp"}, Name))
+    return Jumps;
+  if (!Ast.hasSameType(Callee->getReturnType(), Ast.IntTy))
+    return std::nullopt;
+  return llvm::StringSwitch<std::optional<change::SendJump::Form>>(Name)
+      .Case("setjmp", ReturnsAgainNonzero)
+      .Case("sigsetjmp", ReturnsAgainNonzero)
+      .Case("vfork", ReturnsAgainNonzero)
+      .Case("getcontext", ReturnsAgain)
+      .Case("swapcontext", Switches)
+      .Case("setcontext", Switches)
+      .Default(std::nullopt);
+}
+
+/// A simple compiler may push a call's other arguments first, and would not find them there when
+/// the call returns again. So nothing is put around setjmp where there are no cleanups.
+static void planJump(const Stmt &S, Scope &In) {
+  using enum change::SendJump::Form;
+  std::optional<change::SendJump::Form> How = jumpOf(S, In.Unit.Ast);
+  if (How && In.Unit.Plan.Calls[In.In.Function] == CallEvents::On &&
+      (In.Unit.Can.Cleanups || How == Jumps || How == Switches))
+    In.edit(In.Unit.Text.span(S), change::SendJump{*How});
 }
 
 static void planWaysInAndOut(const Stmt &S, bool ReturnsVoid, Scope &In) {
   UnitText &Text = In.Unit.Text;
-  if (isSetjmp(S) && In.Unit.Can.Cleanups && In.Unit.Plan.Calls[In.In.Function] == CallEvents::On)
-    In.edit(Text.span(S), change::SendResume{});
+  planJump(S, In);
   if (const auto *Return = dyn_cast<ReturnStmt>(&S); Return && !In.Unit.Can.Cleanups) {
     if (const Expr *Value = Return->getRetValue())
       In.edit(Text.span(*Value), change::SendExit{ReturnsVoid ? change::SendExit::VoidValue
@@ -66,7 +90,8 @@ void planCallEvents(const FunctionDecl &F, change::Body &Frame, Scope &In) {
   bool ReturnsVoid = F.getReturnType()->isVoidType();
   if (!Unit.Can.Cleanups && !ReturnsVoid)
     Frame.Result = Unit.spell(F.getReturnType());
-  planWaysInAndOut(*F.getBody(), ReturnsVoid, In);
+  // In the handlers of a function try block, the call has sent its exit.
+  planWaysInAndOut(mainBlock(F), ReturnsVoid, In);
 }
 
 } // namespace ct

@@ -9,6 +9,9 @@ namespace ct {
 /// Gives the function its tag and tells `Frame` to send the events, or lists why it cannot.
 void planCallEvents(const clang::FunctionDecl &F, change::Body &Frame, Scope &In);
 
+/// Nothing may be put around such a statement's call, or after it.
+bool isForcedTailCall(const clang::Stmt &S);
+
 } // namespace ct
 
 #endif

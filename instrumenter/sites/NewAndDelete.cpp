@@ -1,6 +1,7 @@
 // The part of AllocatorFinder that knows C++'s new and delete.
 #include "instrumenter/sites/Allocators.h"
 #include "instrumenter/sites/Bodies.h"
+#include "instrumenter/sites/CallEvents.h"
 
 using namespace clang;
 
@@ -22,34 +23,55 @@ SmallVector<const Expr *> AllocatorFinder::instancesOf(const Expr &Written, Stri
 }
 
 void AllocatorFinder::visitNew(const CXXNewExpr &New) {
-  SmallVector<const WrapEntry *> Entries;
+  // All the standard forms of an operator have one entry, and have their tags in the runtime.
+  using Form = std::pair<const WrapEntry *, SmallVector<const FunctionDecl *, 2>>;
+  SmallVector<Form> Forms;
+  SmallVector<const Expr *> Arguments;
   for (const Expr *Instance : instancesOf(New, "new")) {
     const auto *Made = cast<CXXNewExpr>(Instance);
+    const FunctionDecl *Operator = Made->getOperatorNew(), *Undo = Made->getOperatorDelete();
+    auto &[Entry, Own] = Forms.emplace_back();
     // With a tag, a class's own operator delete would not be called if the constructor threw.
-    bool Global =
-        Made->getOperatorNew() && !isa_and_nonnull<CXXMethodDecl>(Made->getOperatorDelete());
-    Entries.push_back(Global ? entryFor(*Made->getOperatorNew(), Unit.Request.Wrappers) : nullptr);
+    if (!Operator || isa_and_nonnull<CXXMethodDecl>(Undo))
+      continue;
+    Entry = entryFor(*Operator, Unit.Request.Wrappers);
+    if (!placementEntry(Operator))
+      continue;
+    for (const FunctionDecl *F : {Operator, Undo})
+      if (F)
+        Own.push_back(F->getFirstDecl());
+    llvm::append_range(Arguments, Made->placement_arguments());
   }
   Span Where = Unit.Text.span(New);
-  if (!llvm::all_equal(Entries))
+  if (!llvm::all_equal(Forms))
     return Unit.skip(Where.Begin, "new", "it uses other operators in other instantiations");
-  if (Entries.empty() || !Entries.front())
+  if (Forms.empty() || Forms.front() == Form())
     return;
 
   // Constant evaluation allows only the plain form, so that is kept beside the one with a tag.
   const Definition &In = Searched.back();
-  if (Unit.Ast.getLangOpts().CPlusPlus20 && mayBeConstant(In, Unit)) {
-    if (anyPart(New,
-                [](const Stmt &S) { return isa<LambdaExpr, StmtExpr, CoroutineSuspendExpr>(S); }))
-      return Unit.skip(Where.Begin, "new", "it may be constant and cannot be written twice");
+  bool Twice = Unit.Ast.getLangOpts().CPlusPlus20 && mayBeConstant(In, Unit);
+  if (Twice && anyPart(New, [](const Stmt &S) {
+        return isa<LambdaExpr, StmtExpr, CoroutineSuspendExpr>(S);
+      }))
+    return Unit.skip(Where.Begin, "new", "it may be constant and cannot be written twice");
+  const auto &[Entry, Own] = Forms.front();
+  std::optional<MemoryTag> Tag =
+      Entry ? addSite(*Entry, In, Where.Begin) : addPlacement(Own, Arguments, Where.Begin);
+  if (!Tag)
+    return;
+  if (Twice)
     edit(Where, change::AlsoAsWritten{change::AlsoAsWritten::WhenConstant});
-  }
-  unsigned Placements = New.getNumPlacementArgs();
-  unsigned After = Placements ? Unit.Text.span(*New.getPlacementArg(Placements - 1)).End
-                              : Where.Begin + Unit.Text.text(Where).find("new") + 3;
+  passTag(New, *Tag);
+}
+
+void AllocatorFinder::passTag(const CXXNewExpr &New, MemoryTag Tag) {
+  Span Where = Unit.Text.span(New);
+  unsigned Count = New.getNumPlacementArgs();
+  unsigned After = Count ? Unit.Text.span(*New.getPlacementArg(Count - 1)).End
+                         : Where.Begin + Unit.Text.text(Where).find("new") + 3;
   edit({After, After},
-       change::PassTag{addSite(*Entries.front(), In, Where.Begin),
-                       Placements ? change::PassTag::Struct : change::PassTag::OnlyPlacement});
+       change::PassTag{Tag, Count ? change::PassTag::Struct : change::PassTag::OnlyPlacement});
   Unit.Plan.TracksNew = true;
 }
 
@@ -84,19 +106,34 @@ void AllocatorFinder::visitOperatorCall(const CallExpr &Call, const WrapEntry &E
   Unit.Plan.TracksNew = true;
 }
 
-/// A program's own operator delete also gets what library code frees, which no site announces.
+void AllocatorFinder::announceResults(const Stmt &S, uint8_t FunctionType) {
+  if (const auto *Return = dyn_cast<ReturnStmt>(&S))
+    if (const Expr *Value = Return->getRetValue();
+        Value && !Unit.Text.text(Unit.Text.span(*Value)).starts_with("{"))
+      edit(Unit.Text.span(*Value), change::AnnounceForeignNew{FunctionType});
+  if (!isForcedTailCall(S))
+    forEachEvaluatedPart(S, Unit.Ast,
+                         [&](const Stmt &Part) { announceResults(Part, FunctionType); });
+}
+
+/// A program's own operators also serve library code, whose calls no site announces.
 void AllocatorFinder::visitOwnOperator(const FunctionDecl &Operator) {
   const WrapEntry *Entry = entryFor(Operator, Unit.Request.Wrappers);
-  if (Operator.getIdentifier() || !Entry || !Entry->Frees)
+  if (Operator.getIdentifier() || !Entry)
     return;
-  const ParmVarDecl &Block = *Operator.getParamDecl(0);
-  std::string Name = Block.getNameAsString();
+  const ParmVarDecl &First = *Operator.getParamDecl(0);
+  std::string Name = First.getNameAsString();
   if (Name.empty()) {
-    unsigned Place = Unit.Text.begin(Block.getLocation());
-    edit({Place, Place}, change::Replace{Name = "ct_block"});
+    unsigned Place = Unit.Text.begin(First.getLocation());
+    edit({Place, Place}, change::Replace{Name = "ct_first"});
   }
-  edit(insideBraces(mainBlock(Operator), Unit.Text),
-       change::AnnounceForeignDelete{Name, Entry->Type});
+  Span Body = insideBraces(mainBlock(Operator), Unit.Text);
+  if (Entry->Frees) {
+    edit(Body, change::AnnounceForeignDelete{Name, Entry->Type});
+  } else {
+    edit(Body, change::KeepNewSize{Name});
+    announceResults(mainBlock(Operator), Entry->Type);
+  }
   Unit.Plan.TracksNew = true;
 }
 

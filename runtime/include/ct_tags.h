@@ -20,6 +20,12 @@
 #define CT_TAG_FUNCTION_RESUME 0x23000000UL /* setjmp returned: deeper calls are over */
 #define CT_TAG_PROBE 0x24000000UL
 
+/* Class | site. The data tag is an address that stands for the running call of that function. */
+#define CT_TAG_CALL_SAVED 0x23100000UL    /* before setjmp or its kin: control may come back */
+#define CT_TAG_CALL_RESUMED 0x23200000UL  /* it has come back */
+#define CT_TAG_CALL_JUMPS 0x23300000UL    /* before longjmp */
+#define CT_TAG_CALL_SWITCHES 0x23400000UL /* before swapcontext: saved, and another stack runs */
+
 /* Class | mark number. */
 #define CT_TAG_MARK 0x25000000UL       /* no data */
 #define CT_TAG_MARK_VALUE 0x25100000UL /* value */

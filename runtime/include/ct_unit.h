@@ -25,6 +25,9 @@ void ct_function_exit(unsigned long site) CT_REENTRANT;
 void ct_function_resume(unsigned long site) CT_REENTRANT;
 void ct_probe_hit(unsigned long site) CT_REENTRANT;
 
+/* --calls, around setjmp and its kin: sends `tag`, such as CT_TAG_CALL_SAVED | site. */
+void ct_call_event(unsigned long tag, const volatile void *call) CT_REENTRANT;
+
 /* --probe=atomic where pointers are narrower than 64 bits: adds one, exactly, and saturates. */
 void ct_probe_count(volatile uint32_t *counter) CT_REENTRANT;
 

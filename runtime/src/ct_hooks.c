@@ -61,6 +61,11 @@ void ct_mark_value(unsigned long number, unsigned long value) {
 
 void ct_function_resume(unsigned long site) { ct_event(CT_TAG_FUNCTION_RESUME | site, 0, 0); }
 
+void ct_call_event(unsigned long tag, const volatile void *call) {
+  _ct_tag_t address = (uintptr_t)call;
+  ct_event(tag, &address, 1);
+}
+
 unsigned long ct_lock(void) { return ct_port_lock(); }
 
 void ct_unlock(unsigned long state) { ct_port_unlock((ct_lock_t)state); }

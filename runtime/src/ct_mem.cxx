@@ -80,6 +80,11 @@ extern "C" CT_OVERRIDABLE void ct_release(const volatile void *block, unsigned l
   ct_report_free(block, tag & ~CT_TAG_CLASS_MASK ? tag : CT_TYPE_DELETE << CT_TAG_TYPE_SHIFT);
 }
 
+// Called as a program's own operator new returns, and by the wrappers of its placement forms.
+extern "C" CT_OVERRIDABLE void ct_obtained(void *block, size_t size, unsigned long tag) {
+  ct_report_result(block, size, nullptr, tag);
+}
+
 // On bare metal nothing else sees what library code, such as std::unique_ptr, deletes. The
 // library's other forms of delete all end in these two, and its new takes its blocks from malloc.
 #if !defined(__linux__) && !defined(CT_KEEP_LIBRARY_DELETE)

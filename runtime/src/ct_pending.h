@@ -20,9 +20,10 @@ CT_INLINE unsigned ct_data_tag_count(_ct_tag_t tag) {
   switch (tag >> 24) {
   case CT_TAG_FUNCTION_ENTER >> 24:
   case CT_TAG_FUNCTION_EXIT >> 24:
-  case CT_TAG_FUNCTION_RESUME >> 24:
   case CT_TAG_PROBE >> 24:
     return 0;
+  case CT_TAG_FUNCTION_RESUME >> 24:
+    return (tag >> CT_TAG_TYPE_SHIFT & 0xf) != 0;
   case CT_TAG_MARK >> 24:
     return (unsigned)(tag >> CT_TAG_TYPE_SHIFT & 1);
   case CT_TAG_BACKTRACE >> 24:

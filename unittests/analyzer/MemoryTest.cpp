@@ -11,7 +11,8 @@ namespace {
 
 constexpr bool WholeHeap = true;
 constexpr uint8_t Rtos = 10;
-constexpr uint8_t TypeOf[TestSiteCount] = {0, 0, 0, 0, 0, 2, 2, 4, 6, 6, 5, 8, 7, 9, 7, Rtos, 11};
+constexpr uint8_t TypeOf[TestSiteCount] = {0, 0, 0, 0, 0, 2, 2,    4,  6,
+                                           6, 5, 8, 7, 9, 7, Rtos, 11, 5};
 
 class Memory : public TagScript {
 protected:
@@ -25,6 +26,15 @@ protected:
   }
   void fail(TestSite Site, uint64_t Code, uint64_t Pointer, uint64_t Size) {
     next(CT_TAG_MEMORY_ERROR | Site, {Code, Pointer, Size});
+  }
+
+  /// What a program's own operator new says as it returns.
+  void ownNewGives(uint64_t Pointer, uint64_t Size) {
+    next(CT_TAG_ALLOCATE | CT_TYPE_NEW << CT_TAG_TYPE_SHIFT, {0, Pointer, Size});
+  }
+  void beginChild() {
+    Reader.beginRun({.HasTimes = true, .InheritsHeap = true});
+    Reader.unit(Stamp, 1);
   }
 
   /// Ends the run. Each finding is such as "leak 24 in 1 at malloc"; "?" says it is not certain.
@@ -255,6 +265,143 @@ TEST_F(Memory, VirtualDeleteEndsABlockWhereNoForeignFreeIsSeen) {
   EXPECT_THAT(findings(), IsEmpty());
 }
 
+TEST_F(Memory, StorageOfAnOwnNewCountsAsItsObjectAndIsFreedByItself) {
+  begin();
+  for (uint64_t Storage : {0x100, 0x200, 0x300}) {
+    allocate(Malloc, Storage, 104);
+    ownNewGives(Storage + 16, 24);
+    allocate(New, Storage + 16, 24);
+  }
+  free(Delete, 0x110);
+  for (uint64_t Storage : {0x100, 0x200}) {
+    free(Foreign, Storage + 16, 0, CT_TYPE_DELETE);
+    free(Free, Storage);
+  }
+  free(Delete, 0x210);
+  EXPECT_THAT(findings(), ElementsAre("double-free at delete", "leak 24 in 1 at new"));
+  EXPECT_EQ(Result.Instrumented.Bytes, 72u);
+  EXPECT_EQ(Result.Heaps[0].Use.PeakBytes, 72u);
+}
+
+TEST_F(Memory, StorageThatServesASecondNewIsAPool) {
+  begin();
+  allocate(Malloc, 0x100, 128);
+  allocate(New, 0x100, 24);
+  allocate(New, 0x120, 8);
+  free(Delete, 0x100);
+  free(Foreign, 0x100, 0, CT_TYPE_DELETE);
+  EXPECT_THAT(findings(), ElementsAre("leak 128 in 1 at malloc", "leak 8 in 1 at new"));
+}
+
+TEST_F(Memory, OwnDeleteMayKeepTheStorageAndFreeItLater) {
+  begin();
+  allocate(Malloc, 0x100, 24);
+  for (int Round = 0; Round < 2; ++Round) {
+    allocate(New, 0x100, 24);
+    free(Delete, 0x100);
+  }
+  free(Free, 0x100);
+  EXPECT_THAT(findings(), IsEmpty());
+}
+
+TEST_F(Memory, OperatorWithoutProbesServesForeignCodeToo) {
+  begin();
+  for (uint64_t Header : {0, 16}) {
+    allocate(Malloc, 0x100, 40);
+    allocate(New, 0x100 + Header, 24);
+    free(Delete, 0x100 + Header);
+    free(Free, 0x100);
+    allocate(Malloc, 0x100, 40); // For make_unique.
+    free(Delete, 0x100 + Header);
+    free(Free, 0x100);
+  }
+  allocate(OtherMalloc, 0x200, 8);
+  free(Delete, 0x200);
+  EXPECT_THAT(findings(), ElementsAre("mismatched-free at delete"));
+  EXPECT_EQ(site(Result.Errors[0].Allocated->Site).Line, OtherMalloc);
+}
+
+TEST_F(Memory, FreeOfANewIsAMismatchThoughItsStorageIsFromMalloc) {
+  begin(WholeHeap);
+  allocate(Foreign, 0x100, 24);
+  allocate(New, 0x100, 24);
+  free(Free, 0x100);
+  EXPECT_THAT(findings(), ElementsAre("mismatched-free at free"));
+}
+
+TEST_F(Memory, SecondDeleteIsInDoubtWhereForeignNewsAreNotSeen) {
+  begin();
+  allocate(New, 0x100, 8);
+  free(Delete, 0x100);
+  free(Delete, 0x100);
+  EXPECT_THAT(findings(), ElementsAre("double-free at delete?"));
+  EXPECT_EQ(Result.Errors[0].Doubts, UnseenNewDoubt);
+}
+
+TEST_F(Memory, PlacementNewWithStorageOfItsOwnLeaks) {
+  begin(WholeHeap);
+  for (uint64_t Pointer : {0x100, 0x200, 0x300}) {
+    allocate(Foreign, Pointer, 90);
+    allocate(PlacedNew, Pointer, 4);
+  }
+  free(Free, 0x100);
+  free(Foreign, 0x200);
+  EXPECT_THAT(findings(), ElementsAre("leak 4 in 1 at new(Arena)"));
+}
+
+TEST_F(Memory, PlacementNewEndsWithItsArenaOrIsInDoubt) {
+  begin(WholeHeap);
+  allocate(New, 0x1000, 0x1000);
+  allocate(PlacedNew, 0x1000, 8);
+  allocate(PlacedNew, 0x1008, 8);
+  free(Delete, 0x1000);
+  allocate(PlacedNew, 0x9000, 4);
+  EXPECT_THAT(findings(), ElementsAre("leak 4 in 1 at new(Arena)?"));
+  EXPECT_EQ(Result.Leaks[0].Doubts, PlacementDoubt);
+}
+
+TEST_F(Memory, PlacementNewNeedsADeleteIfAnotherOfItsFormHadOne) {
+  begin();
+  allocate(PlacedNew, 0x100, 4);
+  allocate(PlacedNew, 0x200, 4);
+  free(Delete, 0x100);
+  EXPECT_THAT(findings(), ElementsAre("leak 4 in 1 at new(Arena)"));
+}
+
+TEST_F(Memory, ChildMayFreeWhatItInheritedOnce) {
+  beginChild();
+  free(Delete, 0x100);
+  free(Foreign, 0x100);
+  free(Realloc, 0x200);
+  fail(Realloc, 1, 0x200, 1 << 30);
+  free(Free, 0x200);
+  free(OtherFree, 0x100);
+  EXPECT_THAT(findings(), ElementsAre("out-of-memory at realloc", "double-free at free"));
+  EXPECT_THAT(Result.Errors[1].Message, testing::HasSubstr("0x100, a block from before the fork"));
+  EXPECT_EQ(Result.UncheckedFrees, 3u);
+}
+
+TEST_F(Memory, ChildsVirtualDeleteMayGoToAClassOwnOperator) {
+  beginChild();
+  allocate(New, 0x100, 8);
+  free(VirtualDelete, 0x100);
+  free(VirtualDelete, 0x100);
+  free(Foreign, 0x100);
+  EXPECT_THAT(findings(), IsEmpty());
+}
+
+TEST_F(Memory, ChainMarksACallerThatMayNotBeOne) {
+  begin();
+  next(CT_TAG_FUNCTION_ENTER | Main);
+  next(CT_TAG_FUNCTION_ENTER | Outer); // Left by a jump that sent no event.
+  next(CT_TAG_FUNCTION_ENTER | Leaf);
+  fail(Malloc, 1, 0, 8);
+  next(CT_TAG_FUNCTION_EXIT | Leaf);
+  next(CT_TAG_FUNCTION_EXIT | Main);
+  findings();
+  EXPECT_EQ(describe(Result.Errors.at(0).Chain.at(1)), "outer, defined at app.c:2 (not certain)");
+}
+
 TEST_F(Memory, LostEventsLeaveOnlyWhatSpansThemInDoubt) {
   begin();
   allocate(Malloc, 0x100, 32);
@@ -307,7 +454,8 @@ TEST_F(Memory, LeakIsSplitByCallChain) {
   for (const LeakOrigin &Origin : Result.Leaks[0].Origins)
     for (const StackFrame &Frame : Origin.Chain)
       Frames.push_back(describe(Frame));
-  EXPECT_THAT(Frames, ElementsAre("0x8001", "0x9001", "leaf at app.c:5", "main at app.c:1"));
+  EXPECT_THAT(Frames,
+              ElementsAre("0x8001", "0x9001", "leaf at app.c:5", "main, defined at app.c:1"));
 }
 
 TEST_F(Memory, LeakAlongManyPathsKeepsItsTotals) {
@@ -366,7 +514,7 @@ TEST_F(Memory, RandomNonsenseStillBalances) {
   std::mt19937 Random(2);
   begin(WholeHeap);
   for (int Step = 0; Step < 30000; ++Step) {
-    auto Site = static_cast<TestSite>(Random() % 4 ? Malloc + Random() % 12 : 0);
+    auto Site = static_cast<TestSite>(Random() % 4 ? Malloc + Random() % 13 : 0);
     uint64_t Pointer = Random() % 50 ? Random() % 40 * 8 : ~uint64_t{0} - Random() % 16;
     uint64_t Size = Random() % 50 ? Random() % 9 * 8 : ~uint64_t{0} - Random() % 16;
     unsigned Choice = Random() % 20;

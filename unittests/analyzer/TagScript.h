@@ -27,6 +27,7 @@ enum TestSite : uint32_t {
   VirtualDelete,
   PoolGet,
   PoolPut,
+  PlacedNew,
   TestSiteCount
 };
 
@@ -49,6 +50,8 @@ protected:
       Unit.MemorySites.push_back({Use, {0, Tag + 1, 1}, Tag, "leaf", Name.str(), Frees});
       ++Tag;
     }
+    Unit.MemorySites.push_back(
+        {MemorySite::Placement, {0, Tag + 1, 1}, Tag, "leaf", "new(Arena)", false});
     Unit.ErrorNames = {{static_cast<uint64_t>(-3), 0, "POOL_BUSY"}};
     return Project({SiteDatabase{"/project", {Unit}}});
   }

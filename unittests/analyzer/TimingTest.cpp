@@ -14,7 +14,9 @@ namespace {
 
 constexpr uint32_t Create = CT_TAG_TASK_CREATE, Enter = CT_TAG_TASK_ENTER, Exit = CT_TAG_TASK_EXIT,
                    Remove = CT_TAG_TASK_DELETE, Call = CT_TAG_FUNCTION_ENTER,
-                   Return = CT_TAG_FUNCTION_EXIT;
+                   Return = CT_TAG_FUNCTION_EXIT, Saved = CT_TAG_CALL_SAVED,
+                   Resumed = CT_TAG_CALL_RESUMED, Jumps = CT_TAG_CALL_JUMPS,
+                   Switches = CT_TAG_CALL_SWITCHES;
 
 class Timing : public TagScript {
 protected:
@@ -39,10 +41,12 @@ protected:
     return Rows;
   }
 
+  /// "?" says that the pair is not certain.
   std::vector<std::string> pairs() {
     std::vector<std::string> Rows;
     for (const CallPair &P : Profile.finish().Pairs)
-      Rows.push_back(site(P.Caller).Function + ">" + site(P.Callee).Function);
+      Rows.push_back(site(P.Caller).Function + ">" + site(P.Callee).Function +
+                     (P.UncertainCalls ? "?" : ""));
     return Rows;
   }
 
@@ -182,6 +186,7 @@ TEST_F(Timing, ThreadsRunAtTheSameTime) {
   EXPECT_THAT(warnings(), IsEmpty());
   EXPECT_THAT(tasks(), ElementsAre("one 1x 100", "thread 11 1x 130"));
   EXPECT_EQ(Reader.recording().duration(), 150u);
+  EXPECT_TRUE(Tasks.finish().IncludesWaiting && Profile.finish().IncludesWaiting);
 }
 
 TEST_F(Timing, LaterRunsAreScaledToTheFirstClock) {
@@ -208,7 +213,7 @@ TEST_F(Timing, RecursionCountsOnceInTotalTime) {
   EXPECT_EQ(Profile.finish().Tasks[0].DeepestChain.size(), 3u);
 }
 
-TEST_F(Timing, LongjmpAndLoneExitsKeepTheStackRight) {
+TEST_F(Timing, JumpsThatNameNoCallLeaveCallersInDoubt) {
   at(0, Call | Main);
   at(1, Return | Leaf);
   at(2, Call | Outer);
@@ -217,10 +222,81 @@ TEST_F(Timing, LongjmpAndLoneExitsKeepTheStackRight) {
   at(6, Call | Leaf);
   at(9, Return | Main);
   Reader.endRun();
-  EXPECT_THAT(pairs(), UnorderedElementsAre("main>outer", "outer>inner", "main>leaf"));
+  EXPECT_THAT(pairs(), UnorderedElementsAre("main>outer?", "outer>inner?", "main>leaf?"));
   EXPECT_THAT(functions(),
               ElementsAre("main 1x 3/9", "leaf 1x 3/3", "inner 1x 2/2", "outer 1x 1/3"));
   EXPECT_EQ(Profile.finish().UnfinishedCalls, 3u);
+}
+
+TEST_F(Timing, LongjmpIntoRecursionFindsItsOwnCall) {
+  next(Call | Main);
+  next(Call | Outer);
+  next(Saved | Outer, {0x90});
+  next(Call | Outer);
+  next(Saved | Outer, {0x80});
+  next(Call | Inner);
+  next(Jumps | Inner, {0x70});
+  next(Resumed | Outer, {0x90});
+  next(Return | Outer);
+  next(Call | Leaf);
+  next(Return | Leaf);
+  next(Return | Main);
+  Reader.endRun();
+  EXPECT_THAT(pairs(),
+              UnorderedElementsAre("main>outer", "outer>outer", "outer>inner", "main>leaf"));
+  EXPECT_EQ(Profile.finish().UnfinishedCalls, 2u);
+}
+
+TEST_F(Timing, CallsAfterAJumpToCodeWithoutProbesHaveNoCaller) {
+  next(Call | Main);
+  next(Call | Outer);
+  next(Call | Inner);
+  next(Jumps | Inner, {0x70});
+  next(Call | Leaf);
+  next(Return | Leaf);
+  next(Return | Outer);
+  next(Call | Leaf);
+  Reader.endRun();
+  EXPECT_THAT(pairs(), UnorderedElementsAre("main>outer", "outer>inner", "main>leaf"));
+  EXPECT_EQ(Profile.finish().CallsWithUnknownCaller, 1u);
+}
+
+TEST_F(Timing, CoroutinesHaveStacksAndTimesOfTheirOwn) {
+  at(0, Call | Main);
+  at(10, Switches | Main, {0x90});
+  at(10, Call | Outer);
+  at(11, Call | Inner);
+  at(13, Switches | Inner, {0x500});
+  at(13, Resumed | Main, {0x90});
+  at(20, Switches | Main, {0x90});
+  at(20, Resumed | Inner, {0x500});
+  at(24, Return | Inner);
+  at(24, Call | Leaf);
+  at(124, Switches | Leaf, {0x500});
+  at(124, Resumed | Main, {0x90});
+  at(130, Return | Main);
+  Reader.endRun();
+  EXPECT_THAT(pairs(), UnorderedElementsAre("outer>inner", "outer>leaf"));
+  EXPECT_THAT(functions(),
+              ElementsAre("leaf 1x 100/100", "main 1x 23/23", "inner 1x 6/6", "outer 1x 1/107"));
+  EXPECT_EQ(Profile.finish().CallsWithUnknownCaller, 0u);
+}
+
+TEST_F(Timing, KernelMayAnnounceATaskBeforeItSwitchesStacks) {
+  auto YieldTo = [&](char Next, uint64_t Key) {
+    next(Call | Inner);
+    task(Now, Enter, Next, Next);
+    next(Switches | Inner, {Key});
+  };
+  task(0, Enter, 'a', 'a');
+  next(Call | Main);
+  YieldTo('b', 0x100);
+  next(Call | Outer);
+  YieldTo('a', 0x200);
+  next(Resumed | Inner, {0x100});
+  next(Call | Leaf);
+  Reader.endRun();
+  EXPECT_THAT(pairs(), UnorderedElementsAre("main>inner", "outer>inner", "inner>leaf"));
 }
 
 TEST_F(Timing, FunctionThatCallsAHookReturnsInAnotherContext) {

@@ -48,10 +48,9 @@ def check_memory(work: Workspace, text: str) -> None:
 def test_case(work: Workspace, case: Path, family: str, level: str, options: str) -> None:
     text = case.read_bytes().decode()
     is_cxx, unsafe = case.suffix == ".cpp", "UNSAFE" in text
-    tracks_memory = "COVERAGE ONLY" not in text
     flags = shlex.split(" ".join(answers(text, r"FLAGS:(.*?)(?:\*/|$)").values()))
     work.run("ct-cc", "--db", ".ct", "--strict", "--verify", "--coverage=mcdc",
-             f"--memory={tracks_memory}", *options.split(), COMPILERS[family][is_cxx], case,
+             "--memory", *options.split(), COMPILERS[family][is_cxx], case,
              "-std=c++17" if is_cxx else "-std=gnu11", "-Wall", "-Werror", level, *flags,
              "-o", "case")
     printed = work.run("./case", status=None if unsafe else 0).stdout
@@ -65,5 +64,4 @@ def test_case(work: Workspace, case: Path, family: str, level: str, options: str
     ratios = answers(text, r"MCDC: (\d+/\d+(?: \d+/\d+)*)")
     shown = shown_conditions(work, case.name)
     assert {line: shown.get(line) for line in ratios} == ratios
-    if tracks_memory:
-        check_memory(work, text)
+    check_memory(work, text)

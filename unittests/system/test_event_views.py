@@ -183,3 +183,20 @@ def test_perfetto_export(story: Workspace, form: str, read: Any) -> None:
         ("ui", "ui", 46_000, 50_000), ("ui calls", "site 0x1", 46_000, 60_000),
         ("ui calls", "site 0x2", 46_000, 60_000)]
     assert window.counts == [("heap 0x5", 46_000, 24)]
+
+
+@pytest.mark.parametrize("form, read", [("perfetto", perfetto.read_json),
+                                        ("perfetto-protobuf", perfetto.read_protobuf)])
+def test_perfetto_keeps_tasks_of_one_name_apart(work: Workspace, form: str, read: Any) -> None:
+    """Each is called "ui" and leaves a call open; the last has the ID of the one before."""
+    def named(time: int, task: int, event: int) -> str:
+        return f"{time} D 75690000\n{time} D {task}\n{time} C 2a{event}20000\n"
+
+    work.write("run.tags", "".join(
+        named(10 * life, task, 1) + named(10 * life, task, 2) + f"{10 * life + 1} C 21000001\n" +
+        named(10 * life + 5, task, 4) + named(10 * life + 5, task, 3)
+        for life, task in enumerate((1, 2, 2))))
+    work.run("ct-report", "trace", "--format", form, "-o", "out", "run.tags")
+    assert sorted((track, begin) for track, _, begin, _ in read(work.folder / "out").slices) == [
+        ("ui", 0), ("ui (0x2)", 10_000), ("ui (0x2) calls", 11_000), ("ui (0x2, 2)", 20_000),
+        ("ui (0x2, 2) calls", 21_000), ("ui calls", 1_000)]

@@ -193,3 +193,33 @@ def test_errors_link_to_lines_without_coverage(browser: Browser, work: Workspace
 def test_the_same_run_gives_the_same_bytes(project: Workspace) -> None:
     assert html(project, "a.html", "run.ctc").read_bytes() == \
         project.run("ct-report", "html", "run.ctc").stdout.encode()
+
+
+def test_what_is_not_certain_is_marked(browser: Browser, work: Workspace) -> None:
+    work.write("lib.c", """#include <setjmp.h>
+static jmp_buf next;
+void fail(void) { longjmp(next, 1); }
+void run(void (*test)(void)) { if (!setjmp(next)) test(); }
+""")
+    work.write("app.cpp", """extern "C" void fail(), run(void (*)());
+struct Arena { char bytes[8]; } arena;
+void *operator new(decltype(sizeof 0), Arena &from) { return from.bytes; }
+static void first() { fail(); }
+static void second() { new (arena) int; }
+int main() { run(first); run(second); }
+""")
+    work.run("gcc", "-c", "lib.c")
+    work.run("ct-cc", "--calls", "--memory", "g++", "app.cpp", "lib.o", "-o", "app")
+    work.run("./app")
+    page = html(work, "report.html", "run.ctc")
+    browser.open(page)
+    assert "Leak of 4 B in 1 block (not certain)" in browser.texts(".finding")[0]
+    assert not any("Processor time" in title for title in browser.texts("h2"))
+    browser.open(page, "memory")
+    assert "this form of new may need no delete" in browser.texts(".problem .warning")[0]
+    assert browser.texts(".chain li")[1] == "first, defined at app.cpp:4 (not certain)"
+    browser.open(page, "profile")
+    assert "? second" in browser.texts(".flame button")
+    assert any(row.startswith("first second 1 (not certain for 1)")
+               for row in browser.texts("tbody tr"))
+    assert "Times include waiting" in browser.texts("p.faint")[0]

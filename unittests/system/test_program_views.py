@@ -91,7 +91,8 @@ def test_memory_csv_and_markdown(app: Workspace) -> None:
 
 # The class of the object under each key, where it is not the key's own name.
 SARIF_CLASSES = {"runs": "Run", "driver": "ToolComponent", "rules": "ReportingDescriptor",
-                 "shortDescription": "MultiformatMessageString", "invocations": "Invocation",
+                 "shortDescription": "MultiformatMessageString", "help": "MultiformatMessageString",
+                 "fullDescription": "MultiformatMessageString", "invocations": "Invocation",
                  "toolExecutionNotifications": "Notification", "results": "Result",
                  "locations": "Location", "relatedLocations": "Location", "stacks": "Stack",
                  "logicalLocations": "LogicalLocation", "frames": "StackFrame"}
@@ -101,7 +102,7 @@ def load_sarif(name: str, value: Any) -> Any:
     """Into the object model made from the schema, which refuses unknown and missing properties."""
     if isinstance(value, list):
         return [load_sarif(name, item) for item in value]
-    if not isinstance(value, dict) or name == "partialFingerprints":
+    if not isinstance(value, dict) or name in ("partialFingerprints", "properties"):
         return value
     model = getattr(sarif_om, SARIF_CLASSES.get(name, name[0].upper() + name[1:]))
     fields = {field.metadata["schema_property_name"]: field.name for field in attr.fields(model)}
@@ -117,6 +118,70 @@ def test_sarif(app: Workspace) -> None:
         ("double-free", "my%20src/app%20%5B1%5D.c", 19), ("leak", "my%20src/app%20%5B1%5D.c", 6)]
     assert {result.rule_id for result in run.results} < {rule.id for rule in run.tool.driver.rules}
     assert len(run.results[0].related_locations) == 2
+    assert run.results[0].message.text.endswith("[allocated here](1); [first freed here](2)")
+    assert [frame.location.message.text.split(" at ")[0] for frame in
+            run.results[1].stacks[0].frames] == ["take", "consume, defined"]
+
+
+def github_results(work: Workspace, capture: str) -> Any:
+    """Fails unless the report has all that GitHub's code scanning marks as required."""
+    text = work.run("ct-report", "memory", "--format", "sarif", capture).stdout
+    [run] = load_sarif("SarifLog", json.loads(text)).runs
+    for rule in run.tool.driver.rules:
+        assert rule.short_description.text and rule.full_description.text and rule.help.text
+    for result in run.results:
+        assert result.locations and result.partial_fingerprints["primaryLocationLineHash"]
+        frames = [frame.location for stack in result.stacks for frame in stack.frames]
+        for location in result.locations + result.related_locations + frames:
+            region = location.physical_location.region
+            assert location.physical_location.artifact_location.uri
+            assert region.end_line >= region.start_line > 0
+            assert region.end_column > region.start_column > 0
+    return run
+
+
+def test_sarif_has_no_location_in_code_without_source(work: Workspace) -> None:
+    work.write("app.c", """\
+#define _GNU_SOURCE
+#include <stdio.h>
+#include <stdlib.h>
+void *kept;
+int main(void) {
+  char *text;
+  kept = malloc(5);
+  asprintf(&text, "%d", 1);
+  free(text);
+  free(text);
+}
+""")
+    work.run("ct-cc", "--memory", "gcc", "-g", "-w", "app.c", "-o", "app")
+    work.run("./app", status=-6, CT_BACKTRACE="8")
+    error, leak = github_results(work, "run.ctc").results
+    assert [related.message.text for related in error.related_locations] == ["first freed here"]
+    assert "whose source is not known" in leak.stacks[0].message.text
+    assert (error.properties, leak.properties) == ({"certain": True}, {"certain": False})
+
+
+def test_sarif_tells_of_a_finding_that_has_no_file(work: Workspace) -> None:
+    work.write("run.tags", "D 0\nD 10\nD 4\nC 27a00001\n")
+    run = github_results(work, "run.tags")
+    assert run.results == []
+    assert "leak at site 0x1" in run.invocations[0].tool_execution_notifications[0].message.text
+
+
+def test_a_chain_from_calls_says_which_lines_are_definitions(app: Workspace) -> None:
+    chain = app.report("memory")["leaks"][0]["origins"][0]["call_chain"]
+    assert [frame.get("line_is_definition", False) for frame in chain] == [False, True]
+    assert f"#1 consume, defined at {SOURCE}:9" in app.run("ct-report", "memory", "run.ctc").stdout
+
+
+def test_the_time_of_threads_is_not_called_run_time(app: Workspace) -> None:
+    for view in ("tasks", "profile"):
+        text = app.run("ct-report", view, "run.ctc").stdout
+        assert "times include waiting" in text and "run time" not in text
+        assert app.report(view)["times_include_waiting"]
+        text = app.run("ct-report", view, "--format", "csv", "run.ctc").stdout
+        assert next(csv.DictReader(io.StringIO(text)))["includes_waiting"] == "true"
 
 
 def test_call_pairs_survive_longjmp(app: Workspace) -> None:

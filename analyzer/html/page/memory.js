@@ -1,11 +1,13 @@
 // The heaps over time, and the leaks and errors in them.
 
 /** @param {LeakData} leak */
-const leakTitle = leak => `Leak of ${bytes(leak.bytes)} in ${plural(leak.blocks, 'block')}`;
+const leakTitle = leak => `Leak of ${bytes(leak.bytes)} in ${plural(leak.blocks, 'block')}` +
+  (leak.uncertainBlocks ? ' (not certain)' : '');
 
 /** @param {ErrorData} error */
-const errorTitle = ({kind, count}) => kind[0].toUpperCase() + kind.slice(1).replace(/-/g, ' ') +
-  (count > 1 ? `, ${number(count)} times` : '');
+const errorTitle = ({kind, count, certain}) => kind[0].toUpperCase() +
+  kind.slice(1).replace(/-/g, ' ') + (count > 1 ? `, ${number(count)} times` : '') +
+  (certain ? '' : ' (not certain)');
 
 /** @param {{task: number, time: number}} act @returns {Content} */
 const whoAndWhen =
@@ -128,8 +130,7 @@ function leakCard(leak, index) {
     el('div.card.problem', el('h3', `◆ ${leakTitle(leak)}`),
        el('p', placeLink(leak.site), what && [': ', el('code', what), ' in ', el('code', name)]),
        leak.uncertainBlocks > 0 &&
-         warning(`Not certain for ${
-           plural(leak.uncertainBlocks, 'block')}: a free may be among the lost events.`),
+         warning(`Not certain for ${plural(leak.uncertainBlocks, 'block')}: ${leak.doubt}.`),
        pagedList(leak.origins,
                  origin => [el('p', `${bytes(origin.bytes)} from heap ${origin.heap}, first `,
                                whoAndWhen(origin)),
@@ -141,7 +142,7 @@ function leakCard(leak, index) {
 /** @param {ErrorData} error @param {number} index */
 function errorCard(error, index) {
   return set(el('div.card.problem', el('h3', `✕ ${errorTitle(error)}`), el('p', error.message),
-                !error.certain && warning('Not certain: lost events could explain it.'),
+                !error.certain && warning(`Not certain: ${error.doubt}.`),
                 el('p', actText(error.act)), error.chain.length > 1 && chainList(error.chain),
                 error.firstFreed && el('p', 'First freed at ', actText(error.firstFreed)),
                 error.allocated && el('p', 'Allocated at ', actText(error.allocated))),

@@ -23,11 +23,11 @@ function flameGraph(task, chosenSite) {
   /** @param {number} index */
   const describe = index => {
     if (index < 0) return 'All tasks';
-    const [parent, , , , calls, selfTime, totalTime] = tree[index];
+    const [parent, , , , calls, selfTime, totalTime, certain] = tree[index];
     return [
       nodeName(tree[index]), parent >= 0 && plural(calls, 'call'),
       events.timed && `${duration(totalTime)} total, ${duration(selfTime)} self`,
-      percent(weights[index], whole)
+      percent(weights[index], whole), !certain && 'its caller is not certain'
     ].filter(Boolean)
       .join(' · ');
   };
@@ -36,8 +36,8 @@ function flameGraph(task, chosenSite) {
   function addFrame(index, depth, left, width) {
     const site = index < 0 ? 0 : tree[index][2];
     const look = !site ? 'task' : site === chosenSite ? 'chosen' : `shade-${site % 4}`;
-    const frame = button(`button.${look}`, index < 0 ? 'All tasks' : nodeName(tree[index]),
-                         () => zoomTo(index).focus());
+    const name = index < 0 ? 'All tasks' : (tree[index][7] ? '' : '? ') + nodeName(tree[index]);
+    const frame = button(`button.${look}`, name, () => zoomTo(index).focus());
     Object.assign(
       frame.style,
       {left: `${100 * left}%`, width: `${100 * width}%`, top: `${depth * FLAME_ROW}px`});
@@ -109,7 +109,12 @@ function functionTable(functions, chosenSite) {
 const pairTable = pairs => table(pairs, [
   {title: 'Caller', key: pair => events.sites[pair.caller].name, cell: p => functionLink(p.caller)},
   {title: 'Callee', key: pair => events.sites[pair.callee].name, cell: p => functionLink(p.callee)},
-  {title: 'Calls', key: pair => pair.calls},
+  {
+    title: 'Calls',
+    key: pair => pair.calls,
+    cell: ({calls, uncertainCalls}) =>
+      number(calls) + (uncertainCalls ? ` (not certain for ${number(uncertainCalls)})` : '')
+  },
   figureColumn('Time in callee', pair => pair.totalTime, duration)
 ]);
 
@@ -117,9 +122,9 @@ const deepestChainTable = () => table(events.profile.tasks, [
   taskColumn, {title: 'Depth', key: row => row.depth}, {
     title: 'Chain',
     key: row => row.deepestChain.join(),
-    cell: ({deepestChain}) => [deepestChain.slice(0, FLAME_DEPTH)
-                                 .map((site, at) => [at > 0 && ' › ', functionLink(site)]),
-                               deepestChain.length > FLAME_DEPTH && ' › …']
+    cell: ({deepestChain, chainIsCertain}) =>
+      [deepestChain.slice(0, FLAME_DEPTH).map((site, at) => [at > 0 && ' › ', functionLink(site)]),
+       deepestChain.length > FLAME_DEPTH && ' › …', !chainIsCertain && ' (not certain)']
   }
 ]);
 
@@ -131,7 +136,7 @@ function taskChoices() {
 
 /** @param {HTMLElement} view @param {URLSearchParams} where */
 function showProfile(view, where) {
-  const {functions, pairs, tasks} = events.profile;
+  const {functions, pairs, tasks, callsWithUnknownCaller} = events.profile;
   if (!functions.length)
     return fill(view, emptyView('No calls were recorded. Instrument with', '--calls'));
   const task = Number(where.get('task') || -1), site = Number(where.get('site'));
@@ -142,7 +147,11 @@ function showProfile(view, where) {
   const heading =
     narrowedTo ? [link(address('profile'), 'Profile'), ` / ${narrowedTo}`] : 'Profile';
   fill(
-    view, el('div.toolbar', el('h1', heading), tasks.length > 1 && taskChoices()),
+    view, el('div.toolbar', el('h1', heading), tasks.length > 1 && taskChoices()), waitingNote(),
+    callsWithUnknownCaller > 0 &&
+      warning(`${
+        plural(callsWithUnknownCaller,
+               'call')} came after a longjmp to code without probes, so no caller is shown.`),
     chosen.length > 0 && functionTable(chosen, 0), flameGraph(task, site),
     ownPairs.length > 0 && chosen.length > 0 && section('Callers and callees', pairTable(ownPairs)),
     section(ofTask ? `Functions in ${narrowedTo}` : 'Functions',

@@ -48,7 +48,8 @@ const ranking = rows => el(
 function busiestTasksPanel() {
   const busiest = [...events.tasks].sort((a, b) => b.runTime - a.runTime).slice(0, SUMMARY_ROWS);
   return section(
-    `Processor time: ${duration(events.duration)}`,
+    `${events.includesWaiting ? 'Elapsed time, waiting included' : 'Processor time'}: ${
+      duration(events.duration)}`,
     ranking(busiest.map(task => [taskLink(task.task), task.share, percent(task.share, 1)])));
 }
 

@@ -156,7 +156,8 @@ class TimelineChart {
 
   /** @param {Slice} slice */
   sliceText([begin, , runTime, count]) {
-    return `ran${events.timed ? ` for ${duration(runTime)}` : ''} from ${moment(begin, 1)}` +
+    return (events.includesWaiting ? 'ran or waited' : 'ran') +
+      `${events.timed ? ` for ${duration(runTime)}` : ''} from ${moment(begin, 1)}` +
       (count > 1 ? `, in ${number(count)} stays` : '');
   }
 

@@ -2,6 +2,9 @@
 
 const TIMELINE_ROWS = 60;
 
+const waitingNote = () => events.timed && events.includesWaiting &&
+  el('p.faint', 'Times include waiting: a thread sends no event when it sleeps.');
+
 /** @param {number} task */
 function kindOfTask(task) {
   const {kind, id} = events.contexts[task];
@@ -13,7 +16,7 @@ function taskTable(chosen) {
   const profiled = new Set(events.profile.tasks.map(profile => profile.task));
   /** @type {Column<TaskData>[]} */
   const times = [
-    figureColumn('Run time', row => row.runTime, duration),
+    figureColumn(events.includesWaiting ? 'Elapsed' : 'Run time', row => row.runTime, duration),
     {title: 'Share', key: row => row.share, cell: row => [percent(row.share, 1), bar(row.share)]},
     ...spreadColumns((/** @type {TaskData} */ row) => row.slices)
   ];
@@ -62,7 +65,7 @@ function showTimeline(view, where) {
        button('button', 'Whole run', () => chart.show(...timeSpan())),
        el('div.legend', keys.map(([key, action]) => el('span', el('kbd', key), ` ${action}`)))),
     !events.timed && warning('This run has no working clock: the axis shows only the order.'),
-    chart.element,
+    chart.element, waitingNote(),
     el(
       'p.faint', `${plural(events.count, 'event')}, ${number(events.switches)} task switches. `,
       'Drag to move; click, then scroll to zoom. ◆ leak, ✕ memory error, ▾ mark, ! fault, ? lost. ',

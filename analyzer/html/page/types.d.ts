@@ -65,6 +65,7 @@ interface LeakData {
   bytes: number;
   blocks: number;
   uncertainBlocks: number;
+  doubt: string;
   origins: {task: number; time: number; heap: string; bytes: number; blocks: number; chain: Chain}[];
 }
 interface ErrorData {
@@ -72,6 +73,7 @@ interface ErrorData {
   message: string;
   count: number;
   certain: boolean;
+  doubt: string;
   act: Act;
   allocated: Act | null;
   firstFreed: Act | null;
@@ -98,7 +100,7 @@ interface FunctionTimes {
 }
 type CallNode = [
   parent: number, task: number, site: number, label: string, calls: number, selfTime: number,
-  totalTime: number];
+  totalTime: number, certain: boolean];
 interface EventData {
   timed: boolean;
   ticksPerSecond: number;
@@ -118,6 +120,7 @@ interface EventData {
   };
   tasks: TaskData[];
   switches: number;
+  includesWaiting: boolean;
   timeline: {
     rows: {task: number; slices: Slice[]}[];
     resolution: number;
@@ -126,10 +129,14 @@ interface EventData {
   };
   profile: {
     functions: FunctionTimes[];
-    pairs: {caller: number; callee: number; calls: number; totalTime: number}[];
-    tasks: {task: number; functions: FunctionTimes[]; depth: number; deepestChain: number[]}[];
+    pairs: {caller: number; callee: number; calls: number; totalTime: number; uncertainCalls: number}[];
+    tasks: {
+      task: number; functions: FunctionTimes[]; depth: number; deepestChain: number[];
+      chainIsCertain: boolean;
+    }[];
     tree: CallNode[];
     unfinishedCalls: number;
+    callsWithUnknownCaller: number;
   };
 }
 
