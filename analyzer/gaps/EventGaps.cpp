@@ -52,15 +52,28 @@ std::vector<Gap> gapsOf(const MemoryResult &Memory, const Recording &Events) {
   };
   for (const Leak &L : Memory.Leaks)
     if (L.UncertainBlocks)
-      Add(L.Site, "leak", "missing events may have freed " + plural(L.UncertainBlocks, "block"));
+      Add(L.Site, "leak", "for " + plural(L.UncertainBlocks, "block") + ", " + explain(L.Doubts));
   for (const MemoryError &Error : Memory.Errors)
     if (!Error.Certain)
-      Add(Error.Act.Site, kindName(Error.Kind), "missing events could explain it");
+      Add(Error.Act.Site, kindName(Error.Kind), explain(Error.Doubts));
+  if (Memory.UncheckedFrees)
+    Gaps.push_back({Gap::Remark, figure::Memory, "", 0, plural(Memory.UncheckedFrees, "free"),
+                    "their blocks were not seen to be allocated, so they could not be checked"});
   return Gaps;
 }
 
-std::vector<Gap> gapsOf(const ProfileResult &Profile, const Recording &) {
+std::vector<Gap> gapsOf(const ProfileResult &Profile, const Recording &Events) {
   std::vector<Gap> Gaps;
+  for (const CallPair &Pair : Profile.Pairs)
+    if (const Site &Callee = Events.Sites[Pair.Callee]; Pair.UncertainCalls)
+      Gaps.push_back({Gap::Uncertain, figure::Profile, Callee.File, Callee.Line,
+                      plural(Pair.UncertainCalls, "call") + " of " + Callee.Function + " by " +
+                          Events.Sites[Pair.Caller].Function,
+                      "after a jump that was not seen, the caller may have been another"});
+  if (Profile.CallsWithUnknownCaller)
+    Gaps.push_back({Gap::Uncertain, figure::Profile, "", 0,
+                    plural(Profile.CallsWithUnknownCaller, "call"),
+                    "they followed a longjmp to code without probes, and are in no pair"});
   if (Profile.UnfinishedCalls)
     Gaps.push_back({Gap::Remark, figure::Profile, "", 0, plural(Profile.UnfinishedCalls, "call"),
                     "no return was seen before the end, a longjmp or lost events; shortest, mean "

@@ -157,7 +157,7 @@ struct Skip {
   /// It goes by `What`, which is all that version 1 has.
   Subject subject() const {
     if (What == "new" || What == "delete" || What == "allocator call" ||
-        What.starts_with("address of "))
+        What.starts_with("address of ") || What.starts_with("operator "))
       return Memory;
     return What.starts_with("entry and exit of ") ? CallEvents
            : What.starts_with("macro ")           ? LeftOutMacro
