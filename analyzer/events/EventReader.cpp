@@ -156,6 +156,7 @@ void EventReader::send(const Event &E) {
 
 void EventReader::lostEvents(uint64_t Count) {
   Events.LostEvents = SaturatingAdd(Events.LostEvents, std::max<uint64_t>(Count, 1));
+  Events.UncountedLosses += !Count;
   Warnings.add("lost-events", Now,
                "lost " + (Count ? plural(Count, "event") : "events") +
                    " here, so counts and times may be too low",

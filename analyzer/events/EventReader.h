@@ -39,6 +39,7 @@ public:
   void module(llvm::StringRef Path, uint64_t Bias) override { Backtraces.addModule(Path, Bias); }
   void lostEvents(uint64_t Count) override;
   void warning(llvm::StringRef Message) override;
+  void caveat(llvm::StringRef Message) override { Warnings.add(DamagedCapture, Now, Message); }
 
 private:
   /// What a context has sent of an event that is not yet whole.

@@ -94,7 +94,9 @@ struct Recording {
   double TicksPerSecond = 0; ///< 0 if it is not known.
   uint64_t Events = 0;
   uint64_t LostEvents = 0; ///< At least.
-  bool Complete = true;    ///< False if events were lost, or something could not be read.
+  /// Places where events are missing and their number is not known. Each is 1 in LostEvents.
+  uint64_t UncountedLosses = 0;
+  bool Complete = true; ///< False if events were lost, or something could not be read.
   std::vector<RunSpan> Runs;
   std::vector<Context> Contexts{{Context::Outside, 0, "(no task)"},
                                 {Context::Outside, 0, "(unknown task)"}};

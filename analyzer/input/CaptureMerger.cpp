@@ -1,6 +1,7 @@
 #include "analyzer/input/CaptureMerger.h"
 #include "formats/capture/CaptureWriter.h"
 #include "formats/database/Tallies.h"
+#include <utility>
 
 using namespace llvm;
 
@@ -15,6 +16,12 @@ void CaptureMerger::beginRun(const RunInfo &Next) {
 }
 
 void CaptureMerger::endRun() {
+  // A warning makes the findings of its own run uncertain, so it stays with the run's events.
+  for (std::string &Message : std::exchange(RunWarnings, {}))
+    if (HasEvents && Info.HasStamps)
+      Writer->warning(Message);
+    else
+      Warnings.insert(std::move(Message));
   Writer->endRun();
   if (HasEvents)
     RunsWithEvents.insert(std::move(Run));
@@ -45,6 +52,13 @@ void CaptureMerger::lostEvents(uint64_t Count) {
   Writer->lostEvents(Count);
 }
 
+void CaptureMerger::warning(StringRef Message) {
+  RunWarnings.push_back(Message.str());
+  // A listing's warning stands where the damage is, and a capture has only a loss to mark a place.
+  if (!Info.HasStamps && HasEvents)
+    Writer->lostEvents(0);
+}
+
 void CaptureMerger::writeCounters(CaptureSink &Out) {
   for (auto &[Key, Sum] : Values) {
     const auto &[Test, Stamp] = Key;
@@ -60,11 +74,13 @@ void CaptureMerger::writeCounters(CaptureSink &Out) {
 }
 
 void CaptureMerger::finish(raw_ostream &Out) {
-  if (!Stamps.empty() || !Warnings.empty() || RunsWithEvents.empty()) {
+  if (!Stamps.empty() || !Warnings.empty() || !Caveats.empty() || RunsWithEvents.empty()) {
     std::unique_ptr<CaptureSink> Sums = createCaptureWriter(Out);
     Sums->beginRun({.HasStamps = !Stamps.empty()});
     for (const std::string &Message : Warnings)
       Sums->warning(Message);
+    for (const std::string &Message : Caveats)
+      Sums->caveat(Message);
     for (uint64_t Stamp : Stamps)
       Sums->unit(Stamp, /*FirstTag=*/0);
     writeCounters(*Sums);

@@ -28,7 +28,8 @@ public:
   void taskName(uint64_t Id, llvm::StringRef Name) override { Writer->taskName(Id, Name); }
   void module(llvm::StringRef Path, uint64_t LoadBias) override { Writer->module(Path, LoadBias); }
   void lostEvents(uint64_t Count) override;
-  void warning(llvm::StringRef Message) override { Warnings.insert(Message.str()); }
+  void warning(llvm::StringRef Message) override;
+  void caveat(llvm::StringRef Message) override { Caveats.insert(Message.str()); }
 
   /// The same bytes, in whatever order the runs came. Call it once.
   void finish(llvm::raw_ostream &Out);
@@ -39,10 +40,11 @@ private:
   const Project &Sites;
   std::set<uint64_t> Stamps;
   std::map<std::pair<std::string, uint64_t>, std::vector<uint64_t>> Values;
-  std::set<std::string> Warnings;
+  std::set<std::string> Warnings, Caveats;
   std::multiset<std::string> RunsWithEvents;
   // Of the run in hand.
   RunInfo Info;
+  std::vector<std::string> RunWarnings;
   std::string Run;
   llvm::raw_string_ostream RunStream{Run};
   std::unique_ptr<CaptureSink> Writer;

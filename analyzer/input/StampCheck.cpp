@@ -52,6 +52,20 @@ void StampCheck::counters(uint64_t Stamp, StringRef Test, ArrayRef<uint8_t> Byte
     forward(&CaptureSink::counters, Stamp, Test, Bytes);
 }
 
+bool StampCheck::mayHoldCount(uint64_t Stamp, uint32_t Offset) {
+  const UnitRecord *Unit = In.project().findUnit(Stamp);
+  if (!Unit)
+    return true;
+  auto [Known, IsNew] = CountOffsets.try_emplace(Stamp);
+  if (IsNew)
+    for (const Tally &T : Unit->Tallies)
+      // The reader's words are of four bytes or of eight.
+      if (T.Kind == Tally::Count32 || T.Kind == Tally::Count64)
+        for (uint32_t Word : {T.Slot & ~7U, T.Slot, T.Slot + (T.Kind == Tally::Count64 ? 4 : 0)})
+          Known->second.insert(Word);
+  return Known->second.contains(Offset);
+}
+
 bool StampCheck::wantsTags() const {
   return Foreign.empty() && any_of(Sinks, [](CaptureSink *Sink) { return Sink->wantsTags(); });
 }
@@ -59,6 +73,11 @@ bool StampCheck::wantsTags() const {
 void StampCheck::warning(StringRef Message) {
   In.noteDamage(Message);
   forward(&CaptureSink::warning, Message);
+}
+
+void StampCheck::caveat(StringRef Message) {
+  In.warn(Message);
+  forward(&CaptureSink::caveat, Message);
 }
 
 Error StampCheck::foreignUnits() const {

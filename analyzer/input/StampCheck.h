@@ -4,6 +4,8 @@
 
 #include "analyzer/input/Inputs.h"
 #include "analyzer/input/TagRanges.h"
+#include "llvm/ADT/DenseSet.h"
+#include <map>
 #include <set>
 
 namespace ct {
@@ -18,6 +20,7 @@ public:
   void endRun() override { forward(&CaptureSink::endRun); }
   void unit(uint64_t Stamp, uint32_t FirstTag) override;
   void counters(uint64_t Stamp, llvm::StringRef Test, llvm::ArrayRef<uint8_t> Bytes) override;
+  bool mayHoldCount(uint64_t Stamp, uint32_t Offset) override;
   bool wantsTags() const override;
   void dataTag(uint64_t Value) override { forward(&CaptureSink::dataTag, Value); }
   void controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) override;
@@ -32,6 +35,7 @@ public:
   }
   void lostEvents(uint64_t Count) override { forward(&CaptureSink::lostEvents, Count); }
   void warning(llvm::StringRef Message) override;
+  void caveat(llvm::StringRef Message) override;
 
   /// After the file is read: whether it belongs to the database.
   llvm::Error finish(DatabaseUse Use);
@@ -48,6 +52,7 @@ private:
   llvm::StringRef Path;
   llvm::ArrayRef<CaptureSink *> Sinks;
   std::set<uint64_t> Admitted, Foreign;
+  std::map<uint64_t, llvm::DenseSet<uint32_t>> CountOffsets; ///< By stamp, once asked for.
   const UnitRecord *WrongSize = nullptr;
   TagRanges Ranges;
   /// Two units of this run that have tags in common, and two of a run that then sent events.

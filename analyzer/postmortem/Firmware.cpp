@@ -125,6 +125,7 @@ Expected<Firmware> FirmwareReader::read() {
   Result.Signature = Symbols.lookup("ct_signature");
   Result.Recorder = Symbols.lookup("ct_recorder");
   Result.Buffer = Symbols.lookup("ct_buffer");
+  Result.EventCounts = Symbols.lookup("ct_event_counts");
   Result.Names = Symbols.lookup("ct_names");
   if (!Result.Signature)
     return createStringError("it has no symbol ct_signature, so no dump can be matched to it; "

@@ -28,7 +28,7 @@ struct Firmware {
   std::vector<FirmwareUnit> Units;
   uint32_t Build = CT_CHECK_SEED; ///< As ct_start works it out.
   /// Named after those of runtime/src/ct_state.h. Only the signature is sure to be there.
-  Variable Signature, Recorder, Buffer, Names;
+  Variable Signature, Recorder, Buffer, EventCounts, Names;
   /// A section of counters that start-up does not seem to clear, if there is one.
   std::string UnclearedSection;
 

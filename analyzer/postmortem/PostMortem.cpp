@@ -50,6 +50,7 @@ private:
   Error placeRawDump(std::optional<uint64_t> Base);
   Error checkSignature();
   Error writeEvents();
+  Error writeEventCount(uint32_t Block, uint32_t Slot);
   Error writeNames();
   void writeTailLoss(uint32_t Block, uint32_t Lost);
   Expected<std::string> fetch(Variable Wanted, StringRef What) const;
@@ -149,12 +150,22 @@ void DumpReader::writeTailLoss(uint32_t Block, uint32_t Lost) {
                StringRef(reinterpret_cast<char *>(Record), Size));
 }
 
+Error DumpReader::writeEventCount(uint32_t Block, uint32_t Slot) {
+  std::string Counts;
+  if (Error Failure = fetch(Program.EventCounts, "the counts of events").moveInto(Counts))
+    return Failure;
+  StringRef Rest = StringRef(Counts).substr(Slot * sizeof(uint32_t));
+  if (std::optional<uint32_t> Events = Program.Format.take<uint32_t>(Rest))
+    Frames.write(CT_FRAME_EVENT_COUNT, ct_event_count_frame{0, Block, *Events}, "");
+  return Error::success();
+}
+
 Error DumpReader::writeEvents() {
   uint32_t Blocks = Program.Buffer.Size / CT_BLOCK_BYTES;
   if (!Program.Recorder || !Blocks)
     return Error::success();
   std::string State, Buffer;
-  Variable Head = {Program.Recorder.Address, sizeof(ct_ring) + Program.Format.wordBytes()};
+  Variable Head = {Program.Recorder.Address, sizeof(ct_ring) + 2 * Program.Format.wordBytes()};
   if (Error Failure = fetch(Head, "the recorder's state").moveInto(State))
     return Failure;
   if (Error Failure = fetch(Program.Buffer, "the event buffer").moveInto(Buffer))
@@ -162,6 +173,7 @@ Error DumpReader::writeEvents() {
   StringRef Rest = State;
   ct_ring Ring = *Program.Format.take<ct_ring>(Rest);
   uint64_t Cursor = Program.pointerAt(Rest);
+  bool IsClosed = Cursor == Program.pointerAt(Rest.drop_front(Program.Format.wordBytes()));
 
   // A core that was halted while it opened a block still has its cursor in the one before.
   uint64_t Offset = Cursor - Program.Buffer.Address;
@@ -173,12 +185,16 @@ Error DumpReader::writeEvents() {
     return refuse("the recorder's state in it makes no sense: it is from another build than " +
                   ElfPath + ", the program overwrote it, or the core ran while it was taken");
 
-  for (uint32_t Number = Ring.opened - std::min(Ring.opened, Blocks); Number < End; ++Number) {
+  uint32_t First = Ring.opened - std::min(Ring.opened, Blocks);
+  if (Error Failure = writeEventCount(First, First % Blocks))
+    return Failure;
+  for (uint32_t Number = First; Number < End; ++Number) {
     StringRef Block = StringRef(Buffer).substr(size_t(Number % Blocks) * CT_BLOCK_BYTES);
     size_t Size = Number + 1 == End ? Offset % CT_BLOCK_BYTES : uint8_t(Block[CT_BLOCK_ROOM]);
     Frames.write(CT_FRAME_EVENTS, ct_events_frame{0, Number}, Block.take_front(Size));
   }
-  if (Ring.lost)
+  // Once a new block is open and has its SYNC, that holds the count.
+  if (Ring.lost && (IsClosed || End != Ring.opened))
     writeTailLoss(End, Ring.lost);
   return writeNames();
 }

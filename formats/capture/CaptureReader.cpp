@@ -1,7 +1,6 @@
 // Splits a file's frames into runs, and notices what is missing between them.
 #include "formats/capture/CaptureReader.h"
-#include "formats/capture/FrameScanner.h"
-#include "formats/capture/PageReleaser.h"
+#include "formats/capture/RepeatFilter.h"
 #include "formats/capture/Run.h"
 #include "formats/support/Files.h"
 
@@ -11,20 +10,21 @@ namespace ct {
 namespace {
 
 constexpr size_t MostWarningsInARun = 20;
+constexpr StringLiteral AbsentDumpsText =
+    "earlier dumps of this run are missing here, with what only they held; if they went to other "
+    "files, join those in order with cat";
 
 class RunSplitter {
 public:
-  RunSplitter(MemoryBuffer &File, CaptureSink &Sink)
-      : File(File), Sink(Sink), Scanner(File.getBuffer()) {}
+  RunSplitter(MemoryBuffer &File, CaptureSink &Sink) : File(File), Sink(Sink) {}
   Error read();
 
 private:
-  bool startsRun(const Frame &Next, bool &KeepsCounters) const;
-  bool opensNextDump(const Frame &Next) const;
-  void checkContinuity(const Frame *Next);
-  void add(const Frame &Next);
-  void finishRun();
-  void warn(const Twine &Place, const Twine &Text);
+  /// What has been delivered of one set of counters. It may outlast a run.
+  struct History {
+    CounterLedger Ledger;
+    std::optional<uint32_t> LastDump;
+  };
 
   /// What is known of the run being gathered.
   struct Progress {
@@ -32,123 +32,211 @@ private:
     std::optional<uint32_t> Id;
     std::optional<Frame> Previous;
     bool InDump = false, InLastDump = false, HasLiveFrames = false;
+    Continuity SinceFrame = Continuity::Whole; ///< The last of Gathered.Frames.
+    Continuity SinceBegin = Continuity::Whole;
+    // Of a hosted program.
+    bool HasOpening = false, WasReset = false;
+    std::map<uint32_t, uint32_t> FirstResets; ///< By instance.
+    std::optional<FramePlace> AbsentDumps;
   };
+
+  bool startsRun(const Arrival &Next, bool &KeepsCounters) const;
+  bool opensNextDump(const Frame &Next) const;
+  unsigned framesMissingBefore(const Arrival &Next) const;
+  Continuity checkFrames(const Arrival &Next);
+  Continuity checkDumps(const Arrival &Next, Continuity Gap);
+  void noteRepeats(const Arrival &Next);
+  Continuity switchRun(const Frame &Next, bool KeepsCounters, Continuity Gap);
+  void noteResets(const ct_unit_frame &Unit);
+  void addBlock(const Frame &Next);
+  void add(const Arrival &Next, Continuity Gap);
+  void finishRun();
+  void note(std::vector<std::string> &List, const Twine &Where, const Twine &Text);
+  void warn(const Twine &Where, const Twine &Text);
 
   MemoryBuffer &File;
   CaptureSink &Sink;
-  FrameScanner Scanner;
-  CounterLedger Ledger;
-  std::optional<uint32_t> LastDump; ///< Of the counters that Ledger holds.
+  History Counters;
+  /// By run. Processes that share a console take turns in it.
+  std::map<uint32_t, History> Suspended;
   Progress Current;
 };
 
-void RunSplitter::warn(const Twine &Place, const Twine &Text) {
-  std::vector<std::string> &Warnings = Current.Gathered.Warnings;
+/// Whether the frame's sequence number shows what is missing before it.
+bool isSequenced(const Arrival &Next) {
+  return Next.Content->Format.isNumbered() || Next.At.IsText;
+}
+
+void RunSplitter::note(std::vector<std::string> &List, const Twine &Where, const Twine &Text) {
+  if (List.size() < MostWarningsInARun)
+    List.push_back((File.getBufferIdentifier() + Where + ": " + Text).str());
+  else if (List.size() == MostWarningsInARun)
+    List.push_back((File.getBufferIdentifier() + ": there is more of this further on").str());
+}
+
+void RunSplitter::warn(const Twine &Where, const Twine &Text) {
   Current.Gathered.Events.MayLackBlocks = true;
-  if (Warnings.size() < MostWarningsInARun)
-    Warnings.push_back((File.getBufferIdentifier() + Place + ": " + Text).str());
-  else if (Warnings.size() == MostWarningsInARun)
-    Warnings.push_back((File.getBufferIdentifier() + ": there is more damage further on").str());
+  note(Current.Gathered.Warnings, Where, Text);
 }
 
 /// A lost BEGIN frame must not join two runs, so the other frames' numbers are looked at too.
-bool RunSplitter::startsRun(const Frame &Next, bool &KeepsCounters) const {
-  StringRef Rest = Next.Payload;
-  WireFormat Format = Next.Format;
+bool RunSplitter::startsRun(const Arrival &Next, bool &KeepsCounters) const {
+  const Frame &Part = *Next.Content;
   KeepsCounters = false;
-  if (Format.wordBytes() != Current.Gathered.Format.wordBytes() ||
-      Format.order() != Current.Gathered.Format.order())
+  if (Part.Format.wordBytes() != Current.Gathered.Format.wordBytes() ||
+      Part.Format.order() != Current.Gathered.Format.order())
     return true;
-  if (Next.Kind == CT_FRAME_BEGIN)
-    if (auto Begin = Format.take<ct_begin_frame>(Rest)) {
-      bool Rises = !LastDump || Begin->dump > *LastDump;
-      KeepsCounters = Rises && Begin->flags & CT_RUN_KEEPS_COUNTERS;
-      return !Rises || Begin->run != Current.Id.value_or(Begin->run);
-    }
-  if (Next.Kind == CT_FRAME_UNIT && Format.isNumbered() && LastDump)
-    if (auto Unit = Format.take<ct_unit_frame>(Rest))
-      return Unit->dump < *LastDump || (Unit->dump == *LastDump && !Current.InDump);
-  if (Next.Kind == CT_FRAME_EVENTS)
-    if (auto Events = Format.take<ct_events_frame>(Rest)) {
-      auto Stream = Current.Gathered.Events.Streams.find(Events->stream);
-      KeepsCounters = Format.isNumbered();
-      return Stream != Current.Gathered.Events.Streams.end() &&
-             Events->block < Stream->second.Blocks.back().Number;
-    }
+  if (auto Begin = Part.as<ct_begin_frame>(CT_FRAME_BEGIN)) {
+    bool Rises = Begin->dump > Counters.LastDump;
+    KeepsCounters = Rises && Begin->flags & CT_RUN_KEEPS_COUNTERS;
+    return !Rises || Begin->run != Current.Id.value_or(Begin->run);
+  }
+  if (auto Unit = Part.as<ct_unit_frame>(CT_FRAME_UNIT); Unit && isSequenced(Next))
+    return Unit->dump < Counters.LastDump || (Unit->dump == Counters.LastDump && !Current.InDump);
+  if (auto Events = Part.as<ct_events_frame>(CT_FRAME_EVENTS)) {
+    auto Stream = Current.Gathered.Events.Streams.find(Events->stream);
+    KeepsCounters = Part.Format.isNumbered();
+    return Stream != Current.Gathered.Events.Streams.end() && !Stream->second.Blocks.empty() &&
+           Events->block < Stream->second.Blocks.back().Number;
+  }
   return false;
 }
 
 /// Any other dump is of a new run, or follows dumps that went to another sink.
 bool RunSplitter::opensNextDump(const Frame &Next) const {
-  StringRef Rest = Next.Payload;
-  auto Begin = Next.Format.take<ct_begin_frame>(Rest);
-  return Begin && Begin->run == Current.Id && Begin->dump - 1 == LastDump;
+  auto Begin = Next.as<ct_begin_frame>(CT_FRAME_BEGIN);
+  return Begin && Begin->run == Current.Id && Begin->dump - 1 == Counters.LastDump;
 }
 
-/// `Next` is null at the end of the file.
-void RunSplitter::checkContinuity(const Frame *Next) {
-  for (const std::string &Place : Scanner.damage())
-    warn(Place, "a frame is damaged or cut short; what it held is left out");
-  if (!Scanner.damage().empty())
-    return;
+/// At least so many.
+unsigned RunSplitter::framesMissingBefore(const Arrival &Next) const {
   const std::optional<Frame> &Previous = Current.Previous;
-  bool Follows = true;
-  if (Previous && !Previous->Format.isNumbered())
-    Follows = !Scanner.passedOverBytes() || Scanner.isInText() ||
-              (Previous->Kind == CT_FRAME_END && (!Next || Next->Kind == CT_FRAME_BEGIN));
-  else if (Next && Next->Kind == CT_FRAME_BEGIN && !opensNextDump(*Next))
-    Follows = !Current.InDump;
-  else if (Next)
-    Follows = Previous && Next->Sequence == uint8_t(Previous->Sequence + 1);
-  if (!Follows)
-    warn(Scanner.place(), "frames are missing here; what they held is left out");
+  bool Begins = !Next.Content || Next.Content->Kind == CT_FRAME_BEGIN;
+  if (!Previous)
+    return !Begins;
+  if (!Previous->Format.isNumbered() && !Next.At.IsText)
+    return Next.AfterOtherBytes && !(Previous->Kind == CT_FRAME_END && Begins);
+  if (!Next.Content)
+    return 0;
+  if (Begins && !opensNextDump(*Next.Content))
+    return Current.InDump;
+  bool LacksBeginning =
+      !Begins && Next.Content->dump() && Next.Content->dump() != Counters.LastDump;
+  return std::max<unsigned>(framesBetween(*Previous, *Next.Content), LacksBeginning);
 }
 
-void RunSplitter::add(const Frame &Next) {
-  Run &Gathered = Current.Gathered;
-  StringRef Rest = Next.Payload;
-  Gathered.Format = Next.Format;
-  Current.Previous = Next;
-  switch (Next.Kind) {
-  case CT_FRAME_BEGIN:
-    if (auto Begin = Next.Format.take<ct_begin_frame>(Rest)) {
-      Current.Id = Begin->run;
-      Current.InDump = true;
-      Current.InLastDump = Begin->flags & CT_RUN_LAST_DUMP;
-      LastDump = Begin->dump;
-      Gathered.Flags = Begin->flags;
-      if (uint64_t Rate = joinHalves(Begin->hz_low, Begin->hz_high))
-        Gathered.TicksPerSecond = Rate;
+Continuity RunSplitter::checkFrames(const Arrival &Next) {
+  for (FramePlace At : Next.Damage)
+    warn(At.str(), "a frame is damaged or cut short; what it held is left out");
+  unsigned Missing = framesMissingBefore(Next);
+  if (Next.Damage.empty() && !Missing)
+    return Continuity::Whole;
+  if (Next.Damage.empty())
+    warn(Next.At.str(), "frames are missing here; what they held is left out");
+  return Missing <= Next.Damage.size() && Next.Damage.size() < FrameScanner::MostDamageInARow
+             ? Continuity::Damaged
+             : Continuity::Broken;
+}
+
+/// Returns `Gap`, or worse if whole dumps are missing before `Next`.
+Continuity RunSplitter::checkDumps(const Arrival &Next, Continuity Gap) {
+  const Frame &Part = *Next.Content;
+  std::optional<uint32_t> Dump = Part.dump(), Last = Counters.LastDump;
+  if (!Dump || (Last && *Dump - *Last <= 1))
+    return Gap;
+  if (!Last && Part.Format.isFirstDump(*Dump))
+    return Part.Kind == CT_FRAME_BEGIN ? Continuity::Whole : Gap;
+  if (Gap == Continuity::Whole && Part.Format.isNumbered())
+    warn(Next.At.str(), AbsentDumpsText);
+  else if (Gap == Continuity::Whole) // A hosted program's dumps hold no events.
+    Current.AbsentDumps = Current.AbsentDumps.value_or(Next.At);
+  return Continuity::Broken;
+}
+
+void RunSplitter::noteRepeats(const Arrival &Next) {
+  if (Next.Repeat)
+    note(Current.Gathered.Caveats, Next.Repeat->str(),
+         "the log repeats itself or goes back here; those lines are passed over");
+  if (Next.MayBeRepeat)
+    note(Current.Gathered.Caveats, Next.At.str(),
+         "this is taken for a restart, but the run repeats lines of an earlier one; if the log "
+         "repeats itself instead, counts are too high");
+}
+
+/// Returns what lies between `Next` and the last that is known of its counters.
+Continuity RunSplitter::switchRun(const Frame &Next, bool KeepsCounters, Continuity Gap) {
+  bool MayBeSpliced = Current.SinceBegin != Continuity::Whole;
+  std::optional<uint32_t> Paused;
+  if (!Current.Gathered.Format.isNumbered() && !Current.Gathered.Finished)
+    Paused = Current.Id;
+  finishRun();
+  if (KeepsCounters)
+    return Gap;
+  History Earlier = std::exchange(Counters, {});
+  auto Begin = Next.as<ct_begin_frame>(CT_FRAME_BEGIN);
+  if (Begin && !Next.Format.isFirstDump(Begin->dump) && !Next.Format.isNumbered()) {
+    auto Known = Suspended.extract(Begin->run);
+    if (Known && Begin->dump > Known.mapped().LastDump) {
+      Counters = std::move(Known.mapped());
+      Gap = Continuity::Whole;
+    } else if (MayBeSpliced && Begin->dump > Earlier.LastDump) {
+      // The last counters that were read may have been this run's, and must not count twice.
+      Counters = Earlier;
+      Gap = Continuity::Broken;
     }
-    break;
-  case CT_FRAME_END:
+  }
+  if (Paused)
+    Suspended[*Paused] = std::move(Earlier);
+  return Gap;
+}
+
+void RunSplitter::noteResets(const ct_unit_frame &Unit) {
+  Current.WasReset |=
+      Current.FirstResets.try_emplace(Unit.instance, Unit.resets).first->second != Unit.resets;
+}
+
+void RunSplitter::addBlock(const Frame &Next) {
+  StringRef Rest = Next.Payload;
+  auto Events = Next.Format.take<ct_events_frame>(Rest);
+  if (!Events)
+    return;
+  // A fault handler's dump repeats the block that a drain was just sending.
+  std::deque<EventBlock> &Blocks = Current.Gathered.Events.Streams[Events->stream].Blocks;
+  if (Blocks.empty() || Blocks.back().Number != Events->block)
+    Blocks.push_back({Rest.bytes_begin(), uint32_t(Rest.size()), Events->block});
+}
+
+void RunSplitter::add(const Arrival &Next, Continuity Gap) {
+  const Frame &Part = *Next.Content;
+  Run &Gathered = Current.Gathered;
+  Gathered.Format = Part.Format;
+  Current.Previous = Part;
+  Current.SinceFrame = std::max(Current.SinceFrame, Gap);
+  Current.SinceBegin = std::max(Current.SinceBegin, Gap);
+  if (Part.Kind == CT_FRAME_EVENTS)
+    return addBlock(Part);
+  if (auto Begin = Part.as<ct_begin_frame>(CT_FRAME_BEGIN)) {
+    Current.Id = Begin->run;
+    Current.InDump = true;
+    Current.InLastDump = Begin->flags & CT_RUN_LAST_DUMP;
+    Current.HasOpening |= Begin->dump == 1;
+    Current.SinceBegin = Continuity::Whole;
+    Counters.LastDump = Begin->dump;
+    Gathered.Flags = Begin->flags;
+    if (uint64_t Rate = joinHalves(Begin->hz_low, Begin->hz_high))
+      Gathered.TicksPerSecond = Rate;
+  } else if (auto Unit = Part.as<ct_unit_frame>(CT_FRAME_UNIT)) {
+    noteResets(*Unit);
+    Current.InDump |= isSequenced(Next);
+    Counters.LastDump = Unit->dump;
+  } else if (auto Live = Part.as<ct_live_unit_frame>(CT_FRAME_LIVE_UNIT)) {
+    noteResets(Live->unit);
+  } else if (Part.Kind == CT_FRAME_END) {
     Current.InDump = false;
     Gathered.Finished |= Current.InLastDump;
-    return;
-  case CT_FRAME_UNIT:
-    if (auto Unit = Next.Format.take<ct_unit_frame>(Rest); Unit && Next.Format.isNumbered()) {
-      Current.InDump = true;
-      LastDump = Unit->dump;
-    }
-    break;
-  case CT_FRAME_EVENTS:
-    if (auto Events = Next.Format.take<ct_events_frame>(Rest)) {
-      // A fault handler's dump repeats the block that a drain was just sending.
-      std::deque<EventBlock> &Blocks = Gathered.Events.Streams[Events->stream].Blocks;
-      if (Blocks.empty() || Blocks.back().Number != Events->block)
-        Blocks.push_back({Rest.bytes_begin(), uint32_t(Rest.size()), Events->block});
-    }
-    return;
-  case CT_FRAME_GAP:
-    if (auto Gap = Next.Format.take<ct_gap_frame>(Rest))
-      Scanner.skip(Gap->size);
-    return;
-  case CT_FRAME_LIVE_UNIT:
-  case CT_FRAME_LIVE_EVENTS:
-    Current.HasLiveFrames = true;
-    break;
   }
-  Gathered.Frames.push_back(Next);
+  Current.HasLiveFrames |= Part.Kind == CT_FRAME_LIVE_UNIT || Part.Kind == CT_FRAME_LIVE_EVENTS;
+  Gathered.Frames.push_back({Part, std::exchange(Current.SinceFrame, Continuity::Whole)});
 }
 
 void RunSplitter::finishRun() {
@@ -157,36 +245,35 @@ void RunSplitter::finishRun() {
              "are read as it left them, without a check");
   else if (Current.Previous->Kind != CT_FRAME_END)
     warn("", "the capture was cut short: it does not end with a whole dump");
-  deliverRun(Current.Gathered, Ledger, File, Sink);
+  // A program's own capture lacks no hit for its dumps to other sinks, unless it was reset.
+  if (Current.AbsentDumps && (!Current.HasOpening || Current.WasReset))
+    note(Current.Gathered.Caveats, Current.AbsentDumps->str(), AbsentDumpsText);
+  deliverRun(Current.Gathered, Counters.Ledger, File, Sink);
+  if (Current.InDump || Current.SinceFrame != Continuity::Whole)
+    Counters.Ledger.loseFrames();
   Current = {};
 }
 
 Error RunSplitter::read() {
-  PageReleaser Pages(File);
-  size_t Counted = 0;
-  while (std::optional<Frame> Next = Scanner.next()) {
-    if (Next->Format.version() != CT_FORMAT_VERSION)
-      return errorIn(File.getBufferIdentifier(),
-                     "its format has version " + Twine(Next->Format.version()) +
-                         ", and this tool reads version " + Twine(CT_FORMAT_VERSION) +
-                         "; use the tools that came with the runtime");
-    checkContinuity(&*Next);
-    if (bool KeepsCounters; Current.Previous && startsRun(*Next, KeepsCounters)) {
-      finishRun();
-      if (!KeepsCounters) {
-        Ledger.clear();
-        LastDump.reset();
-      }
-    }
-    add(*Next);
-    Pages.read(Scanner.offset() - Counted);
-    Counted = Scanner.offset();
-  }
-  if (!Current.Previous)
+  RepeatFilter Frames(File);
+  Arrival Next = Frames.next();
+  if (!Next.Content)
     return errorIn(File.getBufferIdentifier(),
                    "it holds no whole frame of a capture; it was cut short, or damaged on its way "
                    "(if the line changes bytes, use ct_dump_text)");
-  checkContinuity(nullptr);
+  for (; Next.Content; Next = Frames.next()) {
+    if (unsigned Version = Next.Content->Format.version(); Version != CT_FORMAT_VERSION)
+      return errorIn(File.getBufferIdentifier(),
+                     "its format has version " + Twine(Version) + ", and this tool reads version " +
+                         Twine(CT_FORMAT_VERSION) + "; use the tools that came with the runtime");
+    Continuity Gap = checkFrames(Next);
+    if (bool KeepsCounters; Current.Previous && startsRun(Next, KeepsCounters))
+      Gap = switchRun(*Next.Content, KeepsCounters, Gap);
+    noteRepeats(Next);
+    add(Next, checkDumps(Next, Gap));
+  }
+  checkFrames(Next);
+  noteRepeats(Next);
   finishRun();
   return Error::success();
 }

@@ -34,9 +34,14 @@ public:
   virtual void unit(uint64_t /*Stamp*/, uint32_t /*FirstTag*/) {}
 
   /// What a unit's counters held beyond what this run has delivered for it before, so that
-  /// deliveries add up. Bytes that were lost are zero. `Test` is the dump's name, or empty.
+  /// deliveries add up. Bytes that were lost are zero. `Test` is the name of the dump, if they are
+  /// known to be its own, or else empty.
   virtual void counters(uint64_t /*Stamp*/, llvm::StringRef /*Test*/,
                         llvm::ArrayRef<uint8_t> /*Bytes*/) {}
+
+  /// Whether the word at `Offset` of a unit's counters may hold a count. Flags and bits that go
+  /// out show that two dumps are not of one run, even where the word as a number has grown.
+  virtual bool mayHoldCount(uint64_t /*Stamp*/, uint32_t /*Offset*/) { return true; }
 
   /// Whether to decode events at all.
   virtual bool wantsTags() const { return true; }
@@ -58,6 +63,8 @@ public:
   virtual void lostEvents(uint64_t /*Count*/) {}
   /// Something is damaged or missing, and reading goes on. The message says where.
   virtual void warning(llvm::StringRef /*Message*/) {}
+  /// A warning that does not mean that events are missing.
+  virtual void caveat(llvm::StringRef Message) { warning(Message); }
 };
 
 } // namespace ct

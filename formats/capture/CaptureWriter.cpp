@@ -92,10 +92,14 @@ public:
       flushBlock();
       ++Now.NextBlocks[Now.Stream];
     }
-    sync(Now.Time, std::min<uint64_t>(Count, UINT32_MAX));
+    sync(Now.Time, isUInt<32>(Count) ? Count : 0);
+    if (_ct_tag_t Wide = Count; !isUInt<32>(Count))
+      append(CT_EVENT_BYTES(1),
+             [&](uint8_t *At) { return ct_put_event(At, 0, CT_TAG_LOST, &Wide, 1); });
   }
 
   void warning(StringRef Message) override { Frames->write(CT_FRAME_WARNING, Message); }
+  void caveat(StringRef Message) override { Frames->write(CT_FRAME_CAVEAT, Message); }
 
 private:
   void writeUnit(uint64_t Stamp, StringRef Counters) {

@@ -28,34 +28,70 @@ bool CounterLedger::isOutdated(const ct_unit_frame &Unit) const {
   return Found != Accounts.end() && Found->second.Resets > Unit.resets;
 }
 
-CounterLedger::Gain CounterLedger::add(const ct_unit_frame &Unit, ArrayRef<CounterPiece> Pieces,
-                                       WireFormat Format) {
-  for (const CounterPiece &Piece : Written)
-    std::fill_n(Gained.begin() + Piece.Offset, Piece.Bytes.size(), 0);
-  Written = Pieces;
-  Gained.resize(std::max<size_t>(Gained.size(), Unit.size));
+void CounterLedger::beginDump(bool IsAfterReset) {
+  if (std::exchange(IsFlawed, false))
+    LastFlawed = Now;
+  ++Now;
+  WasReset = IsAfterReset;
+}
 
+void CounterLedger::loseTrack() {
+  LastFlawed = ++Now;
+  IsFlawed = true;
+  WasReset = false;
+}
+
+CounterLedger::Account &CounterLedger::accountOf(const ct_unit_frame &Unit) {
   Account &Known = Accounts[keyOf(Unit)];
-  if (Known.Resets != Unit.resets)
-    Known = Account();
+  // After a gap, the same number of resets may be another run's.
+  if (Known.Resets != Unit.resets || (WasReset && Known.LastRead < LastFlawed))
+    Known.ResetAfter = std::exchange(Known, Account()).LastRead;
   Known.Resets = Unit.resets;
-  bool WasDoubtful = Known.Doubtful;
+  Known.LastRead = Now;
+  return Known;
+}
+
+void CounterLedger::clearGain(size_t Size) {
+  for (std::vector<uint8_t> *Bytes : {&Own, &Unowned}) {
+    for (const CounterPiece &Piece : Written)
+      std::fill_n(Bytes->begin() + Piece.Offset, Piece.Bytes.size(), 0);
+    Bytes->resize(std::max(Bytes->size(), Size));
+  }
+}
+
+CounterLedger::Gain CounterLedger::add(const ct_unit_frame &Unit, ArrayRef<CounterPiece> Pieces,
+                                       WireFormat Format,
+                                       function_ref<bool(uint32_t)> MayHoldCount) {
+  clearGain(Unit.size);
+  Written = Pieces;
+  Account &Known = accountOf(Unit);
+  bool WasDoubtful = Known.Doubtful, HasUnowned = false, MayLackOwn = false;
   if (!Known.Words.empty())
     forEachWord(Pieces, Format, [&](uint32_t Offset, size_t, uint64_t Value) {
-      Known.Doubtful |= Value < Known.Words.lookup(Offset);
+      uint64_t Before = Known.Words.lookup(Offset);
+      Known.Doubtful |= Value < Before || (Before & ~Value && !MayHoldCount(Offset));
     });
 
-  forEachWord(Pieces, Format, [&](uint32_t Offset, size_t Width, uint64_t Value) {
-    if (!Value)
-      return;
-    uint64_t &Before = Known.Words[Offset];
-    if (Known.Doubtful && Before)
-      return;
-    uint64_t Difference = Value - std::exchange(Before, Value);
-    for (size_t I = 0; I < Width; ++I, Difference >>= 8)
-      Gained[Offset + (Format.isBigEndian() ? Width - 1 - I : I)] = uint8_t(Difference);
-  });
-  return {ArrayRef(Gained).take_front(Unit.size), Known.Doubtful && !WasDoubtful};
+  for (const CounterPiece &Piece : Pieces) {
+    Turn Since = std::max(std::exchange(Known.PieceRead[Piece.Offset], Now), Known.ResetAfter);
+    bool IsOwn = !Known.Doubtful && (WasReset || Since >= LastFlawed);
+    std::vector<uint8_t> &Gained = IsOwn ? Own : Unowned;
+    forEachWord(Piece, Format, [&](uint32_t Offset, size_t Width, uint64_t Value) {
+      if (!Value)
+        return;
+      MayLackOwn |= !IsOwn;
+      uint64_t &Before = Known.Words[Offset];
+      if (Known.Doubtful && Before)
+        return;
+      uint64_t Difference = Value - std::exchange(Before, Value);
+      HasUnowned |= Difference && !IsOwn;
+      for (size_t I = 0; I < Width; ++I, Difference >>= 8)
+        Gained[Offset + (Format.isBigEndian() ? Width - 1 - I : I)] = uint8_t(Difference);
+    });
+  }
+  return {ArrayRef(Own).take_front(Unit.size),
+          ArrayRef(Unowned).take_front(HasUnowned ? Unit.size : 0), MayLackOwn,
+          Known.Doubtful && !WasDoubtful};
 }
 
 } // namespace ct

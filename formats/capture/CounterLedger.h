@@ -4,6 +4,7 @@
 
 #include "formats/capture/Frame.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include <map>
 #include <vector>
 
@@ -16,25 +17,42 @@ struct CounterPiece {
 
 /// Flags, bits and counts all only grow, and none straddles a word. So subtracting whole words in
 /// the target's byte order gives each its own difference, whichever of them the word holds.
+///
+/// A difference is a dump's own only if no dump lies between the two that may have held the word.
 class CounterLedger {
 public:
+  /// The bytes are valid until the next call.
   struct Gain {
-    llvm::ArrayRef<uint8_t> Bytes; ///< Valid until the next call.
-    bool WentDown = false;         ///< Seen for the first time in this dump.
+    llvm::ArrayRef<uint8_t> Own;     ///< Since the dump before, or a reset after that.
+    llvm::ArrayRef<uint8_t> Unowned; ///< Since some earlier dump; empty if there is none.
+    bool MayLackOwn = false;         ///< Some of what ran may not be in Own.
+    bool WentDown = false;           ///< Seen for the first time in this dump.
   };
 
+  /// The counters that follow are of another dump. `WasReset` since the one before.
+  void beginDump(bool WasReset);
+  /// The dump in hand lacks frames.
+  void loseFrames() { IsFlawed = true; }
+  /// What follows may be any number of dumps on, or of another run.
+  void loseTrack();
+
   /// `Pieces` lie within the unit, start on words and do not overlap.
-  Gain add(const ct_unit_frame &Unit, llvm::ArrayRef<CounterPiece> Pieces, WireFormat Format);
+  Gain add(const ct_unit_frame &Unit, llvm::ArrayRef<CounterPiece> Pieces, WireFormat Format,
+           llvm::function_ref<bool(uint32_t Offset)> MayHoldCount);
   /// Whether the unit has been reset since `Unit` was written.
   bool isOutdated(const ct_unit_frame &Unit) const;
-  void clear() { Accounts.clear(); }
 
 private:
+  /// Counts the dumps as they are read, and each stretch of missing ones as one.
+  using Turn = uint64_t;
+
   struct Account {
     uint32_t Resets = 0;
     /// A word went down, so the dumps may be of different runs, and a difference would mean
     /// nothing. Only words that were zero so far are delivered.
     bool Doubtful = false;
+    Turn LastRead = 0, ResetAfter = 0;
+    llvm::DenseMap<uint32_t, Turn> PieceRead; ///< By offset.
     llvm::DenseMap<uint32_t, uint64_t> Words; ///< By offset; only those that are not zero.
   };
   using Key = std::array<uint32_t, 3>;
@@ -42,9 +60,15 @@ private:
     return {Unit.stamp_low, Unit.stamp_high, Unit.instance};
   }
 
+  Account &accountOf(const ct_unit_frame &Unit);
+  void clearGain(size_t Size);
+
   std::map<Key, Account> Accounts;
-  std::vector<uint8_t> Gained;
-  std::vector<CounterPiece> Written; ///< The parts of Gained that may not be zero.
+  Turn Now = 0;
+  Turn LastFlawed = 0; ///< Before Now.
+  bool IsFlawed = false, WasReset = false;
+  std::vector<uint8_t> Own, Unowned;
+  std::vector<CounterPiece> Written; ///< The parts of those two that may not be zero.
 };
 
 } // namespace ct

@@ -47,6 +47,7 @@ struct StreamCursor {
   const EventStream *Stream = nullptr;
   size_t NextBlock = 0;
   uint32_t ExpectedNumber = 0;
+  uint32_t Accounted = 0; ///< Events delivered or reported lost, modulo 2^32.
   RecordBytes Bytes;
   LastNumbers Last;
   uint64_t Time = 0;
@@ -64,6 +65,7 @@ public:
 
 private:
   bool runToOrder(StreamCursor &Cursor);
+  void accountUpTo(StreamCursor &Cursor, uint32_t Block);
   bool openBlock(StreamCursor &Cursor);
   bool decodeRecord(StreamCursor &Cursor);
   void deliverNames(uint32_t UpToBlock);
@@ -77,13 +79,15 @@ private:
     else if (Cursor.Id || Stream.Thread)
       Sink.thread(Stream.Thread.value_or(Cursor.Id), Stream.ThreadName);
   }
-  void lose(const StreamCursor &Cursor, uint64_t Count) {
+  void lose(StreamCursor &Cursor, uint64_t Count) {
+    Cursor.Accounted += Count;
     select(Cursor);
     Sink.lostEvents(Count);
   }
-  void send(const StreamCursor &Cursor, uint32_t Tag, ArrayRef<uint64_t> Data = {}) {
+  void send(StreamCursor &Cursor, uint32_t Tag, ArrayRef<uint64_t> Data = {}) {
     if (LLVM_UNLIKELY(Cursor.Bytes.Broken))
       return;
+    ++Cursor.Accounted;
     select(Cursor);
     for (uint64_t Value : Data)
       Sink.dataTag(Value);
@@ -174,13 +178,24 @@ bool Decoder::decodeRecord(StreamCursor &Cursor) {
   return false;
 }
 
+/// Reports the events of the blocks that are missing before this one.
+void Decoder::accountUpTo(StreamCursor &Cursor, uint32_t Block) {
+  // More blocks than this may hold so many events that their count has wrapped.
+  constexpr uint32_t MostCountedBlocks = 1 << 23;
+  auto Stated = Cursor.Stream->EventsBefore.find(Block);
+  bool IsStated = Stated != Cursor.Stream->EventsBefore.end();
+  uint32_t Before = IsStated ? Stated->second : Cursor.Accounted;
+  if (uint32_t Missing = Block - Cursor.ExpectedNumber)
+    lose(Cursor, Missing < MostCountedBlocks ? std::max(int32_t(Before - Cursor.Accounted), 0) : 0);
+  Cursor.Accounted = Before;
+  Cursor.ExpectedNumber = Block + 1;
+}
+
 bool Decoder::openBlock(StreamCursor &Cursor) {
   if (Cursor.NextBlock == Cursor.Stream->Blocks.size())
     return false;
   const EventBlock &Block = Cursor.Stream->Blocks[Cursor.NextBlock++];
-  if (Block.Number != Cursor.ExpectedNumber)
-    lose(Cursor, 0);
-  Cursor.ExpectedNumber = Block.Number + 1;
+  accountUpTo(Cursor, Block.Number);
   if (Cursor.Id == 0)
     deliverNames(Block.Number);
   Pages.read(Block.Size + FrameOverhead);

@@ -18,7 +18,8 @@ struct EventBlock {
 };
 
 struct EventStream {
-  std::deque<EventBlock> Blocks; ///< By rising number.
+  std::deque<EventBlock> Blocks;             ///< By rising number.
+  std::map<uint32_t, uint32_t> EventsBefore; ///< By block, where the target says.
   std::optional<uint64_t> Thread;
   llvm::StringRef ThreadName;
   std::optional<uint32_t> Core;

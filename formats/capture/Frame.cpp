@@ -24,6 +24,14 @@ bool Frame::passesCheck() const {
          support::endian::read32(Payload.end(), Format.order());
 }
 
+std::optional<uint32_t> Frame::dump() const {
+  if (auto Begin = as<ct_begin_frame>(CT_FRAME_BEGIN))
+    return Begin->dump;
+  if (auto Unit = as<ct_unit_frame>(CT_FRAME_UNIT))
+    return Unit->dump;
+  return std::nullopt;
+}
+
 std::optional<Frame> frameAt(StringRef Bytes) {
   if (Bytes.size() < FrameOverhead || uint8_t(Bytes[0]) != CT_FRAME_SYNC)
     return std::nullopt;

@@ -27,6 +27,9 @@ struct WireFormat {
   llvm::endianness order() const {
     return isBigEndian() ? llvm::endianness::big : llvm::endianness::little;
   }
+  /// Whether a run can have no dump before this one. A hosted program opens its own capture with
+  /// dump 1, so the first that it sends anywhere else is 2.
+  bool isFirstDump(uint32_t Number) const { return Number <= (isNumbered() ? 0U : 2U); }
   bool operator==(const WireFormat &) const = default;
 
   /// Takes a struct of 32-bit fields off the front of `Bytes`, if they are enough.
@@ -53,6 +56,14 @@ struct Frame {
   const char *start() const { return Payload.data() - sizeof(ct_frame_header); }
   size_t size() const { return Payload.size() + FrameOverhead; }
   bool passesCheck() const;
+
+  /// The fields that the payload starts with, if the frame is of that kind.
+  template <typename Fields> std::optional<Fields> as(uint8_t Wanted) const {
+    llvm::StringRef Rest = Payload;
+    return Kind == Wanted ? Format.take<Fields>(Rest) : std::nullopt;
+  }
+  /// The number of the dump that the frame is part of, if it says.
+  std::optional<uint32_t> dump() const;
 };
 
 uint32_t checkOf(llvm::StringRef Bytes, uint32_t Check = CT_CHECK_SEED);

@@ -9,38 +9,49 @@
 
 namespace ct {
 
+struct FramePlace {
+  bool IsText = false;
+  size_t Number = 0; ///< Of the line, or else of the byte.
+
+  /// To go after the file's name: ":LINE" or ": byte OFFSET".
+  std::string str() const { return (IsText ? ":" : ": byte ") + std::to_string(Number); }
+};
+
 class FrameScanner {
 public:
-  explicit FrameScanner(llvm::StringRef Bytes);
+  static constexpr size_t MostDamageInARow = 100;
+
+  explicit FrameScanner(llvm::StringRef Bytes)
+      : Bytes(Bytes), Patience(4 * Bytes.size() + (1 << 20)) {}
 
   /// The next frame that passes its check. It lasts as long as the scanner and the bytes.
   std::optional<Frame> next();
   /// Passes over bytes that belong to no frame.
   void skip(size_t Count) { Offset += std::min(Count, Bytes.size() - Offset); }
 
-  /// The places, as place() gives them, where the last call of next() passed over damage.
-  llvm::ArrayRef<std::string> damage() const { return Damage; }
+  /// Where the last call of next() passed over damage.
+  llvm::ArrayRef<FramePlace> damage() const { return Damage; }
   /// Whether that call passed over anything at all.
   bool passedOverBytes() const { return PassedOver; }
-  /// Where the last frame starts, to go after the file's name: ":LINE" or ": byte OFFSET".
-  std::string place() { return placeOf(FrameOffset, FrameIsText); }
-  bool isInText() const { return FrameIsText; }
+  /// Where the last frame starts.
+  FramePlace place() const { return Last; }
   size_t offset() const { return Offset; }
 
 private:
   std::optional<Frame> binaryFrame();
-  std::optional<Frame> textFrame();
+  std::optional<Frame> textFrame(size_t Width);
   void noteDamage(bool IsText);
-  std::string placeOf(size_t At, bool IsText);
+  FramePlace placeOf(size_t At, bool IsText);
+  void forgetNoise();
 
-  std::string Utf8; ///< For a log that was saved as UTF-16.
   llvm::StringRef Bytes;
-  size_t Offset = 0, FrameOffset = 0;
-  bool FrameIsText = false, PassedOver = false;
+  size_t Offset = 0;
+  FramePlace Last;
+  bool PassedOver = false, SawBinary = false;
   size_t CountedTo = 0, Line = 1;
   /// Bytes that may still be checked in vain, so that false headers cannot take quadratic time.
   size_t Patience;
-  std::vector<std::string> Damage;
+  std::vector<FramePlace> Damage;
   llvm::BumpPtrAllocator Decoded;
 };
 

@@ -1,5 +1,6 @@
 #include "formats/capture/Run.h"
 #include "formats/capture/PageReleaser.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include <set>
 #include <tuple>
@@ -25,11 +26,15 @@ public:
   void run();
 
 private:
+  void bridge(Continuity Gap);
+  void beginDump(uint32_t Number, StringRef Name, bool WasReset);
+  void endDump(bool IsWhole);
   bool take(const Frame &Next);
   bool takeUnit(const ct_unit_frame &Unit, StringRef Counters);
   void flushCounters();
   void takeLiveEvents(StringRef Bytes);
   void deliverLive();
+  void reportShortTests();
   StringRef mappedBytes(const Frame &From, uint32_t DistanceLow, uint32_t DistanceHigh) const;
   void warn(const Twine &Text) { Sink.warning((File.getBufferIdentifier() + ": " + Text).str()); }
 
@@ -38,8 +43,10 @@ private:
   MemoryBuffer &File;
   CaptureSink &Sink;
   std::set<std::pair<uint64_t, uint32_t>> Announced;
-  uint32_t NamedDump = 0;
-  StringRef Test;
+  std::optional<uint32_t> Dump; ///< The latest.
+  StringRef Test; ///< The name of the dump in hand, as long as its frames are known to be its own.
+  bool TestMayLackHits = false;
+  SetVector<StringRef> ShortTests; ///< Those that may have run more than they are given.
   ct_unit_frame Open = {};
   std::vector<CounterPiece> Pieces; ///< Of Open.
   std::map<std::pair<uint64_t, uint32_t>, std::pair<ct_unit_frame, StringRef>> LiveUnits;
@@ -49,12 +56,45 @@ private:
 void Delivery::flushCounters() {
   if (Pieces.empty())
     return;
-  CounterLedger::Gain Gain = Ledger.add(Open, Pieces, Gathered.Format);
+  uint64_t Stamp = stampOf(Open);
+  CounterLedger::Gain Gain = Ledger.add(Open, Pieces, Gathered.Format, [&](uint32_t Offset) {
+    return Sink.mayHoldCount(Stamp, Offset);
+  });
   if (Gain.WentDown)
-    warn("in dump " + Twine(Open.dump) + " the counters of unit " + utohexstr(stampOf(Open), true) +
+    warn("in dump " + Twine(Open.dump) + " the counters of unit " + utohexstr(Stamp, true) +
          " went down without a reset, so some of its hits are left out; was a restart missed?");
-  Sink.counters(stampOf(Open), Open.dump == NamedDump ? Test : "", Gain.Bytes);
+  Sink.counters(Stamp, Test, Gain.Own);
+  if (!Gain.Unowned.empty())
+    Sink.counters(Stamp, "", Gain.Unowned);
+  TestMayLackHits |= Gain.MayLackOwn;
   Pieces.clear();
+  if (Gain.WentDown)
+    bridge(Continuity::Broken);
+}
+
+void Delivery::bridge(Continuity Gap) {
+  if (Gap == Continuity::Damaged) {
+    Ledger.loseFrames();
+    TestMayLackHits = true;
+  } else if (Gap == Continuity::Broken) {
+    endDump(/*IsWhole=*/false);
+    Ledger.loseTrack();
+  }
+}
+
+void Delivery::beginDump(uint32_t Number, StringRef Name, bool WasReset) {
+  endDump(/*IsWhole=*/false);
+  Ledger.beginDump(WasReset);
+  Dump = Number;
+  Test = Name;
+  TestMayLackHits = false;
+}
+
+void Delivery::endDump(bool IsWhole) {
+  flushCounters();
+  if (!Test.empty() && (TestMayLackHits || !IsWhole))
+    ShortTests.insert(Test);
+  Test = "";
 }
 
 bool Delivery::takeUnit(const ct_unit_frame &Unit, StringRef Counters) {
@@ -90,12 +130,20 @@ bool Delivery::take(const Frame &Next) {
   switch (Next.Kind) {
   case CT_FRAME_BEGIN: {
     auto Begin = Format.take<ct_begin_frame>(Rest);
-    NamedDump = Begin ? Begin->dump : 0;
-    Test = Begin ? Rest : "";
+    if (Begin)
+      beginDump(Begin->dump, Rest, Begin->flags & CT_RUN_WAS_RESET);
     return Begin.has_value();
   }
+  case CT_FRAME_END:
+    endDump(/*IsWhole=*/true);
+    return true;
   case CT_FRAME_UNIT: {
     auto Unit = Format.take<ct_unit_frame>(Rest);
+    // The start of its dump is lost, and perhaps more of it.
+    if (Unit && Unit->dump != Dump) {
+      beginDump(Unit->dump, "", /*WasReset=*/false);
+      Ledger.loseFrames();
+    }
     return Unit && takeUnit(*Unit, Rest);
   }
   case CT_FRAME_TASK_NAME: {
@@ -118,6 +166,12 @@ bool Delivery::take(const Frame &Next) {
     if (Core)
       Gathered.Events.Streams[Core->stream].Core = Core->core;
     return Core.has_value();
+  }
+  case CT_FRAME_EVENT_COUNT: {
+    auto Count = Format.take<ct_event_count_frame>(Rest);
+    if (Count)
+      Gathered.Events.Streams[Count->stream].EventsBefore[Count->block] = Count->events;
+    return Count.has_value();
   }
   case CT_FRAME_MODULE: {
     auto Module = Format.take<ct_module_frame>(Rest);
@@ -142,6 +196,9 @@ bool Delivery::take(const Frame &Next) {
   case CT_FRAME_WARNING:
     Sink.warning(Rest);
     return true;
+  case CT_FRAME_CAVEAT:
+    Sink.caveat(Rest);
+    return true;
   default:
     return true;
   }
@@ -157,13 +214,20 @@ void Delivery::takeLiveEvents(StringRef Bytes) {
 }
 
 void Delivery::deliverLive() {
-  Test = "";
   for (const auto &[Key, Live] : LiveUnits)
     if (const auto &[Unit, Bytes] = Live; Bytes.size() >= Unit.size && !Ledger.isOutdated(Unit))
       takeUnit(Unit, Bytes.take_front(Unit.size));
   flushCounters();
   for (StringRef Bytes : LiveEvents)
     takeLiveEvents(Bytes);
+}
+
+void Delivery::reportShortTests() {
+  for (StringRef Name : ShortTests)
+    Sink.caveat((File.getBufferIdentifier() + ": test '" + Name +
+                 "' may have run more than it is credited with, since its dump or the one before "
+                 "is not all there")
+                    .str());
 }
 
 void Delivery::run() {
@@ -178,14 +242,18 @@ void Delivery::run() {
   Sink.beginRun(Info);
   for (const std::string &Warning : Gathered.Warnings)
     Sink.warning(Warning);
+  for (const std::string &Caveat : Gathered.Caveats)
+    Sink.caveat(Caveat);
 
   size_t Senseless = 0;
   PageReleaser Pages(File);
-  for (const Frame &Next : Gathered.Frames) {
+  for (const auto &[Next, Before] : Gathered.Frames) {
+    bridge(Before);
     Senseless += !take(Next);
     Pages.read(Next.size());
   }
-  flushCounters();
+  endDump(/*IsWhole=*/false);
+  reportShortTests();
   if (Senseless)
     warn("frames whose fields make no sense are left out: " + Twine(Senseless));
   if (!Gathered.Finished)

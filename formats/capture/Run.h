@@ -8,13 +8,25 @@
 
 namespace ct {
 
+/// What lies between a frame and the one before it.
+enum class Continuity : uint8_t {
+  Whole,
+  Damaged, ///< Damaged frames, which are all that is missing.
+  Broken   ///< Anything: whole dumps, or the end of one run and the start of another.
+};
+
+struct RunFrame {
+  Frame Content;
+  Continuity Before = Continuity::Whole; ///< The worst since the last of Run::Frames.
+};
+
 struct Run {
   WireFormat Format;
   uint32_t Flags = 0; ///< CT_RUN_...
   uint64_t TicksPerSecond = 0;
   bool Finished = false; ///< Its last dump is whole, so what is live is not needed.
-  std::vector<std::string> Warnings;
-  std::vector<Frame> Frames; ///< All but those of events.
+  std::vector<std::string> Warnings, Caveats;
+  std::vector<RunFrame> Frames; ///< All but those of events.
   RunEvents Events;
 };
 

@@ -30,7 +30,7 @@ struct ct_frame_header {
 #define CT_FORMAT_VERSION_SHIFT 4
 #define CT_FORMAT_WORD_MASK 0x03 /* log2 of the bytes in a pointer */
 #define CT_FORMAT_BIG_ENDIAN 0x04
-#define CT_FORMAT_UNNUMBERED 0x08 /* `sequence` means nothing: several threads write */
+#define CT_FORMAT_UNNUMBERED 0x08 /* `sequence` holds only within a dump that is sent as text */
 
 /* Jenkins's one-at-a-time step: no table or multiplier, and any one changed byte shows. */
 #define CT_CHECK_SEED 0x63743031UL
@@ -58,6 +58,7 @@ struct ct_begin_frame {
 #define CT_RUN_NO_STAMPS 0x08      /* made from a tag listing */
 #define CT_RUN_LAST_DUMP 0x10      /* the program is ending */
 #define CT_RUN_INHERITS_HEAP 0x80  /* as WHOLE_HEAP, but from a fork on */
+#define CT_RUN_WAS_RESET 0x20      /* the counters were cleared since the dump before this one */
 
 /* Closes a dump. A capture that ends with any other frame was cut short. */
 #define CT_FRAME_END 2
@@ -139,6 +140,16 @@ struct ct_process_frame {
   uint32_t id, started;
   uint32_t machine; /* a hash of the boot and of the space that `id` is from */
 };
+
+/* How many events were made before a block, for a reader that lacks the blocks before it. */
+#define CT_FRAME_EVENT_COUNT 13
+struct ct_event_count_frame {
+  uint32_t stream, block;
+  uint32_t events; /* modulo 2^32; without those that the block's own SYNC says were lost */
+};
+
+/* Text that the reader passes on as a warning which casts no doubt on the events. */
+#define CT_FRAME_CAVEAT 14
 
 /* A record is numbers of seven bits a byte, lowest first, the top bit set in all bytes but the
    last. The first is (ticks since the record before << CT_OP_BITS | op). "^" marks a number that

@@ -36,6 +36,7 @@ void ct_reset(void) {
       ct_port_unlock(lock);
     }
   }
+  ct_output.writer.was_reset = CT_RUN_WAS_RESET;
 }
 
 void ct_start(void) {

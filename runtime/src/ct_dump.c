@@ -19,7 +19,8 @@ void ct_dump_named(const char *name, ct_sink *sink, void *context) {
   /* Volatile, or the loop becomes a call to strlen. */
   while (name && ((const volatile char *)name)[length])
     length++;
-  begin.flags = CT_RUN_FLAGS;
+  begin.flags = CT_RUN_FLAGS | ct_output.writer.was_reset;
+  ct_output.writer.was_reset = 0;
   begin.run = ct_history.boots;
   begin.dump = ct_history.dumps++;
   begin.hz_low = (uint32_t)(CT_CLOCK_HZ);

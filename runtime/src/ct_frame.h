@@ -11,6 +11,7 @@ struct ct_writer {
   void *context;
   uint8_t sequence;
   uint8_t unnumbered; /* 0 or CT_FORMAT_UNNUMBERED */
+  uint8_t was_reset;  /* 0 or CT_RUN_WAS_RESET, for the next dump */
 };
 
 /* The header's `format` for this machine. */

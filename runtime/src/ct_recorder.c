@@ -26,6 +26,15 @@ CT_BULK struct ct_recorder {
   uint32_t sending; /* a flight recorder must not overwrite what is being sent */
 } ct_recorder CT_USED;
 
+/* Blocks that are overwritten cannot say how many events they held, so the later ones do. */
+#if CT_FLIGHT_RECORDER
+CT_BULK uint32_t ct_event_counts[BLOCKS] CT_USED;
+static CT_BULK uint32_t events_so_far;
+#define COUNT_EVENTS(count) (events_so_far += (count))
+#else
+#define COUNT_EVENTS(count) ((void)0)
+#endif
+
 static void send_events(struct ct_writer *writer, int in_dump);
 
 static CT_NOINLINE uint8_t *put_rare_number(uint8_t *at, _ct_tag_t number) {
@@ -50,6 +59,9 @@ static uint8_t *open_block(void) {
   CT_BARRIER();
   ct_recorder.ring.opened++;
   CT_BARRIER();
+#if CT_FLIGHT_RECORDER
+  ct_event_counts[(ct_recorder.ring.opened - 1) % BLOCKS] = events_so_far;
+#endif
   return ct_recorder.block = block;
 }
 
@@ -63,7 +75,9 @@ CT_INLINE void commit(uint8_t *at) {
   ct_recorder.cursor = at;
 }
 
+/* Only once the block is closed: a dump of memory tells by that whether a SYNC has the count. */
 CT_INLINE void count_lost(void) {
+  CT_BARRIER();
   if (ct_recorder.ring.lost + 1)
     ct_recorder.ring.lost++;
 }
@@ -86,6 +100,8 @@ static CT_NOINLINE uint8_t *make_room(uint32_t now, size_t bytes) {
   ct_recorder.end = ct_recorder.block + CT_BLOCK_ROOM;
   at = ct_put_sync(at, &ct_recorder.coder, ct_recorder.wraps, now, ct_recorder.ring.lost);
   commit(at);
+  COUNT_EVENTS(ct_recorder.ring.lost + (bytes != 0));
+  CT_BARRIER();
   ct_recorder.ring.lost = 0;
   return at;
 }
@@ -106,6 +122,7 @@ CT_INLINE int begin(size_t bytes, uint8_t **at, uint32_t *ticks) {
     return *at != 0;
   }
   ct_recorder.last = now;
+  COUNT_EVENTS(1);
   return 1;
 }
 
@@ -189,6 +206,7 @@ void ct_task_switch(_ct_tag_t from, _ct_tag_t to) {
   if (begin(CT_EVENT_BYTES(1) + CT_NUMBER_BYTES + 1, &at, &ticks)) {
     at = put_exit(at, ticks, from);
     commit(ct_put_change(ct_put_head(at, 0, CT_OP_TASK_ENTER), &ct_recorder.coder.task, to));
+    COUNT_EVENTS(1);
   } else {
     count_lost();
   }
@@ -212,36 +230,59 @@ void ct_freed(_ct_tag_t tag, _ct_tag_t heap, const volatile void *block) {
   ct_allocated(tag, heap, block, 0);
 }
 
-/* Events that arrive meanwhile, such as the sink's own, wait for the next call. */
-static void send_blocks(struct ct_writer *writer) {
-  struct ct_events_frame frame;
-  uint32_t opened;
-  ct_lock_t lock = ct_port_lock();
+#if CT_FLIGHT_RECORDER
+static void send_count(struct ct_writer *writer, uint32_t block) {
+  struct ct_event_count_frame frame;
+  frame.stream = 0;
+  frame.block = block;
+  frame.events = ct_event_counts[block % BLOCKS];
+  ct_write_frame(writer, CT_FRAME_EVENT_COUNT, &frame, sizeof frame, 0, 0);
+}
+#endif
+
+/* Under the lock. Closes the newest block with the count of what was dropped, and returns whether
+   there was room for that. */
+CT_INLINE uint8_t close_account(void) {
   if (ct_recorder.ring.lost)
     make_room(ct_now(), 0);
   close_block();
-  opened = ct_recorder.ring.opened;
+  return !ct_recorder.ring.lost;
+}
+
+/* Sends or counts every event up to one instant; later ones, such as the sink's own, wait for the
+   next call. In a full buffer that instant is when the first block is free again: the lock is held
+   from then until the count is in it, or an interrupt could take the room. */
+static void send_events(struct ct_writer *writer, int in_dump) {
+  struct ct_events_frame frame;
+  uint32_t end = 0;
+  uint8_t closed = 0;
+  ct_lock_t lock = ct_port_lock();
   frame.stream = 0;
   frame.block = ct_recorder.sent;
-  if (CT_FLIGHT_RECORDER)
-    ct_recorder.sending = 1;
-  ct_port_unlock(lock);
-  while (frame.block != opened) {
+#if CT_FLIGHT_RECORDER
+  ct_recorder.sending = 1;
+  if (frame.block != ct_recorder.ring.opened) {
+    ct_port_unlock(lock);
+    send_count(writer, frame.block);
+    lock = ct_port_lock();
+  }
+#endif
+  for (;;) {
     const uint8_t *block = ct_buffer[frame.block % BLOCKS];
+    if (!closed) {
+      closed = close_account();
+      end = ct_recorder.ring.opened;
+    }
+    if (frame.block == end)
+      break;
+    ct_port_unlock(lock);
     ct_write_frame(writer, CT_FRAME_EVENTS, &frame, sizeof frame, block, block[CT_BLOCK_ROOM]);
     lock = ct_port_lock();
     ct_recorder.sent = ++frame.block;
-    ct_port_unlock(lock);
   }
   if (CT_FLIGHT_RECORDER)
     ct_recorder.sending = 0;
-}
-
-static void send_events(struct ct_writer *writer, int in_dump) {
-  send_blocks(writer);
-  /* Only now is there room to say what was dropped. */
-  if (ct_recorder.ring.lost)
-    send_blocks(writer);
+  ct_port_unlock(lock);
 #if CT_KEPT_NAMES
   if (in_dump)
     ct_send_names(writer);

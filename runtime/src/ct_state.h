@@ -27,7 +27,11 @@ struct ct_history {
 #define CT_BLOCK_BYTES 256
 #define CT_BLOCK_ROOM (CT_BLOCK_BYTES - 1)
 
-/* ct_recorder starts with this, and then the pointer to the end of the newest block's records. */
+/* ct_event_counts, in a flight recorder: for each block of ct_buffer a uint32_t, as in
+   struct ct_event_count_frame. */
+
+/* ct_recorder starts with this, and then two pointers: to the end of the newest block's records,
+   and to the end of its room. They are equal once the block is closed. */
 struct ct_ring {
   uint32_t opened; /* blocks so far */
   uint32_t lost;   /* events dropped since the newest record */

@@ -123,7 +123,8 @@ static void put_beginning(const char *name) {
     length++;
   open_frame(CT_FRAME_BEGIN);
   put_word(sizeof(struct ct_begin_frame) + length);
-  put_word(CT_RUN_FLAGS);
+  put_word(CT_RUN_FLAGS | ct_output.writer.was_reset);
+  ct_output.writer.was_reset = 0;
   put_word(ct_history.boots);
   put_word(ct_history.dumps++);
   put_word((uint32_t)(CT_CLOCK_HZ));

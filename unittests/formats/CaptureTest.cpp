@@ -36,17 +36,23 @@ TEST(Dumps, CountSaturates) {
 
 TEST(Dumps, RestartsInOneLogAddUp) {
   std::string Run = runScript("count 0\nenter 1\ndump-text\n");
-  Delivered Got = deliver(Run + "rebooting\n" + Run);
+  Delivered Got = deliver(Run + "rebooting\n" + runScript("count 0\nenter 2\ndump-text\n"));
   EXPECT_THAT(Got.Hits, ElementsAre(Pair(" count 0", 2)));
   EXPECT_THAT(Got.Runs, SizeIs(2));
   EXPECT_THAT(Got.Warnings, IsEmpty());
+
+  Got = deliver(Run + "rebooting\n" + Run);
+  EXPECT_THAT(Got.Hits, ElementsAre(Pair(" count 0", 2)));
+  EXPECT_THAT(Got.Warnings, ElementsAre(HasSubstr("taken for a restart")));
 }
 
 TEST(Dumps, MissedRestartInventsNoBits) {
-  std::string Second = runScript("dump\nbit 0\ndump-text\n");
-  Delivered Got = deliver(runScript("bit 2\ndump-text\n") + Second.substr(Second.find("#ct:")));
-  EXPECT_THAT(Got.Hits, ElementsAre(Pair(" bit 2", 1)));
-  EXPECT_THAT(Got.Warnings, ElementsAre(HasSubstr("went down")));
+  for (StringRef Bit : {"0", "4"}) {
+    std::string Second = runScript("dump\nbit " + Bit.str() + "\ndump-text\n");
+    Delivered Got = deliver(runScript("bit 2\ndump-text\n") + Second.substr(Second.find("#ct:")));
+    EXPECT_THAT(Got.Hits, ElementsAre(Pair(" bit 2", 1)));
+    EXPECT_THAT(Got.Warnings, ElementsAre(HasSubstr("went down")));
+  }
 }
 
 /// Two runs with named and repeated dumps, a reset, and events that are all different.
@@ -59,7 +65,7 @@ std::string sampleCapture(const std::string &Form) {
          runScript("bit 4\ncount 0\nenter 2\ndump" + Form + "\n");
 }
 
-/// A hit may have lost its test, or be put down to the next dump, but none may be made up.
+/// A hit may have lost its test, but none may be made up.
 void expectSubset(const Delivered &Part, const Delivered &Whole) {
   auto Totals = [](const Delivered &From) {
     std::map<std::string, uint64_t> Sum;
@@ -71,7 +77,8 @@ void expectSubset(const Delivered &Part, const Delivered &Whole) {
   for (const auto &[Name, Count] : Totals(Part))
     ASSERT_LE(Count, Most[Name]) << Name;
   for (const auto &[Name, Count] : Part.Hits)
-    ASSERT_TRUE(Name[0] == ' ' || Whole.Hits.contains(Name)) << Name;
+    ASSERT_TRUE(Name[0] == ' ' || (Whole.Hits.contains(Name) && Count <= Whole.Hits.at(Name)))
+        << Name;
   auto Next = Whole.Events.begin();
   for (const SentEvent &Event : Part.Events) {
     Next = std::find(Next, Whole.Events.end(), Event);
@@ -156,7 +163,10 @@ TEST(ConsoleLog, SurvivesWhatTerminalsAdd) {
   for (char Letter : Log)
     Utf16 += {Letter, '\0'};
   Delivered Whole = deliver(sampleCapture(""));
-  for (const std::string &Form : {Log, Noisy, Utf16}) {
+  for (const std::string &Form :
+       {Log, Noisy, Utf16, Utf16.substr(2), "\xc7\x12\xff" + Utf16, "\xff\xfe" + Log,
+        "\xc7\x12" + Log, "\xff\xfe" + std::string(5000, 0) + Log,
+        "\xff\xfe" + sampleCapture("")}) {
     ASSERT_TRUE(isCapture(Form));
     Delivered Got = deliver(Form);
     EXPECT_EQ(Got.Hits, Whole.Hits);

@@ -54,6 +54,7 @@ struct Delivered : CaptureSink {
               Runs.back().BigEndian ? llvm::endianness::big : llvm::endianness::little))
         Hits[Test.str() + " count " + std::to_string(I)] += Count;
   }
+  bool mayHoldCount(uint64_t Stamp, uint32_t) override { return Stamp == CountUnit; }
   void dataTag(uint64_t Value) override { Data.push_back(Value); }
   void controlTag(uint32_t Tag, uint64_t Time, uint64_t) override {
     Events.push_back({Tag, std::exchange(Data, {}), Time});
@@ -61,7 +62,10 @@ struct Delivered : CaptureSink {
   }
   void thread(uint64_t, llvm::StringRef Name) override { Thread = Name; }
   void taskName(uint64_t Id, llvm::StringRef Name) override { Names[Id] = Name; }
-  void lostEvents(uint64_t Count) override { LostBefore[Events.size()] += Count; }
+  void lostEvents(uint64_t Count) override {
+    LostBefore[Events.size()] += Count;
+    UncountedLosses += !Count;
+  }
   void warning(llvm::StringRef Message) override { Warnings.push_back(Message.str()); }
 
   std::vector<RunInfo> Runs;
@@ -70,6 +74,7 @@ struct Delivered : CaptureSink {
   std::vector<std::string> Threads; ///< Of each event.
   std::map<uint64_t, std::string> Names;
   std::map<size_t, uint64_t> LostBefore; ///< By the index of the next event.
+  size_t UncountedLosses = 0;
   std::vector<std::string> Warnings;
   std::string Failure;
 

@@ -1,5 +1,6 @@
 // Events through the real runtime and the real decoder.
 #include "unittests/formats/CaptureTesting.h"
+#include "llvm/Support/FormatVariadic.h"
 #include <random>
 
 using namespace llvm;
@@ -200,6 +201,42 @@ TEST(SoftwareProbe, FullBufferDropsWholeEventsAndCountsThem) {
   }
 }
 
+/// Each event is a mark with the next number, so a loss that is counted wrongly shows in the next.
+/// Returns how many events the capture accounts for.
+uint64_t accountFor(const Delivered &Got) {
+  EXPECT_EQ(Got.UncountedLosses, 0U);
+  uint64_t Next = 0;
+  for (size_t I = 0; I <= Got.Events.size(); ++I) {
+    if (auto Loss = Got.LostBefore.find(I); Loss != Got.LostBefore.end())
+      Next += Loss->second;
+    if (I < Got.Events.size() && Got.Events[I].Data[0] != Next++)
+      ADD_FAILURE() << "mark " << Got.Events[I].Data[0] << " stands at " << Next - 1;
+  }
+  return Next;
+}
+
+TEST(SoftwareProbe, EventsMadeAreReadOrCountedWhereverAnInterruptFalls) {
+  for (StringRef Target : {"scripted-target", "scripted-flight-recorder"})
+    for (unsigned Seed = 0; Seed < 100 && !HasFailure(); ++Seed) {
+      SCOPED_TRACE(Target.str() + " " + std::to_string(Seed));
+      std::mt19937 Random(Seed);
+      auto Burst = [&] { return Random() % (Random() % 2 ? 900 : 10); };
+      uint64_t Made = 0, DuringLast = 0;
+      std::string Script = "dump\n";
+      for (unsigned Round = Random() % 6 + 1; Round--;) {
+        uint64_t Before = Burst(), During = DuringLast = Burst();
+        bool Dumps = !Round || Random() % 2;
+        // Copying the counters takes 32 locks.
+        unsigned Unlocks = (Dumps ? 32 : 0) + Random() % 12 + 1;
+        Script += formatv("interrupt 0 {0}\ninterrupt {1} {2}\n{3}\n", Before, Unlocks, During,
+                          Dumps ? "dump" : "drain");
+        Made += Before + During;
+      }
+      EXPECT_THAT(accountFor(deliver(runScript(Script, Target))), AnyOf(Made - DuringLast, Made));
+      EXPECT_EQ(accountFor(deliver(runScript(Script + "interrupt\ndump\n", Target))), Made);
+    }
+}
+
 TEST(SoftwareProbe, EventWhoseDataWasPushedOutIsLostWhole) {
   std::string Script = "enter 1\ndata 5\ndata 6\nenter 2\n";
   for (int I = 0; I < 23; ++I)
@@ -223,7 +260,7 @@ TEST(FlightRecorder, KeepsTheLastEvents) {
     ASSERT_GT(Got.Events.size(), 60U);
     EXPECT_THAT(Got.Events,
                 ElementsAreArray(ArrayRef(Schedule.Expected).take_back(Got.Events.size())));
-    EXPECT_THAT(Got.LostBefore, ElementsAre(Pair(0, 0)));
+    EXPECT_THAT(Got.LostBefore, ElementsAre(Pair(0, Schedule.Expected.size() - Got.Events.size())));
   }
 }
 

@@ -20,11 +20,23 @@ uint32_t ct_clock(void) { return now; }
 
 static unsigned long lock_depth;
 
+/* An interrupt that waits for so many unlocks, or for the next one to be set, and then sends so
+   many marks. */
+static unsigned long unlocks_left, burst, marks;
+
+static void interrupt(void) {
+  unlocks_left = 0;
+  for (; burst; burst--)
+    ct_mark_value(0, marks++);
+}
+
 unsigned long ct_port_lock(void) { return lock_depth++; }
 
 void ct_port_unlock(unsigned long state) {
   if (--lock_depth != state)
     abort();
+  if (!lock_depth && unlocks_left && !--unlocks_left)
+    interrupt();
 }
 
 static void output(void *file, const void *bytes, size_t size) {
@@ -60,6 +72,7 @@ int main(void) {
     ON("mark", ct_mark_value(a, b))
     ON("allocate", ct_allocated(a, b, (void *)c, d))
     ON("free", ct_freed(a, b, (void *)c))
+    ON("interrupt", (interrupt(), unlocks_left = a, burst = b))
     ON("data", ctDataTag(a))
     ON("control", ctTag(a))
     ON("set", counts[a] = (uint32_t)b)

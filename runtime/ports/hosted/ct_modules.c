@@ -66,6 +66,7 @@ static void ct_begin_dump(struct ct_writer *writer, const char *name, uint32_t f
   ++ct_process->begin.dump;
   ct_copy(&begin, &ct_process->begin, sizeof begin);
   begin.flags |= flags;
+  ct_process->begin.flags &= ~(uint32_t)CT_RUN_WAS_RESET;
   ct_write_frame(writer, CT_FRAME_BEGIN, &begin, sizeof begin, name, ct_length(name));
 }
 
@@ -132,6 +133,7 @@ void ct_reset(void) {
     module->resets = ct_process->resets++;
     ct_output_live_units(module);
   }
+  ct_process->begin.flags |= CT_RUN_WAS_RESET;
   ct_leave();
 }
 

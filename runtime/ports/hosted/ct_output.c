@@ -28,7 +28,7 @@ static void ct_output(void *context, const void *bytes, size_t size) {
   }
 }
 
-static struct ct_writer ct_capture = {ct_output, 0, 0, CT_FORMAT_UNNUMBERED};
+static struct ct_writer ct_capture = {ct_output, 0, 0, CT_FORMAT_UNNUMBERED, 0};
 
 static void ct_output_frame(unsigned kind, const void *fields, size_t size, const char *text) {
   ct_write_frame(&ct_capture, kind, fields, size, text, ct_length(text));
