@@ -186,6 +186,13 @@ TEST(CaptureFormat, FirstVersionStaysReadable) {
   EXPECT_FALSE(complains(Got));
 }
 
+TEST(CaptureFormat, CountOfOverwrittenEventsStaysReadable) {
+  Delivered Got = deliver(cantFail(readFile(CT_TESTS_DIR "/samples/capture-1-flight-recorder.log")));
+  EXPECT_THAT(Got.Hits, ElementsAre(Pair("late count 2", 1)));
+  EXPECT_THAT(Got.LostBefore, ElementsAre(Pair(0, 1000 - Got.Events.size())));
+  EXPECT_FALSE(complains(Got));
+}
+
 TEST(CaptureFormat, LaterVersionIsRefused) {
   std::string Capture;
   raw_string_ostream Out(Capture);
