@@ -172,18 +172,17 @@ Continuity RunSplitter::switchRun(const Frame &Next, bool KeepsCounters, Continu
   finishRun();
   if (KeepsCounters)
     return Gap;
-  History Earlier = std::exchange(Counters, {});
   auto Begin = Next.as<ct_begin_frame>(CT_FRAME_BEGIN);
-  if (Begin && !Next.Format.isFirstDump(Begin->dump) && !Next.Format.isNumbered()) {
-    auto Known = Suspended.extract(Begin->run);
-    if (Known && Begin->dump > Known.mapped().LastDump) {
-      Counters = std::move(Known.mapped());
-      Gap = Continuity::Whole;
-    } else if (MayBeSpliced && Begin->dump > Earlier.LastDump) {
-      // The last counters that were read may have been this run's, and must not count twice.
-      Counters = Earlier;
-      Gap = Continuity::Broken;
-    }
+  bool GoesOn = Begin && !Next.Format.isNumbered() && !Next.Format.isFirstDump(Begin->dump);
+  auto Known = GoesOn ? Suspended.find(Begin->run) : Suspended.end();
+  // The last counters that were read may have been this run's, and must not count twice.
+  if (GoesOn && Known == Suspended.end() && MayBeSpliced && Begin->dump > Counters.LastDump)
+    return Continuity::Broken;
+  History Earlier = std::exchange(Counters, {});
+  if (Known != Suspended.end() && Begin->dump > Known->second.LastDump) {
+    Counters = std::move(Known->second);
+    Suspended.erase(Known);
+    Gap = Continuity::Whole;
   }
   if (Paused)
     Suspended[*Paused] = std::move(Earlier);

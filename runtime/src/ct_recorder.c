@@ -24,13 +24,15 @@ CT_BULK struct ct_recorder {
   uint32_t wraps;   /* of the clock */
   uint32_t sent;    /* blocks that may be used again */
   uint32_t sending; /* a flight recorder must not overwrite what is being sent */
+#if CT_FLIGHT_RECORDER
+  uint32_t events; /* recorded, or counted in a SYNC */
+#endif
 } ct_recorder CT_USED;
 
 /* Blocks that are overwritten cannot say how many events they held, so the later ones do. */
 #if CT_FLIGHT_RECORDER
 CT_BULK uint32_t ct_event_counts[BLOCKS] CT_USED;
-static CT_BULK uint32_t events_so_far;
-#define COUNT_EVENTS(count) (events_so_far += (count))
+#define COUNT_EVENTS(count) (ct_recorder.events += (count))
 #else
 #define COUNT_EVENTS(count) ((void)0)
 #endif
@@ -60,7 +62,7 @@ static uint8_t *open_block(void) {
   ct_recorder.ring.opened++;
   CT_BARRIER();
 #if CT_FLIGHT_RECORDER
-  ct_event_counts[(ct_recorder.ring.opened - 1) % BLOCKS] = events_so_far;
+  ct_event_counts[(ct_recorder.ring.opened - 1) % BLOCKS] = ct_recorder.events;
 #endif
   return ct_recorder.block = block;
 }

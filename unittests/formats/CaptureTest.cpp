@@ -187,7 +187,8 @@ TEST(CaptureFormat, FirstVersionStaysReadable) {
 }
 
 TEST(CaptureFormat, CountOfOverwrittenEventsStaysReadable) {
-  Delivered Got = deliver(cantFail(readFile(CT_TESTS_DIR "/samples/capture-1-flight-recorder.log")));
+  Delivered Got =
+      deliver(cantFail(readFile(CT_TESTS_DIR "/samples/capture-1-flight-recorder.log")));
   EXPECT_THAT(Got.Hits, ElementsAre(Pair("late count 2", 1)));
   EXPECT_THAT(Got.LostBefore, ElementsAre(Pair(0, 1000 - Got.Events.size())));
   EXPECT_FALSE(complains(Got));
