@@ -51,6 +51,9 @@ Error addLines(StringRef DiffPath, const FileDiff &File, const SourceFile &Versi
   if (Source.State == SourceState::Changed)
     return errorIn(Version.Path, "it has changed since it was instrumented, so the diff's line "
                                  "numbers do not fit; rebuild and run again");
+  if (File.IsBinary)
+    return errorIn(DiffPath,
+                   "it does not show the lines of " + Version.Path + "; make it with --text");
   if (Source.State == SourceState::Missing) {
     for (const AddedLine &Added : File.Added)
       Changed.insert(Added.Line);
@@ -74,14 +77,11 @@ Error addLines(StringRef DiffPath, const FileDiff &File, const SourceFile &Versi
   return Error::success();
 }
 
-bool isSourceName(StringRef Path) {
-  return is_contained({".c", ".cc", ".cpp", ".cxx", ".c++"}, sys::path::extension(Path).lower());
-}
-
 } // namespace
 
 Expected<ChangedLines> readChangedLines(StringRef Text, StringRef DiffPath, const Project &Sites,
-                                        ArrayRef<PlanTallies> Plans) {
+                                        ArrayRef<PlanTallies> Plans,
+                                        ArrayRef<std::string> NewFiles) {
   Expected<std::vector<FileDiff>> Diff = parseUnifiedDiff(Text, DiffPath);
   if (!Diff)
     return Diff.takeError();
@@ -107,8 +107,8 @@ Expected<ChangedLines> readChangedLines(StringRef Text, StringRef DiffPath, cons
       // It has no sites, but may have gaps.
       const std::string Name = relativePath(Path, Sites.root());
       Result.Lines[Name];
-      if (isSourceName(Path) && !Listed.count(Name))
-        Result.UnknownSources.push_back(Name);
+      if ((isSourceName(Path) || isHeaderName(Path)) && !Listed.count(Name))
+        Result.UnknownFiles.push_back(Name);
       continue;
     }
     for (const SourceFile *Version : make_second_range(Versions->second))
@@ -116,6 +116,14 @@ Expected<ChangedLines> readChangedLines(StringRef Text, StringRef DiffPath, cons
                                    Result.Lines[Version->Path]))
         return Failure;
   }
+  for (const std::string &Path : NewFiles)
+    if (const auto Versions = Known.find(Path); Versions != Known.end())
+      for (const SourceFile *Version : make_second_range(Versions->second)) {
+        std::set<uint32_t> &Lines = Result.Lines[Version->Path];
+        for (uint32_t Line = splitLines(expectedToOptional(readFile(Path)).value_or("")).size();
+             Line; --Line)
+          Lines.insert(Line);
+      }
   return Result;
 }
 

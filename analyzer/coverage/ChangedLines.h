@@ -8,14 +8,16 @@ namespace ct {
 
 struct ChangedLines {
   LinesByFile Lines;
-  std::vector<std::string> UnknownSources; ///< Changed C and C++ files that no unit holds.
+  std::vector<std::string> UnknownFiles; ///< Changed sources and headers that no unit holds.
 };
 
 /// Reads a diff whose new side is the text that was instrumented, and fails if it is not. Its
 /// paths may start at the project's root or at a folder above, and may have a prefix such as "b/".
+/// All the lines of `NewFiles`, whose paths are absolute, count as added.
 llvm::Expected<ChangedLines> readChangedLines(llvm::StringRef Text, llvm::StringRef DiffPath,
                                               const Project &Sites,
-                                              llvm::ArrayRef<PlanTallies> Plans);
+                                              llvm::ArrayRef<PlanTallies> Plans,
+                                              llvm::ArrayRef<std::string> NewFiles = {});
 
 } // namespace ct
 

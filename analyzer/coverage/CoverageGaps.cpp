@@ -65,11 +65,13 @@ void completeGaps(Coverage &Result, const Project &Sites, const CollectedTallies
     Units.push_back(Plan.Unit);
   std::vector<Gap> &Gaps = Result.Gaps;
   append_range(Gaps, gapsOfSources(Units));
-  append_range(Gaps, gapsOfStaleUnits(Sites, Units));
   for (const std::string &Source : Result.UnitsNeverRun)
     Gaps.push_back({Gap::UnitNeverRun, figure::Coverage, Source, 0, "", "no capture holds it"});
-  if (Options.OnlyLines)
-    erase_if(Gaps, [&](const Gap &G) { return !Options.OnlyLines->count(G.File); });
+  const auto IsWanted = [&](const std::string &Path) {
+    return !Options.OnlyLines || Options.OnlyLines->count(Path);
+  };
+  erase_if(Gaps, [&](const Gap &G) { return !IsWanted(G.File); });
+  append_range(Gaps, gapsOfStaleUnits(Sites, Units, IsWanted));
 
   for (const FileCoverage &File : Result.Files)
     addGapsOfFile(File, Gaps);

@@ -36,9 +36,9 @@ Expected<GitChanges> changesSince(StringRef Revision) {
   // The options undo what a user's settings may do to a diff.
   GitChanges Changes;
   if (Error Failure =
-          runGit({"-C", Top, "diff", "--no-color", "--no-ext-diff", "--no-textconv",
-                  "--find-renames", "--submodule=diff", "--dst-prefix=" + Top + "/", "--merge-base",
-                  Revision, "--"},
+          runGit({"-C", Top, "diff", "--no-color", "--no-ext-diff", "--no-textconv", "--text",
+                  "--ignore-submodules=none", "--find-renames", "--submodule=diff",
+                  "--dst-prefix=" + Top + "/", "--merge-base", Revision, "--"},
                  "--since: git cannot compare with '" + Revision +
                      "'; in a shallow clone, fetch that revision and the history up to it")
               .moveInto(Changes.Diff))

@@ -1,5 +1,6 @@
 #include "analyzer/coverage/LinkedCode.h"
 #include "analyzer/text/Table.h"
+#include "formats/capture/Frame.h"
 #include "formats/support/Files.h"
 #include "llvm/DebugInfo/DWARF/DWARFContext.h"
 #include "llvm/Object/ELFObjectFile.h"
@@ -9,12 +10,44 @@ using namespace llvm;
 
 namespace ct {
 
-LinkedCode::LinkedCode(const Project &Sites, ArrayRef<PlanTallies> Plans, bool AreWhole)
-    : Root(Sites.root()), AreWhole(AreWhole) {
+constexpr uint64_t MostPadding = 16;
+
+Expected<LinkedCode> LinkedCode::read(const Project &Sites, ArrayRef<PlanTallies> Plans,
+                                      const std::set<std::string> &Images,
+                                      const std::set<uint64_t> &Captured) {
+  LinkedCode Code;
+  Code.Root = Sites.root();
   for (const PlanTallies &Plan : Plans) {
-    ByFileName[sys::path::filename(Plan.Unit->Source)].insert(Plan.Unit->Source);
+    Code.ByFileName[sys::path::filename(Plan.Unit->Source)].insert(Plan.Unit->Source);
     for (const SourceFile &File : Plan.Unit->Files)
-      ByFileName[sys::path::filename(File.Path)].insert(File.Path);
+      Code.ByFileName[sys::path::filename(File.Path)].insert(File.Path);
+  }
+  for (const std::string &Path : Images)
+    if (Error Failure = Code.addImage(Path, Sites))
+      return Failure;
+  for (uint64_t Stamp : Captured)
+    if (!Code.Stamps.count(Stamp))
+      return createStringError("--linked-only: " + Sites.findUnit(Stamp)->Source +
+                               " ran, and is in no program that can be found; name the one that "
+                               "ran with --elf");
+  // A build that was left with no probes has no descriptor.
+  Code.Plans.insert(Sites.silentPlans().begin(), Sites.silentPlans().end());
+  return Code;
+}
+
+void LinkedCode::addStamps(const object::ELFObjectFileBase &Elf, const Project &Sites) {
+  const endianness Order = Elf.isLittleEndian() ? endianness::little : endianness::big;
+  for (const object::SectionRef &Section : Elf.sections()) {
+    const StringRef Bytes = Section.isDebugSection() || Section.isBSS()
+                                ? ""
+                                : expectedToOptional(Section.getContents()).value_or("");
+    for (size_t At = 0; At + sizeof(uint64_t) <= Bytes.size(); ++At)
+      if (const UnitRecord *Unit =
+              Sites.findUnit(joinHalves(support::endian::read32(Bytes.data() + At, Order),
+                                        support::endian::read32(Bytes.data() + At + 4, Order)))) {
+        Stamps.insert(Unit->Stamp);
+        Plans.insert(Unit->PlanStamp);
+      }
   }
 }
 
@@ -35,7 +68,7 @@ std::vector<StringRef> LinkedCode::filesNamed(StringRef Path) const {
   return ByCommonEnd.rbegin()->second;
 }
 
-void LinkedCode::addUnit(DWARFUnit &Unit) {
+void LinkedCode::addUnit(DWARFUnit &Unit, const std::set<uint64_t> &LowEnds) {
   const DWARFDebugLine::LineTable *Table = Unit.getContext().getLineTableForUnit(&Unit);
   if (!Table)
     return;
@@ -45,44 +78,55 @@ void LinkedCode::addUnit(DWARFUnit &Unit) {
     if (std::string Path; Table->getFileNameByIndex(
             Index, Folder, DILineInfoSpecifier::FileLineInfoKind::AbsoluteFilePath, Path))
       Files[Index] = filesNamed(Path);
-  if (const char *Source = Unit.getUnitDIE().getShortName())
-    for (StringRef File : filesNamed(absolutePath(Source, absolutePath(Folder, Root))))
-      Described.insert(File);
-  // What the linker has dropped stays in the table, at address 0.
-  for (const DWARFDebugLine::Sequence &Code : Table->Sequences)
-    for (unsigned Row = Code.FirstRowIndex; Code.LowPC && Row < Code.LastRowIndex; ++Row)
+  // With -gsplit-dwarf the unit's name is in another file.
+  const char *Source = Unit.getUnitDIE().getShortName();
+  for (StringRef File :
+       Source ? filesNamed(absolutePath(Source, absolutePath(Folder, Root))) : Files[0])
+    Described.insert(File);
+  for (const DWARFDebugLine::Sequence &Code : Table->Sequences) {
+    // What the linker has dropped stays in the table, at address 0, where real code may lie too.
+    const auto End = LowEnds.lower_bound(Code.HighPC - std::min(Code.HighPC, MostPadding));
+    if (!Code.LowPC && (End == LowEnds.end() || *End > Code.HighPC))
+      continue;
+    for (unsigned Row = Code.FirstRowIndex; Row < Code.LastRowIndex; ++Row)
       for (StringRef File : Files[Table->Rows[Row].File])
         Lines[File].insert(Table->Rows[Row].Line);
+  }
 }
 
-Error LinkedCode::addImage(StringRef Path) {
+Error LinkedCode::addImage(StringRef Path, const Project &Sites) {
   auto File = object::ObjectFile::createObjectFile(Path);
   if (!File)
     return errorIn(Path, "cannot read it as a program: " + toString(File.takeError()));
   const auto *Elf = dyn_cast<object::ELFObjectFileBase>(File->getBinary());
   if (!Elf || Elf->isRelocatableObject())
     return errorIn(Path, "it is not a linked ELF file");
-  // Code that is shared with a twin, or that really lies at 0, is known only by its symbol.
+  addStamps(*Elf, Sites);
+  std::set<uint64_t> Ends;
+  bool HasCodeAtZero = false;
   for (const object::ELFSymbolRef Symbol : Elf->symbols()) {
     const uint32_t Flags = expectedToOptional(Symbol.getFlags()).value_or(0);
-    if (Symbol.getELFType() == ELF::STT_FUNC && !(Flags & object::SymbolRef::SF_Undefined) &&
-        (Flags & object::SymbolRef::SF_Global || expectedToOptional(Symbol.getValue()) == 0U))
+    if (Symbol.getELFType() != ELF::STT_FUNC || Flags & object::SymbolRef::SF_Undefined)
+      continue;
+    // Code that is shared with a twin is known only by its symbol.
+    if (Flags & object::SymbolRef::SF_Global)
       Symbols.insert(expectedToOptional(Symbol.getName()).value_or(""));
+    const uint64_t Address = expectedToOptional(Symbol.getValue()).value_or(0);
+    HasCodeAtZero |= !Address;
+    Ends.insert(Address + Symbol.getSize());
   }
+  if (!HasCodeAtZero)
+    Ends.clear();
   const std::unique_ptr<DWARFContext> Dwarf = DWARFContext::create(*Elf);
   for (const std::unique_ptr<DWARFUnit> &Unit : Dwarf->compile_units())
-    addUnit(*Unit);
+    addUnit(*Unit, Ends);
   return Error::success();
 }
 
 bool LinkedCode::lacks(const PlanTallies &Plan) const {
-  const auto IsOmitted = [](const Tally &T) { return T.Kind == Tally::Omitted; };
   const UnitRecord &Unit = *Plan.Unit;
-  return AreWhole && !Plan.Ran && Unit.CounterBytes + Unit.TagCount > 0 &&
-         none_of(Unit.Tallies, IsOmitted) && !Described.contains(Unit.Source) &&
-         (!Described.empty() || none_of(Unit.Functions, [&](const Function &F) {
-           return Symbols.contains(F.LinkageName);
-         }));
+  return !Plan.Ran && Unit.CounterBytes + Unit.TagCount > 0 && !Plans.count(Unit.PlanStamp) &&
+         !Described.contains(Unit.Source);
 }
 
 bool LinkedCode::mayHold(const MergedFunction &F, StringRef Path,

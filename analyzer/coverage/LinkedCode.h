@@ -11,16 +11,19 @@
 
 namespace llvm {
 class DWARFUnit;
-}
+namespace object {
+class ELFObjectFileBase;
+} // namespace object
+} // namespace llvm
 
 namespace ct {
 
 class LinkedCode {
 public:
-  /// `AreWhole` says that no part of a capture is missing, so that each lists all its units.
-  LinkedCode(const Project &Sites, llvm::ArrayRef<PlanTallies> Plans, bool AreWhole);
-
-  llvm::Error addImage(llvm::StringRef Path);
+  /// `Captured` are the stamps of the units that ran. Fails unless each is in one of the images.
+  static llvm::Expected<LinkedCode> read(const Project &Sites, llvm::ArrayRef<PlanTallies> Plans,
+                                         const std::set<std::string> &Images,
+                                         const std::set<uint64_t> &Captured);
 
   /// Whether no image holds any of this unit.
   bool lacks(const PlanTallies &Plan) const;
@@ -31,11 +34,14 @@ public:
 private:
   /// The files of the project that an image may mean by this path.
   std::vector<llvm::StringRef> filesNamed(llvm::StringRef Path) const;
-  void addUnit(llvm::DWARFUnit &Unit);
+  llvm::Error addImage(llvm::StringRef Path, const Project &Sites);
+  void addStamps(const llvm::object::ELFObjectFileBase &Elf, const Project &Sites);
+  /// `LowEnds` are the ends of the functions, if one starts at address 0.
+  void addUnit(llvm::DWARFUnit &Unit, const std::set<uint64_t> &LowEnds);
   bool mayHold(const MergedFunction &F, llvm::StringRef Path, std::set<std::string> &Unknown) const;
 
   std::string Root;
-  bool AreWhole;
+  std::set<uint64_t> Stamps, Plans; ///< Of the units whose descriptors are in an image.
   llvm::StringMap<std::set<llvm::StringRef>> ByFileName;
   llvm::StringSet<> Described;               ///< Sources that have debug information.
   llvm::StringMap<std::set<uint32_t>> Lines; ///< That have code, by file.

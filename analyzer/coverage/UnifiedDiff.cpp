@@ -73,6 +73,9 @@ Expected<std::vector<FileDiff>> parseUnifiedDiff(StringRef Text, StringRef Path)
       New.Next += InNew;
     } else if (Line.consume_front("+++ ")) {
       Files.push_back({parseName(Line)});
+    } else if (Line.consume_front("Binary files ") && Line.consume_back(" differ")) {
+      Files.push_back({parseName(Line.rsplit(" and ").second), {}, /*IsBinary=*/true});
+      IsDiff = true;
     } else if (Line.starts_with("@@")) {
       Old = New = {};
       if (Files.empty() || !Old.parse(Line, "@@ -") || !New.parse(Line, " +"))
@@ -87,7 +90,7 @@ Expected<std::vector<FileDiff>> parseUnifiedDiff(StringRef Text, StringRef Path)
     return errorAt(Path, Number, 0, "the diff ends inside a hunk; make it again");
   if (!IsDiff)
     return errorIn(Path, "it is not a unified diff; give the output of 'git diff --no-color BASE'");
-  erase_if(Files, [](const FileDiff &File) { return File.Added.empty(); });
+  erase_if(Files, [](const FileDiff &File) { return File.Added.empty() && !File.IsBinary; });
   return Files;
 }
 

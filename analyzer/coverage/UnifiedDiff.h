@@ -18,6 +18,7 @@ struct AddedLine {
 struct FileDiff {
   std::string Path; ///< Of the new file, with any prefix.
   std::vector<AddedLine> Added;
+  bool IsBinary = false; ///< The diff says only that it has changed.
 };
 
 /// The files that gain lines. An empty diff is no error, but other text with no diff in it is.

@@ -57,7 +57,8 @@ std::vector<Gap> gapsOfSources(ArrayRef<const UnitRecord *> Units) {
   return Gaps;
 }
 
-std::vector<Gap> gapsOfStaleUnits(const Project &Sites, ArrayRef<const UnitRecord *> Units) {
+std::vector<Gap> gapsOfStaleUnits(const Project &Sites, ArrayRef<const UnitRecord *> Units,
+                                  function_ref<bool(const std::string &)> IsWanted) {
   std::set<uint64_t> Plans;
   std::set<StringRef> Sources;
   for (const UnitRecord *Unit : Units) {
@@ -66,11 +67,11 @@ std::vector<Gap> gapsOfStaleUnits(const Project &Sites, ArrayRef<const UnitRecor
   }
   std::vector<Gap> Gaps;
   for (const auto &[Plan, Stale] : Sites.staleUnits()) {
-    if (Plans.count(Plan))
+    if (Plans.count(Plan) || !(IsWanted(Stale.Source) || IsWanted(Stale.ChangedFile)))
       continue;
     if (Stale.ChangedFile.empty())
-      Gaps.push_back({Gap::Remark, figure::Coverage, Stale.Source, 0, "",
-                      "it was built once, and is left out because its source is gone"});
+      Gaps.push_back({Gap::StaleUnit, figure::Coverage, Stale.Source, 0, "",
+                      "its source is gone; exclude it, or delete the database and build again"});
     else
       Gaps.push_back({Sources.count(Stale.Source) ? Gap::StaleUnit : Gap::StaleSource,
                       figure::Coverage, Stale.Source, 0, "",

@@ -17,7 +17,8 @@ Gap gapOf(const Skip &Skipped, llvm::StringRef Path);
 std::vector<Gap> gapsOfSources(llvm::ArrayRef<const UnitRecord *> Units);
 
 /// Units that are not among `Units`, as they were built from other text than there is now.
-std::vector<Gap> gapsOfStaleUnits(const Project &Sites, llvm::ArrayRef<const UnitRecord *> Units);
+std::vector<Gap> gapsOfStaleUnits(const Project &Sites, llvm::ArrayRef<const UnitRecord *> Units,
+                                  llvm::function_ref<bool(const std::string &Path)> IsWanted);
 
 /// The code that sends no events, or not all of them.
 std::vector<Gap> gapsOfEventSites(llvm::ArrayRef<const UnitRecord *> Units);

@@ -32,13 +32,14 @@ std::vector<Gap> gapsOf(const Recording &Events) {
       Gaps.push_back(gapOf(Warning, Events));
   }
   if (FirstLoss)
-    Gaps.push_back({.Kind = Gap::LostEvents,
-                    .Affects = figure::Events,
-                    .What = "at least " + plural(Events.LostEvents, "event"),
-                    .Reason = "they did not reach the capture, first at " +
-                              Events.formatPosition(FirstLoss->At) + "; " + FirstLoss->Advice,
-                    .Count = Events.LostEvents,
-                    .Time = FirstLoss->At.Time});
+    Gaps.push_back(
+        {.Kind = Gap::LostEvents,
+         .Affects = figure::Events,
+         .What = (Events.UncountedLosses ? "at least " : "") + plural(Events.LostEvents, "event"),
+         .Reason = "they did not reach the capture, first at " +
+                   Events.formatPosition(FirstLoss->At) + "; " + FirstLoss->Advice,
+         .Count = Events.LostEvents,
+         .Time = FirstLoss->At.Time});
   return Gaps;
 }
 

@@ -76,7 +76,7 @@ void StampCheck::warning(StringRef Message) {
 }
 
 void StampCheck::caveat(StringRef Message) {
-  In.warn(Message);
+  In.noteDamage(Message);
   forward(&CaptureSink::caveat, Message);
 }
 
@@ -92,11 +92,12 @@ Error StampCheck::foreignUnits() const {
     Names.resize(MostNamesInAMessage);
     Names.push_back("...");
   }
-  return errorIn(
-      Path, formatv("it is from another build: the site database has no record of {0} in it "
-                    "(stamp {1}){2}; run the program again, or give --db that build's database",
-                    plural(Foreign.size(), "unit"), hexName(*Foreign.begin()),
-                    Names.empty() ? "" : ", and it lacks the present " + join(Names, ", ")));
+  return errorIn(Path,
+                 formatv("it is from another build: the site database has no record of {0} in it "
+                         "(stamp {1}){2}; run the program again, or give --db each database that "
+                         "it was built into",
+                         plural(Foreign.size(), "unit"), hexName(*Foreign.begin()),
+                         Names.empty() ? "" : ", and it lacks the present " + join(Names, ", ")));
 }
 
 Error StampCheck::finish(DatabaseUse Use) {

@@ -19,6 +19,8 @@ CaptureFile::~CaptureFile() {
 }
 
 Error CaptureFile::checkWritable() const {
+  if (Error Failure = checkReplaceable(Path))
+    return Failure;
   const StringRef Folder = sys::path::has_parent_path(Path) ? sys::path::parent_path(Path) : ".";
   const std::error_code Cause =
       sys::fs::is_directory(Path)
@@ -34,20 +36,24 @@ std::error_code CaptureFile::open() {
     SetAside = nameBeside(Target, "old");
   std::error_code Cause;
   Out.emplace(Path, Cause, Target.empty() ? sys::fs::OF_Append : sys::fs::OF_None);
+  if (const ErrorOr<sys::fs::perms> Old = sys::fs::getPermissions(SetAside); Old && !Cause)
+    sys::fs::setPermissions(Target, *Old);
   return Cause;
 }
 
+std::string CaptureFile::bringBackOld() {
+  if (SetAside.empty())
+    return "";
+  std::string Remark;
+  const std::string Partial = nameBeside(Target, "partial"), Old = std::exchange(SetAside, "");
+  if (uint64_t Size = 0;
+      !sys::fs::file_size(Target, Size) && Size && !sys::fs::rename(Target, Partial))
+    Remark = "; what came is in " + Partial;
+  return Remark + "; the old file is " + (sys::fs::rename(Old, Target) ? Old : "kept");
+}
+
 Error CaptureFile::giveUp(std::error_code Cause) {
-  std::string Message = "cannot write " + Path + ": " + Cause.message();
-  if (!SetAside.empty()) {
-    const std::string Partial = nameBeside(Target, "partial");
-    uint64_t Size = 0;
-    if (!sys::fs::file_size(Target, Size) && Size && !sys::fs::rename(Target, Partial))
-      Message += "; what had come is in " + Partial;
-    if (const std::string Old = std::exchange(SetAside, ""); sys::fs::rename(Old, Target))
-      Message += "; the old file is " + Old;
-  }
-  return createStringError(Message);
+  return createStringError("cannot write " + Path + ": " + Cause.message() + bringBackOld());
 }
 
 Error CaptureFile::append(StringRef Bytes) {

@@ -20,6 +20,8 @@ public:
   llvm::Error checkWritable() const;
   llvm::Error append(llvm::StringRef Bytes);
   bool isStarted() const { return Out.has_value(); }
+  /// Gives the end of a message that says where the two files are, if there was an old one.
+  std::string bringBackOld();
 
 private:
   std::error_code open();

@@ -90,7 +90,9 @@ Error receive(ByteSource &Source, StringRef Path, double IdleSeconds, raw_ostrea
   const StreamCounts &Counts = Monitor.counts();
   Lines.show(describe(Counts, double(Counts.Bytes) / secondsSince(First)), true);
   if (Counts.Frames == 0)
-    Lines.show("warning: no frame was recognised; check the baud rate and the target's sink", true);
+    Lines.show("warning: no frame was recognised; check the baud rate and the target's sink" +
+                   Capture.bringBackOld(),
+               true);
   else if (!Counts.EndsWhole)
     Lines.show("warning: the stream stopped before the end of a dump", true);
   return Error::success();

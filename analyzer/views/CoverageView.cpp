@@ -7,8 +7,10 @@
 #include "analyzer/input/Inputs.h"
 #include "analyzer/views/SharedOptions.h"
 #include "analyzer/views/View.h"
+#include "formats/configuration/ProjectFile.h"
 #include "formats/support/Text.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -53,40 +55,59 @@ const Format Formats[] = {{"text", writeCoverageSummary},
 
 constexpr uint64_t LargestCoberturaForGitLab = 10 << 20;
 
-Expected<std::string> readDiff(Inputs &In) {
-  if (!Since.getNumOccurrences()) {
-    Expected<std::string> Bytes = readFile(Diff == "-" ? "/dev/stdin" : Diff.getValue());
-    std::string Storage;
-    return Bytes ? Expected<std::string>(decodeText(*Bytes, Storage).str()) : Bytes.takeError();
-  }
-  if (Diff.getNumOccurrences())
+Expected<GitChanges> readChanges() {
+  if (Diff.getNumOccurrences() && Since.getNumOccurrences())
     return createStringError("give --diff or --since, not both");
-  Expected<GitChanges> Changes = changesSince(Since);
-  if (!Changes)
-    return Changes.takeError();
-  const std::set<std::string> Untracked(Changes->Untracked.begin(), Changes->Untracked.end());
-  for (const UnitRecord *Unit : In.project().units())
-    if (Untracked.count(absolutePath(Unit->Source, In.project().root())))
-      In.warn("git does not track " + Unit->Source + ", so --since leaves it out");
-  return std::move(Changes->Diff);
+  if (Since.getNumOccurrences())
+    return changesSince(Since);
+  if (Error Failure = checkNotOutput(Diff))
+    return Failure;
+  std::string Bytes, Storage;
+  if (Error Failure = readFile(Diff == "-" ? "/dev/stdin" : Diff.getValue()).moveInto(Bytes))
+    return Failure;
+  return GitChanges{decodeText(Bytes, Storage).str()};
+}
+
+/// Of the project's ct.yaml, if it has one.
+Expected<ProjectSettings> settingsOf(const Project &Sites) {
+  const std::string Path = joinPath(Sites.root(), ProjectFileName);
+  if (!sys::fs::exists(Path))
+    return ProjectSettings();
+  Expected<std::string> Text = readTextFile(Path);
+  return Text ? parseProjectFile(*Text, Path) : Text.takeError();
+}
+
+Error noteUnknownFiles(Inputs &In, ArrayRef<std::string> Paths, CoverageOptions &Options) {
+  Expected<ProjectSettings> Settings = Paths.empty() ? ProjectSettings() : settingsOf(In.project());
+  if (!Settings)
+    return Settings.takeError();
+  for (const std::string &Path : Paths) {
+    Gap Found{
+        Gap::UnknownSource, figure::Coverage, Path, 0, "", "build it through ct-cc, or exclude it"};
+    if (Settings->leavesOut({absolutePath(Path, In.project().root())}))
+      Found = {Gap::Excluded, figure::Coverage, Path, 0, "", "ct.yaml says so"};
+    else if (isHeaderName(Path))
+      Found = {Gap::Remark, figure::Coverage,
+               Path,        0,
+               "",          "the diff changes it, and no unit has code of it"};
+    else if (Options.Files.takes(Path))
+      In.warn("the diff changes " + Path + ", which is not instrumented and so is not counted");
+    Options.InputGaps.push_back(std::move(Found));
+  }
+  return Error::success();
 }
 
 Error narrowToChanges(Inputs &In, ArrayRef<PlanTallies> Plans, CoverageOptions &Options) {
-  Expected<std::string> Text = readDiff(In);
-  if (!Text)
-    return Text.takeError();
+  Expected<GitChanges> Changes = readChanges();
+  if (!Changes)
+    return Changes.takeError();
   Expected<ChangedLines> Changed =
-      readChangedLines(*Text, Diff.empty() ? "git diff" : Diff.getValue(), In.project(), Plans);
+      readChangedLines(Changes->Diff, Diff.empty() ? "git diff" : Diff.getValue(), In.project(),
+                       Plans, Changes->Untracked);
   if (!Changed)
     return Changed.takeError();
-  for (const std::string &Path : Changed->UnknownSources) {
-    if (Options.Files.takes(Path))
-      In.warn("the diff changes " + Path + ", which is not instrumented and so is not counted");
-    Options.InputGaps.push_back({Gap::UnknownSource, figure::Coverage, Path, 0, "",
-                                 "build it through ct-cc, or name it with --exclude"});
-  }
   Options.OnlyLines = std::move(Changed->Lines);
-  return Error::success();
+  return noteUnknownFiles(In, Changed->UnknownFiles, Options);
 }
 
 Expected<Coverage> measure(Inputs &In, bool FindVectors) {

@@ -15,6 +15,8 @@ static cl::opt<std::string> RtosMap("rtos-map",
                                     cl::cat(reportOptions()));
 
 Expected<std::unique_ptr<EventReader>> makeEventReader(const Inputs &In) {
+  if (Error Failure = checkNotOutput(RtosMap))
+    return Failure;
   Expected<NameMap> Names = RtosMap.empty() ? NameMap() : readNameMap(RtosMap);
   if (!Names)
     return Names.takeError();

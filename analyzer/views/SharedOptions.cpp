@@ -50,10 +50,11 @@ Expected<CoverageOptions> ScoringOptions::choose(Inputs &In, const CollectedTall
     Images.insert(In.options().Program);
   if (Images.empty())
     return createStringError("--linked-only needs the program that ran; name it with --elf");
-  Options.OnlyLinked.emplace(In.project(), Tallies.Plans, /*AreWhole=*/In.gaps().empty());
-  for (const std::string &Path : Images)
-    if (Error Failure = Options.OnlyLinked->addImage(Path))
-      return Failure;
+  if (!In.project().hasDatabase())
+    return createStringError("--linked-only needs a site database; name it with --db");
+  if (Error Failure = LinkedCode::read(In.project(), Tallies.Plans, Images, Modules.Stamps)
+                          .moveInto(Options.OnlyLinked))
+    return Failure;
   return Options;
 }
 

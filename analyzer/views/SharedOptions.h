@@ -19,13 +19,22 @@ private:
   llvm::cl::list<std::string> Include, Exclude;
 };
 
-/// The programs and shared libraries that hosted runs name.
+/// The units that ran, and the programs and shared libraries that hosted runs name.
 class ModuleList : public CaptureSink {
 public:
   bool wantsTags() const override { return false; }
   void module(llvm::StringRef Path, uint64_t) override { Paths.insert(Path.str()); }
+  void beginRun(const RunInfo &Info) override { HasStamps = Info.HasStamps; }
+  void unit(uint64_t Stamp, uint32_t) override {
+    if (HasStamps)
+      Stamps.insert(Stamp);
+  }
 
   std::set<std::string> Paths;
+  std::set<uint64_t> Stamps;
+
+private:
+  bool HasStamps = false;
 };
 
 /// Those, --unique-cause and --linked-only.

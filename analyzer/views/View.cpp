@@ -3,6 +3,7 @@
 #include "analyzer/postmortem/PostMortem.h"
 #include "analyzer/text/Escape.h"
 #include "formats/capture/CaptureReader.h"
+#include "formats/capture/Frame.h"
 #include "formats/capture/TagListing.h"
 #include "formats/support/Files.h"
 #include "formats/support/NumberOption.h"
@@ -60,20 +61,39 @@ static bool isCapture(StringRef Path) {
          (any_of(Captures, IsAlike) && looksLikeTagListing((*File)->getBuffer()));
 }
 
-static Error checkOutput(const Project &Sites, bool MayBeAnInput) {
+/// A console log, or what a Linux program wrote, is not the result of an earlier merge.
+static bool isUnmerged(StringRef Path) {
+  const auto File = MemoryBuffer::getFile(Path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  const std::optional<Frame> First = File ? frameAt((*File)->getBuffer()) : std::nullopt;
+  const std::optional<Frame> Second =
+      First ? frameAt((*File)->getBuffer().substr(First->size())) : std::nullopt;
+  return !Second || Second->Kind == CT_FRAME_PROCESS;
+}
+
+Error checkNotOutput(StringRef Input) {
+  if (Output != "-" && sys::fs::is_regular_file(Output) && sys::fs::equivalent(Input, Output))
+    return errorIn(Output, "the report would overwrite this input; give -o another file");
+  return Error::success();
+}
+
+static Error checkOutput(const Project &Sites, bool IsMerge) {
   if (Output == "-" || !sys::fs::is_regular_file(Output))
     return Error::success();
-  auto IsOutput = [](StringRef Path) { return sys::fs::equivalent(Path, Output); };
-  bool IsInput = IsOutput(Program) || (!MayBeAnInput && any_of(Captures, IsOutput));
+  std::vector<std::string> Kept = {Program};
+  if (!IsMerge)
+    append_range(Kept, Captures);
+  const std::string Target = realPath(Output);
   for (const UnitRecord *Unit : Sites.units())
     for (const SourceFile &File : Unit->Files)
-      IsInput |= sys::path::filename(File.Path) == sys::path::filename(Output) &&
-                 IsOutput(absolutePath(File.Path, Sites.root()));
-  if (IsInput)
-    return errorIn(Output, "the report would overwrite this input; give -o another file");
-  if (!MayBeAnInput && isCapture(Output))
+      if (sys::path::filename(File.Path) == sys::path::filename(Target))
+        Kept.push_back(absolutePath(File.Path, Sites.root()));
+  for (const std::string &Path : Kept)
+    if (Error Failure = checkNotOutput(Path))
+      return Failure;
+  const auto IsOutput = [](StringRef Path) { return sys::fs::equivalent(Path, Output); };
+  if (isCapture(Output) && (!IsMerge || (none_of(Captures, IsOutput) && isUnmerged(Output))))
     return errorIn(Output, "the report would overwrite this capture; give -o another file");
-  return Error::success();
+  return checkReplaceable(Output);
 }
 
 Expected<Inputs> openInputs(DatabaseUse Use, bool OutputMayBeAnInput) {

@@ -27,6 +27,9 @@ llvm::cl::OptionCategory &reportOptions();
 /// allowed, a capture.
 llvm::Expected<Inputs> openInputs(DatabaseUse Use, bool OutputMayBeAnInput = false);
 
+/// Refuses to go on if -o names this file.
+llvm::Error checkNotOutput(llvm::StringRef Input);
+
 /// What -o gave, or "-".
 llvm::StringRef outputPath();
 

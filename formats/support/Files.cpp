@@ -88,6 +88,15 @@ std::vector<std::string> filesUnder(StringRef Folder) {
   return Files;
 }
 
+bool isSourceName(StringRef Path) {
+  return is_contained({".c", ".cc", ".cpp", ".cxx", ".c++"}, sys::path::extension(Path).lower());
+}
+
+bool isHeaderName(StringRef Path) {
+  return is_contained({".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tcc"},
+                      sys::path::extension(Path).lower());
+}
+
 std::string hexName(uint64_t Hash) {
   std::string Digits = utohexstr(Hash, /*LowerCase=*/true);
   return std::string(16 - Digits.size(), '0') + Digits;

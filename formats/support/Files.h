@@ -34,6 +34,10 @@ std::string joinPath(llvm::StringRef Folder, const llvm::Twine &Name);
 /// The files at any depth of `Folder`, sorted; none if it cannot be read.
 std::vector<std::string> filesUnder(llvm::StringRef Folder);
 
+/// Of C or C++, by the end of the name.
+bool isSourceName(llvm::StringRef Path);
+bool isHeaderName(llvm::StringRef Path);
+
 /// Sixteen hex digits.
 std::string hexName(uint64_t Hash);
 

@@ -1,6 +1,7 @@
 #include "formats/support/Output.h"
 #include "formats/support/Files.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include <filesystem>
 
 using namespace llvm;
@@ -30,6 +31,16 @@ static Error cannotWrite(StringRef Path, const Twine &Cause) {
   return errorIn(Path == "-" ? "standard output" : Path, "cannot write it: " + Cause);
 }
 
+Error checkReplaceable(StringRef Path) {
+  const std::optional<std::string> File = replaceableFile(Path);
+  if (Path == "-" || !File || !sys::fs::exists(*File))
+    return Error::success();
+  if (isSourceName(*File) || isHeaderName(*File) || sys::path::filename(*File) == "ct.yaml")
+    return errorIn(Path, "the output would overwrite this input; give -o another file");
+  const std::error_code Code = sys::fs::access(*File, sys::fs::AccessMode::Write);
+  return Code ? cannotWrite(Path, Code.message()) : Error::success();
+}
+
 static Error writeAll(StringRef Path, raw_fd_ostream &Out,
                       function_ref<Error(raw_ostream &)> Write) {
   Error Failure = Write(Out);
@@ -51,7 +62,8 @@ Error writeOutput(StringRef Path, function_ref<Error(raw_ostream &)> Write) {
     return Code ? cannotWrite(Path, Code.message()) : writeAll(Path, Out, Write);
   }
 
-  Expected<sys::fs::TempFile> Temporary = sys::fs::TempFile::create(*File + ".%%%%%%%%.tmp");
+  Expected<sys::fs::TempFile> Temporary =
+      sys::fs::TempFile::create(joinPath(sys::path::parent_path(*File), "ct-%%%%%%%%.tmp"));
   if (!Temporary)
     return cannotWrite(Path, toString(Temporary.takeError()));
   if (const ErrorOr<sys::fs::perms> Old = sys::fs::getPermissions(*File))

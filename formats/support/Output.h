@@ -13,6 +13,9 @@ namespace ct {
 /// a device or a descriptor that is already open, which are written to and never replaced.
 std::optional<std::string> replaceableFile(llvm::StringRef Path);
 
+/// Refuses a name that leads to a source, a header, a ct.yaml or a file that may not be written.
+llvm::Error checkReplaceable(llvm::StringRef Path);
+
 /// "-" is standard output. A file gets all that `Write` writes, or stays as it was.
 llvm::Error writeOutput(llvm::StringRef Path,
                         llvm::function_ref<llvm::Error(llvm::raw_ostream &)> Write);

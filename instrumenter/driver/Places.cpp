@@ -53,7 +53,7 @@ unsigned makeLevel() {
 const std::vector<std::string> &makeFolders() {
   static const std::vector<std::string> Folders = [] {
     std::vector<std::string> Found;
-    for (uint64_t Id = getppid(); Id > 1 && makeLevel() > std::max<size_t>(Found.size(), 1);) {
+    for (uint64_t Id = getppid(); Id > 1 && makeLevel() > Found.size();) {
       const std::string Process = "/proc/" + std::to_string(Id);
       const auto Status = MemoryBuffer::getFileAsStream(Process + "/status");
       if (!Status)
@@ -68,6 +68,16 @@ const std::vector<std::string> &makeFolders() {
     return Found;
   }();
   return Folders;
+}
+
+/// If not, its Makefile only starts the builds of other projects.
+bool holdsSources(StringRef Folder) {
+  std::error_code Code;
+  for (sys::fs::recursive_directory_iterator Entry(Folder, Code, /*follow_symlinks=*/false), End;
+       Entry != End && !Code; Entry.increment(Code))
+    if (isSourceName(Entry->path()))
+      return true;
+  return false;
 }
 
 /// The folder in which the user started the build.
@@ -148,7 +158,7 @@ std::string homeOfBuild(StringRef Here) {
     if (!nearestWith(Home, ProjectFileName).empty() || !nearestWith(Home, CMakeCache).empty())
       break;
     const bool IsBeside = !isWithin(Home, Folder) && !isWithin(Folder, Home);
-    if (IsBeside || !nearestWith(Folder, ProjectFileName).empty())
+    if ((IsBeside && holdsSources(Folder)) || !nearestWith(Folder, ProjectFileName).empty())
       Home = Folder;
   }
   return Home.str();

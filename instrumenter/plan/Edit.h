@@ -295,8 +295,11 @@ using Change = std::variant<
 /// What is true of the code around an edit.
 struct Surroundings {
   bool allowsStatements() const { return !MayBeConstant && !OutsideBody; }
-  /// A local variable has a value when GCC works out the whole lambda, but not that early.
-  bool foldsThroughLocal() const { return MustFold && FoldedEarly && !OutsideBody; }
+  /// A local variable has a value when the compiler works out the whole function, and not when it
+  /// looks at one expression.
+  bool foldsThroughLocal() const {
+    return MustFold && (FoldedEarly || FoldedInParts) && !OutsideBody;
+  }
   uint32_t Function = 0;      ///< Index into UnitPlan::Functions.
   bool MayBeConstant = false; ///< The compiler may evaluate it, and then no probe may run.
   bool OutsideBody = false;   ///< As a member initialiser is; no statement can stand there.
@@ -304,6 +307,7 @@ struct Surroundings {
   /// It may end up in the initialiser of a lambda's local variable, which GCC 13 and later simplify
   /// as run-time code before they find that the lambda is constexpr.
   bool FoldedEarly = false;
+  bool FoldedInParts = false; ///< The compiler works out each condition as it would a whole call.
 };
 
 /// The spans of two edits are nested or apart.

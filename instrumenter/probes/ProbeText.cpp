@@ -52,7 +52,7 @@ std::string atRunTime(const std::string &Action, Surroundings In, StringRef Know
   std::string Folding;
   if (In.foldsThroughLocal())
     Folding = "::ct_folding(ct_local)||";
-  else if (In.MustFold)
+  else if (In.MustFold && !In.FoldedInParts)
     Folding = "__builtin_constant_p(::ct_folder{::ct_one}.f()" + Known.str() + ")||";
   return "(" + Folding + isConstantEvaluation(In) + "?(void)0:" + Action + ")";
 }

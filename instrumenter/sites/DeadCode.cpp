@@ -93,13 +93,14 @@ std::optional<DeadCode::Fixed> DeadCode::visitIf(const IfStmt &If) {
   return Leaves && !canBeJumpedInto(If) ? Test : std::nullopt;
 }
 
-void DeadCode::visitBlock(const CompoundStmt &Block) {
+std::optional<DeadCode::Fixed> DeadCode::visitBlock(const CompoundStmt &Block) {
   std::optional<Fixed> Left;
   for (const Stmt *S : Block.body())
     if (Left && !canBeJumpedInto(*S))
       visitArm(S, Left, !Left->Truth);
     else
       Left = visit(*S);
+  return Left;
 }
 
 std::optional<DeadCode::Fixed> DeadCode::visit(const Stmt &S) {
@@ -108,9 +109,13 @@ std::optional<DeadCode::Fixed> DeadCode::visit(const Stmt &S) {
   const auto *Binary = dyn_cast<BinaryOperator>(&S);
   if (const auto *If = dyn_cast<IfStmt>(&S))
     return visitIf(*If);
-  if (const auto *Block = dyn_cast<CompoundStmt>(&S)) {
-    visitBlock(*Block);
-  } else if (While && !While->getConditionVariable()) {
+  if (const auto *Block = dyn_cast<CompoundStmt>(&S))
+    return visitBlock(*Block);
+  if (const auto *Case = dyn_cast<SwitchCase>(&S))
+    return visit(*Case->getSubStmt());
+  if (const auto *Label = dyn_cast<LabelStmt>(&S))
+    return visit(*Label->getSubStmt());
+  if (While && !While->getConditionVariable()) {
     visitArm(While->getBody(), test(*While->getCond()), true);
   } else if (For && For->getCond() && !For->getConditionVariable()) {
     visitArm(For->getInit(), std::nullopt, true);

@@ -36,7 +36,7 @@ private:
   /// Gives the condition, if a constant one makes `S` always jump away.
   std::optional<Fixed> visit(const clang::Stmt &S);
   std::optional<Fixed> visitIf(const clang::IfStmt &If);
-  void visitBlock(const clang::CompoundStmt &Block);
+  std::optional<Fixed> visitBlock(const clang::CompoundStmt &Block);
   /// `Arm` runs only if `Test` is `When`.
   void visitArm(const clang::Stmt *Arm, const std::optional<Fixed> &Test, bool When);
   DeadCodeId record(const Fixed &Cause);

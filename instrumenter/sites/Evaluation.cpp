@@ -97,6 +97,23 @@ static bool hasUnsureSize(const Expr &E, const ASTContext &Context) {
          });
 }
 
+/// The linker may give two symbols one address, as it does to the ends of an empty section.
+static bool comparesLinkerSymbols(const Stmt &S) {
+  const auto NamesOne = [](const Expr *Side) {
+    return Side->getType()->isPointerType() && anyPart(*Side, [](const Stmt &Part) {
+             const auto *Name = dyn_cast<DeclRefExpr>(&Part);
+             const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+             return Variable && !Variable->hasDefinition();
+           });
+  };
+  const auto *Binary = dyn_cast<BinaryOperator>(&S);
+  return Binary && Binary->isComparisonOp() && NamesOne(Binary->getLHS()) &&
+         NamesOne(Binary->getRHS());
+}
+
+/// The text has been preprocessed, so a macro is what Clang reads in place of a keyword.
+static bool isStandIn(const Stmt &S) { return S.getBeginLoc().isMacroID(); }
+
 bool asksOptimiser(const Stmt &S) {
   const auto *Call = dyn_cast<CallExpr>(&S);
   return Call &&
@@ -110,7 +127,7 @@ std::optional<bool> constantTruth(const Expr &E, const ASTContext &Context) {
   bool Truth = false;
   if (E.isValueDependent() || E.isTypeDependent() || !E.EvaluateAsRValue(Result, Context) ||
       Result.HasSideEffects || !E.EvaluateAsBooleanCondition(Truth, Context) ||
-      hasUnsureSize(E, Context))
+      hasUnsureSize(E, Context) || anyPart(E, comparesLinkerSymbols) || anyPart(E, isStandIn))
     return std::nullopt;
   return Truth;
 }

@@ -75,6 +75,7 @@ private:
 
     Scope In{Unit, {uint32_t(Unit.Plan.Functions.size()), mayBeConstant(D, Unit)}};
     Unit.Plan.Folds |= In.In.MustFold = Statics.mustFold(D);
+    In.In.FoldedInParts = !Unit.Can.TellFolding;
     const bool IsLambda = F && isLambdaCallOperator(F);
     Unit.Plan.FoldsEarly |= In.In.FoldedEarly = In.In.MayBeConstant && (IsLambda || !F) &&
                                                 Unit.Can.TellFolding &&

@@ -38,8 +38,10 @@ StaticInitialisers::StaticInitialisers(const ParsedUnit &Parsed, SiteContext &Un
 
 bool StaticInitialisers::mustFold(const Definition &D) const {
   const auto *F = dyn_cast<FunctionDecl>(D.Declared);
-  if (!Unit.Can.TellFolding || !Unit.Ast.getLangOpts().CPlusPlus11 || (F && !Unit.isConstexpr(*F)))
+  if (!Unit.Ast.getLangOpts().CPlusPlus11 || (F && !Unit.isConstexpr(*F)))
     return false;
+  if (!Unit.Can.TellFolding) // That takes a local variable.
+    return F && Unit.Ast.getLangOpts().CPlusPlus14 && Reached.contains(D.Code->getEndLoc());
   // Clang knows which initialisers are constant only if it takes the same functions for constexpr.
   return !Unit.IsUnderstood || Unit.Can.EvaluateInline || Reached.contains(D.Code->getEndLoc());
 }
@@ -63,12 +65,15 @@ void StaticInitialisers::visit(const Decl &D) {
     return;
   // GCC fills in the constant elements of a list whose others are left to start-up code.
   const bool IsConstant = isInitialisedAtCompileTime(*Variable);
-  if (Unit.Can.TellFolding && (IsConstant || isa<InitListExpr>(Init->IgnoreImplicit())))
+  if (Unit.Can.TellFolding) {
+    if (IsConstant || isa<InitListExpr>(Init->IgnoreImplicit()))
+      follow(Init);
+  } else if (IsConstant && !IsDemanded &&
+             anyPart(*Init, [](const Stmt &S) { return isa<CallExpr, CXXConstructExpr>(S); }) &&
+             (Variable->getTemplateInstantiationPattern() || changesOnceConstant(*Init, Unit.Ast) ||
+              !foldScalars(*Init))) {
     follow(Init);
-  else if (IsConstant && !IsDemanded && !Variable->getTemplateInstantiationPattern() &&
-           anyPart(*Init, [](const Stmt &S) { return isa<CallExpr, CXXConstructExpr>(S); }) &&
-           !changesOnceConstant(*Init, Unit.Ast))
-    foldScalars(*Init);
+  }
 }
 
 void StaticInitialisers::follow(const FunctionDecl *F) {
@@ -111,18 +116,25 @@ void StaticInitialisers::follow(const Stmt *S) {
 
 /// Makes a constant of each scalar that Clang can work out though the language would not, such as
 /// one that is read from a merely const variable, or a register's address.
-void StaticInitialisers::foldScalars(const Stmt &S) {
+/// Returns whether that leaves nothing in `S` which the language may refuse.
+bool StaticInitialisers::foldScalars(const Stmt &S) {
   const auto *Value = dyn_cast<Expr>(&S);
   if (!Value || !isWrittenScalar(*Value) || !Unit.Text.isWritten(S.getBeginLoc()) ||
-      !Value->isEvaluatable(Unit.Ast))
-    return forEachEvaluatedPart(S, Unit.Ast, [&](const Stmt &Part) { foldScalars(Part); });
+      !Value->isEvaluatable(Unit.Ast)) {
+    const auto *Name = dyn_cast<DeclRefExpr>(&S);
+    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    bool IsConstant = !Variable || Variable->isUsableInConstantExpressions(Unit.Ast);
+    forEachEvaluatedPart(S, Unit.Ast, [&](const Stmt &Part) { IsConstant &= foldScalars(Part); });
+    return IsConstant;
+  }
   if (Value->isCXX11ConstantExpr(Unit.Ast))
-    return;
+    return true;
   const Span Where = Unit.Text.span(S);
   change::FoldValue Fold;
   for (const TextToken &Token : tokensOf(Unit.Text.text(Where)))
     Fold.Tokens += (Token.SpaceBefore ? " " : "") + Token.Text.str();
   Unit.Plan.Edits.push_back({Where, std::move(Fold), {}});
+  return true;
 }
 
 } // namespace ct

@@ -24,7 +24,7 @@ private:
   void visit(const clang::Decl &D);
   void follow(const clang::Stmt *S);
   void follow(const clang::FunctionDecl *F);
-  void foldScalars(const clang::Stmt &S);
+  bool foldScalars(const clang::Stmt &S);
 
   SiteContext &Unit;
   llvm::DenseSet<const void *> Seen;

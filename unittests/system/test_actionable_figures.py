@@ -63,6 +63,29 @@ def test_code_that_a_jump_can_reach_is_not_exempt(work: Workspace) -> None:
     assert work.report("coverage")["totals"]["statement"]["exempt"] == 0
 
 
+def test_what_only_seems_constant_is_not_exempt(work: Workspace) -> None:
+    work.write("ct.yaml", "keywords:\n  section_size(name): 0\n")
+    work.write("app.c", """extern int load_start, run_start;
+        int other(void) { if (section_size(".x")) return 1; return 0; }
+        int main(void) { if (&load_start == &run_start) return 1; return 0; }""")
+    work.run("ct-cc", "gcc", "-w", "app.c", "-o", "app",
+             "-Wl,--defsym=load_start=main,--defsym=run_start=other,--defsym=section_size=main")
+    work.run("./app")
+    totals = work.report("coverage")["totals"]
+    assert (totals["statement"]["exempt"], totals["decision"]["total"]) == (0, 4)
+
+
+def test_constant_jump_under_a_label_or_in_a_block_rules_out_the_rest(work: Workspace) -> None:
+    work.write("app.c", """int main(int count, char **words) {
+      switch (count) { case 1: if (1) break;
+        count++; }
+      { if (1) return 0; }
+      return count; }""")
+    work.run("ct-cc", "gcc", "app.c", "-o", "app")
+    work.run("./app")
+    assert set(work.line_counts("app.c")) == {1, 2, 4}
+
+
 def test_loop_that_goto_entered_ran(work: Workspace) -> None:
     work.write("app.c", "int main(void) {\n  int n = 0;\n  goto in;\n  while (n < 3) {\n"
                         "  in: n++;\n  }\n  return 0;\n}\n")
@@ -113,3 +136,28 @@ def test_linked_only_does_not_guess_without_debug_information(work: Workspace) -
     assert "compile it with -g" in report["gaps"][-1]["reason"]
     assert "cannot read it as a program" in work.run(
         "ct-report", "coverage", "--linked-only", "--elf", "main.c", "run.ctc", status=2).stderr
+
+
+def test_linked_only_needs_every_program_that_ran(work: Workspace) -> None:
+    build_with_spare_code(work, "gcc", "-g")
+    work.run("mv", "app", "moved")
+    work.write("other.c", "int main(void) { return 0; }\n")
+    work.run("ct-cc", "gcc", "-g", "other.c", "-o", "app")
+    assert "main.c ran, and is in no program" in work.run(
+        "ct-report", "coverage", "--linked-only", "run.ctc", status=2).stderr
+    assert "used" in counted(work.report("coverage", "--linked-only", "--elf", "moved", "run.ctc"))
+
+
+def test_linked_only_keeps_code_at_address_zero(work: Workspace) -> None:
+    work.write("fast.c", """#define FAST __attribute__((section(".fast")))
+        FAST static int trip(int n) { return n + 1; }
+        FAST int handler(int n) { return trip(n); }
+        int dropped(void) { return 0; }""")
+    work.write("main.c", "int main(void) { return 0; }\n")
+    work.run("ct-cc", "arm-none-eabi-gcc", "-g", "-ffunction-sections", "-c", "fast.c")
+    work.run("arm-none-eabi-ld", "--gc-sections", "-e", "handler", "--section-start=.fast=0",
+             "fast.o", "-o", "fast.elf")
+    work.run("ct-cc", "gcc", "-g", "main.c", "-o", "app")
+    work.run("./app")
+    assert counted(work.report("coverage", "--linked-only", "--elf", "fast.elf", "run.ctc")) == {
+        "main", "handler", "trip"}

@@ -42,8 +42,43 @@ def test_since_takes_the_changes_of_this_branch(branch: Workspace) -> None:
     assert firmware.line_counts("app.c", "--since", "main", "run.ctc") == {3: 0}
     firmware.write("new.c", "int added(void) { return 0; }\n")
     firmware.run("ct-cc", "gcc", "-c", "new.c")
-    assert "git does not track fw/new.c" in firmware.run(
-        "ct-report", "coverage", "--since", "main", "--fail-under", "1", "run.ctc", status=1).stderr
+    assert firmware.line_counts("new.c", "--since", "main", "run.ctc") == {1: 0}
+    # The function ran, but lcov 2 would refuse that beside this line.
+    assert "FNDA:1" not in firmware.run("ct-report", "coverage", "--since", "main", "--format",
+                                        "lcov", "run.ctc").stdout
+
+
+def test_source_that_git_takes_for_binary_is_not_passed_over(branch: Workspace) -> None:
+    branch.write(".gitattributes", "*.c -diff\n")
+    firmware = run_in(branch)
+    assert firmware.line_counts("app.c", "--since", "main", "run.ctc") == {3: 0}
+    firmware.write("change.diff", git(branch, "diff", "main..."))
+    assert "--text" in firmware.run("ct-report", "coverage", "--diff", "change.diff", "run.ctc",
+                                    status=2).stderr
+
+
+def test_changed_files_that_no_unit_holds(branch: Workspace) -> None:
+    for name in "fw/other/port.c", "fw/new.h":
+        branch.write(name, "int added;\n")
+    git(branch, "add", ".")
+    firmware = run_in(branch)
+    gate = ["--since", "HEAD", "--fail-under", "100", "run.ctc"]
+    firmware.run("ct-report", "coverage", *gate, status=1)
+    branch.write("ct.yaml", "exclude: [other]\n")
+    assert [(gap["kind"], gap["file"]) for gap in firmware.report("coverage", *gate)["gaps"]] == [
+        ("excluded", "fw/other/port.c"), ("remark", "fw/new.h")]
+
+
+def test_unit_that_a_changed_header_made_stale_fails_the_gate(branch: Workspace) -> None:
+    branch.write("fw/shared.h", "static inline int shared(void) { return 0; }\n")
+    branch.write("fw/other.c", '#include "shared.h"\nint other(void) { return shared(); }\n')
+    branch.write("fw/app.c", '#include "shared.h"\nint main(void) { return shared(); }\n')
+    git(branch, "add", ".")
+    git(branch, "commit", "-qm", "Share")
+    Workspace(branch.folder / "fw").run("ct-cc", "gcc", "-c", "other.c")
+    branch.write("fw/shared.h", "static inline int shared(void) { return 1 - 1; }\n")
+    assert "other.c: it was built before" in run_in(branch).run(
+        "ct-report", "coverage", "--since", "HEAD", "--fail-under", "1", "run.ctc", status=1).stderr
 
 
 @pytest.mark.parametrize("revision", ["origin/main", "no-such-branch", "--output=x", ""])

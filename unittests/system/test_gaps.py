@@ -44,6 +44,8 @@ CASES = [
          f"gcc -c 0.c && {RUN}", "built before step.h changed", WHOLE_SOURCE),
     Case("stale-unit", "ct-cc gcc -c part.c -o part.x && echo >> part.c && "
          f"ct-cc gcc -c part.c && {RUN}", "built before part.c changed", UNASKED),
+    Case("stale-unit", f"ct-cc gcc -c part.c -o part.x && gcc -c part.c && rm part.c && {RUN}",
+         "its source is gone", UNASKED),
     Case("unknown-source", f"gcc -c part.c && {RUN}", "new.c", WHOLE_SOURCE, "--diff new.diff"),
     Case("not-instrumented", f"ct-cc gcc -c nests.c && {RUN}", "outer", UNASKED),
     Case("not-instrumented", f"ct-cc --memory gcc -c nests.c && {RUN}", "outer", UNASKED,
@@ -53,7 +55,7 @@ CASES = [
          "changed since it was instrumented", UNASKED),
     Case("damaged-data", f"gcc -c part.c && {RUN} && head -c -3 run.ctc > cut.ctc", "cut.ctc",
          UNASKED, captures="run.ctc cut.ctc"),
-    Case("lost-events", f"gcc -c part.c && {RUN}", "at least 5 events", (1, 1), view="memory",
+    Case("lost-events", f"gcc -c part.c && {RUN}", "5 events", (1, 1), view="memory",
          captures="run.ctc lost.tags"),
     Case("event-warning", f"gcc -c part.c && {RUN}", "exits twice", UNASKED, view="memory",
          captures="run.ctc twice.tags"),

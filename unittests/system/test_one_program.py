@@ -1,4 +1,6 @@
 """A program has one database, and a report on one that has two says so."""
+import pytest
+
 from workspace import Workspace
 
 MODULE = "#include <stdlib.h>\nvoid *take(void) { return malloc(20); }\n"
@@ -12,13 +14,15 @@ int main(void) {
 """
 
 
-def test_make_that_leaves_the_project_keeps_its_database_and_settings(work: Workspace) -> None:
+@pytest.mark.parametrize("recipe", ["$(MAKE) -C ../module", "cd ../module && $(CC) -c take.c"])
+def test_make_that_leaves_the_project_keeps_its_database_and_settings(work: Workspace,
+                                                                      recipe: str) -> None:
     work.write("module/take.c", MODULE)
     work.write("module/Makefile", "take.o: take.c\n")
     app = Workspace(work.folder / "app")
     app.write("main.c", MAIN)
     app.write("ct.yaml", "memory: true\n")
-    app.write("Makefile", "app: main.o\n\t$(MAKE) -C ../module\n"
+    app.write("Makefile", f"app: main.o\n\t{recipe}\n"
                           "\t$(CC) main.o ../module/take.o -o app\n")
     app.run("make", "CC=ct-cc gcc")
     app.run("./app")
@@ -26,6 +30,14 @@ def test_make_that_leaves_the_project_keeps_its_database_and_settings(work: Work
     report = app.report("memory")
     assert [(leak["file"], leak["line"]) for leak in report["leaks"]] == [("main.c", 5)]
     assert "../module/take.c" in [site["file"] for site in report["sites"]]
+
+
+def test_make_that_only_starts_a_project_leaves_it_its_database(work: Workspace) -> None:
+    work.write("module/take.c", MODULE)
+    work.write("module/Makefile", "take.o: take.c\n")
+    work.write("ci/Makefile", "all:\n\t$(MAKE) -C ../module\n")
+    work.run("make", "-C", "ci", "CC=ct-cc gcc")
+    assert list(work.folder.glob("**/.ct")) == [work.folder / "module" / ".ct"]
 
 
 def test_two_databases(work: Workspace) -> None:

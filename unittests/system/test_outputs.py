@@ -50,8 +50,28 @@ def test_report_does_not_overwrite_a_capture(ran: Workspace) -> None:
         assert "overwrite this capture" in ran.run("ct-report", "html", "-o", victim, capture,
                                                    status=2).stderr
     assert (ran.folder / "run.ctc").read_bytes() == before
+    ran.run("ct-report", "merge", "-o", "run.ctc", "other.ctc", status=2)
     for _ in range(2):
         ran.run("ct-report", "merge", "-o", "all.ctc", "run.ctc")
+
+
+@pytest.mark.parametrize("name, command", [
+    ("app.c", "ln -s app.c link && ct-report coverage -o link run.ctc"),
+    ("macros.h", "ct-report coverage -o macros.h run.ctc"),
+    ("ct.yaml", "ct-report coverage -o ct.yaml run.ctc"),
+    ("change", "ct-report coverage --diff change -o change run.ctc"),
+    ("names", "ct-report tasks --rtos-map names -o names run.ctc"),
+    ("app.c", "ct-server --pipe - -o app.c < run.ctc")])
+def test_no_input_is_overwritten(ran: Workspace, name: str, command: str) -> None:
+    victim = ran.write(name, "\n")
+    assert "overwrite this input" in ran.run("bash", "-c", command, status=2).stderr
+    assert victim.read_text() == "\n"
+
+
+def test_noise_does_not_replace_a_capture(ran: Workspace) -> None:
+    before = (ran.folder / "run.ctc").read_bytes()
+    done = ran.run("bash", "-c", "echo noise | ct-server --pipe - -o run.ctc")
+    assert "the old file is kept" in done.stderr and (ran.folder / "run.ctc").read_bytes() == before
 
 
 @pytest.mark.parametrize("command", [

@@ -82,6 +82,18 @@ def test_initialisers_that_clang_works_out_unasked(work: Workspace) -> None:
     assert same_output(work, "--strict --verify --calls", NEW_CLANGXX, "a.cpp") == "132\n"
 
 
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_objects_that_clang_makes_of_merely_const_ones(work: Workspace, level: str) -> None:
+    work.write("a.cpp", """struct Range { int low, high;
+          constexpr Range wider(int by) const { return {low - by, by > 0 ? high + by : high}; } };
+        extern const Range copy;
+        const int seen = copy.high;
+        const Range base = {1, 2}, copy = base.wider(1);
+        int main(int count, char **) { return base.wider(count).high != seen; }""")
+    same_output(work, "--strict --verify --calls --probe=count", NEW_CLANGXX, level, "a.cpp")
+    assert work.line_counts("a.cpp")[2] == 1
+
+
 @pytest.mark.parametrize("compiler", [CXX_COMPILERS[0], CXX_COMPILERS[2]])
 @pytest.mark.parametrize("standard", ["-std=c++17", "-std=c++20"])
 def test_inline_functions_that_gcc_takes_for_constexpr(work: Workspace, compiler: str,

@@ -61,7 +61,7 @@ private:
   using Functions = std::vector<const FunctionCoverage *>;
 
   /// lcov takes the functions that start on a line for one, and unless it is told, lets them end
-  /// where the next begins. One that was not entered must hold no line that ran.
+  /// where the next begins. It must hold a line that ran if, and only if, it was entered.
   std::map<uint32_t, uint32_t> findEnds(std::map<uint32_t, Functions> &ByLine) {
     std::map<uint32_t, uint32_t> Ends;
     uint32_t Next = UINT32_MAX;
@@ -69,16 +69,18 @@ private:
       if (all_of(All, [](auto *F) { return StringRef(F->LinkageName).contains("lambda@"); }))
         continue;
       const auto Ran = LinesRun.lower_bound(Line);
-      if (none_of(All, [](auto *F) { return F->Entered.Count; }) && Ran != LinesRun.end()) {
-        if (*Ran == Line) {
-          for (const FunctionCoverage *F : std::exchange(All, {}))
-            LeftOut.push_back({Gap::NotInFormat, figure::Function, File.Path, Line, F->Name,
-                               "it did not run, which lcov cannot say on a line that ran"});
-          continue;
-        }
-        if (*Ran < Next)
-          Ends[Line] = std::clamp(All[0]->EndLine, Line, *Ran - 1);
+      const bool HoldsOne = Ran != LinesRun.end() && *Ran < Next;
+      const bool IsEntered = any_of(All, [](auto *F) { return F->Entered.Count; });
+      if (IsEntered ? !HoldsOne : HoldsOne && *Ran == Line) {
+        for (const FunctionCoverage *F : std::exchange(All, {}))
+          LeftOut.push_back({Gap::NotInFormat, figure::Function, File.Path, Line, F->Name,
+                             IsEntered
+                                 ? "it ran, which lcov cannot say if none of these lines did"
+                                 : "it did not run, which lcov cannot say on a line that ran"});
+        continue;
       }
+      if (!IsEntered && HoldsOne)
+        Ends[Line] = std::clamp(All[0]->EndLine, Line, *Ran - 1);
       Next = Line;
     }
     return Ends;
