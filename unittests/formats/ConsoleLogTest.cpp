@@ -179,7 +179,7 @@ void expectTrueSubset(const Delivered &Part, const Delivered &Whole) {
   // This warning says that counts may be too high.
   bool CountsHold = !warnsOf(Part, "taken for a restart");
   HitsByTest Truth = byTest(Whole);
-  for (auto [Test, Hits] : byTest(Part)) {
+  for (const auto &[Test, Hits] : byTest(Part)) {
     if (!Test.empty() && Hits != Truth[Test] && CountsHold) {
       EXPECT_TRUE(warnsOf(Part, "test '" + Test + "'")) << Test;
     }

@@ -60,8 +60,8 @@ CASES = [
     Case("event-warning", f"gcc -c part.c && {RUN}", "exits twice", UNASKED, view="memory",
          captures="run.ctc twice.tags"),
     Case("uncertain", "sed -i 's/free(malloc(1))/malloc(1)/' main.c && gcc -c part.c && "
-         f"{RUN} && head -c -3 run.ctc > cut.ctc", "for 1 block, the capture does not show", (1, 1), view="memory",
-         captures="cut.ctc"),
+         f"{RUN} && head -c -3 run.ctc > cut.ctc", "for 1 block, the capture does not show",
+         (1, 1), view="memory", captures="cut.ctc"),
     Case("probes-left-out", f"ct-cc --part 1/50 gcc -c part.c && {RUN}", "left out their probes",
          ASKED),
     Case("lower-level", f"ct-cc --coverage=function gcc -c part.c && {RUN}",

@@ -7,8 +7,10 @@ import pytest
 
 from workspace import ROOT, Workspace
 
-RELEASE = ROOT / "unittests" / "samples" / "release-0.1"
-REPORTS = [json.loads(line) for line in (RELEASE / "reports.jsonl").read_text().splitlines()]
+SAMPLES = ROOT / "unittests" / "samples"
+REPORTS = [{"folder": path.parent.name, **json.loads(line)}
+           for path in sorted(SAMPLES.glob("*/reports.jsonl"))
+           for line in path.read_text().splitlines()]
 
 
 def without_additions(today: Any, then: Any) -> Any:
@@ -20,8 +22,9 @@ def without_additions(today: Any, then: Any) -> Any:
     return today
 
 
-@pytest.mark.parametrize("kept", REPORTS, ids=lambda kept: " ".join(kept["arguments"]))
+@pytest.mark.parametrize("kept", REPORTS,
+                         ids=lambda kept: " ".join([kept["folder"], *kept["arguments"]]))
 def test_same_figures_as_the_release(work: Workspace, kept: Any) -> None:
-    shutil.copytree(RELEASE, work.folder, dirs_exist_ok=True)
+    shutil.copytree(SAMPLES / kept["folder"], work.folder, dirs_exist_ok=True)
     today = work.report(*kept["arguments"], "--db", "db")
     assert without_additions(today, kept["report"]) == kept["report"]
