@@ -120,15 +120,11 @@ public:
 private:
   Location place(Location At) const { return {FileIndex[At.File], At.Line, At.Column}; }
 
-  void noteConstant(Seen &Into, DeadCodeId Dead) const {
+  void add(Seen &Into, TallyId Id, DeadCodeId Dead = 0) const {
     if (Dead && Dead <= Plan.Unit->DeadCode.size())
       Into.RuledOutBy = &Plan.Unit->DeadCode[Dead - 1];
     else
       Into.CanHappen = true;
-  }
-
-  void add(Seen &Into, TallyId Id, DeadCodeId Dead = 0) const {
-    noteConstant(Into, Dead);
     Into.Unmeasured |= Plan.Unmeasured[Id];
     if (!Plan.Values[Id])
       return;
@@ -190,9 +186,8 @@ private:
     }
     Into.AtMCDCLevel |= Level == CoverageLevel::MCDC;
     ++Into.Units;
-    noteConstant(Into.Varies, D.Dead);
     for (auto [O, Target] : zip(D.Outcomes, Into.Outcomes)) {
-      add(Target.Taken, O.Taken);
+      add(Target.Taken, O.Taken, D.Dead);
       const Tally &Taken = Plan.Unit->Tallies[O.Taken];
       Into.CanRun |= Taken.Kind != Tally::Sum || !Taken.Terms.empty();
     }

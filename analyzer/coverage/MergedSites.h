@@ -52,7 +52,6 @@ struct MergedDecision {
   bool ConditionsMeasured = false;
   bool CanRun = false; ///< It is not just the text of a template that no unit instantiates.
   uint32_t Units = 0;
-  Seen Varies; ///< It is dead if a constant fixes its outcome, or keeps it from running.
   std::vector<MergedOutcome> Outcomes;
   std::vector<MergedCondition> Conditions;
   std::map<std::string, MergedPath> Paths; ///< By the values of the conditions.

@@ -230,14 +230,14 @@ private:
         !(IsSwitch && any_of(D.Outcomes, PartIsWanted)))
       return;
     DecisionCoverage Scored{positionOf(At), D.Site->Kind, D.Site->Text};
-    const bool IsDead = D.Varies.isDead() && count_if(D.Outcomes, [](const MergedOutcome &O) {
-                                               return O.Taken.happened();
-                                             }) < 2;
+    Seen Evaluated;
+    for (const MergedOutcome &O : D.Outcomes)
+      Evaluated += O.Taken;
+    const bool IsDead = Evaluated.isDead();
     if (IsDead)
-      Exemptions[At.File].noteDead(At.Line, *D.Varies.RuledOutBy);
+      Exemptions[At.File].noteDead(At.Line, *Evaluated.RuledOutBy);
     const bool Exempt = IsDead || Exemptions[At.File].exemptsDecisions(At.Line);
     bool Complete = true;
-    Seen Evaluated;
     for (auto [O, Site] : zip(D.Outcomes, D.Site->Outcomes)) {
       // An arm of a switch may be exempt by itself.
       Location Where = IsSwitch && !Exempt ? O.At : At;
@@ -248,11 +248,8 @@ private:
         Complete &= Taken.State == Status::Covered;
       count(Metric::Decision, At, Taken.State);
       Scored.Outcomes.push_back({Site.Label, O.At.Line, Taken});
-      Evaluated += O.Taken;
     }
     Scored.Evaluated = Evaluated.happened();
-    Evaluated.RuledOutBy = D.Varies.RuledOutBy;
-    Evaluated.CanHappen = !IsDead;
     addToLine(At, Evaluated, /*IsStatement=*/false, Complete);
     if (!IsSwitch)
       scoreConditions(At, D, Exempt, Scored);

@@ -164,11 +164,16 @@ void CallStacks::pause(ContextId Task, uint64_t OwnTime) {
   Calls.Left = false;
   if (Calls.Frames.empty())
     return;
-  auto Added = Calls.Paused.insert(Calls.Paused.end(), {std::exchange(Calls.Frames, {}), OwnTime});
+  auto Added = Calls.Paused.insert(Calls.Paused.end(),
+                                   {std::exchange(Calls.Frames, {}), OwnTime, !Calls.Jumped});
   for (const Frame &Open : llvm::reverse(Added->Frames)) {
     --OpenCalls[Open.Counter];
-    if (Open.Key)
-      Calls.PausedByKey[Open.Key] = Added;
+    if (Open.Key) {
+      const auto [Entry, IsNew] = Calls.PausedByKey.try_emplace(Open.Key, Added);
+      if (!IsNew && Entry->second != Added && Entry->second->Switched && Added->Switched)
+        Entry->second->HasTwin = Added->HasTwin = true;
+      Entry->second = Added;
+    }
     for (Analysis *A : Analyses)
       A->callPaused(Task, Open.Path);
   }
@@ -191,6 +196,8 @@ void CallStacks::goOn(ContextId Task, PausedStacks::iterator Which, uint64_t Own
   PausedStack Next = takePaused(Calls, Which);
   pause(Task, OwnTime);
   Calls.Frames = std::move(Next.Frames);
+  if (Next.HasTwin)
+    doubt(Calls, 0);
   for (Frame &Open : Calls.Frames) {
     ++OpenCalls[Open.Counter];
     Open.Began += OwnTime - Next.Since;

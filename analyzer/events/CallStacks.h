@@ -80,6 +80,9 @@ private:
   struct PausedStack {
     std::vector<Frame> Frames;
     uint64_t Since;
+    bool Switched = false; ///< It was not left by longjmp, and so is likely to go on.
+    bool HasTwin =
+        false; ///< Another lay at its address, as where coroutines take turns on a stack.
   };
   using PausedStacks = std::list<PausedStack>;
   struct Stack {

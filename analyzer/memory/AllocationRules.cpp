@@ -56,7 +56,7 @@ bool MemoryAnalysis::isCarved(const Block &New, const Block &Pool) const {
   if (New.family() == RtosFamily || Pool.family() == RtosFamily)
     return true;
   if (New.isCxx() && Pool.isCxx())
-    return isPlaced(New) && New.Extent < Pool.Extent &&
+    return isPlaced(New) && (New.Extent < Pool.Extent || !isPlaced(Pool)) &&
            siteOf(New.Allocated.Site).What != siteOf(Pool.Allocated.Site).What;
   return New.isCxx();
 }
@@ -66,8 +66,9 @@ bool MemoryAnalysis::isCarved(const Block &New, const Block &Pool) const {
 /// second object then comes from it, it was a pool after all.
 ///     void *operator new(size_t n) { return (char *)malloc(n + 16) + 16; }
 void MemoryAnalysis::carve(Block &New, Block &Pool, bool JustBefore) {
-  bool IsStorage = New.isCxx() && JustBefore && !Pool.HoldsAPool &&
-                   (Pool.isForeign() || Pool.Extent - New.Extent <= MostBookkeeping);
+  bool IsStorage =
+      New.isCxx() && JustBefore && !Pool.HoldsAPool &&
+      (Pool.isForeign() || isPlaced(New) || Pool.Extent - New.Extent <= MostBookkeeping);
   if (IsStorage) {
     Ledger.superseded(Pool, New.Allocated.At);
     Pool.StorageOf = New.Start;

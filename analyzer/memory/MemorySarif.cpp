@@ -6,10 +6,12 @@
 #include "analyzer/text/Escape.h"
 #include "analyzer/text/Table.h"
 #include "formats/support/Files.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
+#include <map>
 
 using namespace llvm;
 
@@ -102,7 +104,17 @@ json::Array stacksOf(const CallChain &Chain) {
 
 class SarifResults {
 public:
-  explicit SarifResults(const Recording &Events) : Events(Events) {}
+  SarifResults(const MemoryResult &Memory, const Recording &Events) : Events(Events) {
+    std::map<std::string, std::map<std::pair<uint32_t, uint32_t>, std::vector<SiteId>>> Alike;
+    for (const SiteUse &Row : Memory.Sites) {
+      const Site &Where = Events.Sites[Row.Site];
+      Alike[nameOf(Where)][{Where.Line, Where.Column}].push_back(Row.Site);
+    }
+    for (const auto &Places : make_second_range(Alike))
+      for (const auto &[Rank, Place] : enumerate(Places))
+        for (SiteId Id : Place.second)
+          Ranks[Id] = Rank;
+  }
 
   void add(const Leak &L) {
     add("leak", L.UncertainBlocks == L.Blocks ? "note" : "warning", L.Site, L.Doubts,
@@ -131,6 +143,11 @@ public:
   json::Array Unplaced; ///< Notifications, for the findings that have no file to stand in.
 
 private:
+  /// Without the line, so that a fingerprint outlives edits.
+  static std::string nameOf(const Site &Where) {
+    return formatv("{0}:{1}:{2}", Where.File, Where.Function, Where.What);
+  }
+
   void add(StringRef Rule, StringRef Level, SiteId Id, DoubtSet Doubts, const std::string &Text,
            const CallChain &Chain, json::Array Related) {
     const Site &Where = Events.Sites[Id];
@@ -142,9 +159,10 @@ private:
           json::Object{{"level", "error"}, {"message", json::Object{{"text", Note}}}});
       return;
     }
-    // Without the line, so that it outlives edits; findings that are alike are numbered.
-    std::string Key = formatv("{0}:{1}:{2}:{3}", Rule, Where.File, Where.Function, Where.What);
-    std::string Print = hexName(xxh3_64bits(Key)) + ":" + utostr(++Alike[Key]);
+    std::string Key = Rule.str() + ":" + nameOf(Where);
+    if (const unsigned Rank = Ranks.lookup(Id))
+      Key += ":" + utostr(Rank);
+    std::string Print = hexName(xxh3_64bits(Key)) + ":" + utostr(++Uses[Key]);
     Results.push_back(
         json::Object{{"ruleId", Rule},
                      {"level", Level},
@@ -158,13 +176,14 @@ private:
   }
 
   const Recording &Events;
-  StringMap<unsigned> Alike;
+  DenseMap<SiteId, unsigned> Ranks; ///< In the source, among the sites of one name.
+  StringMap<unsigned> Uses;
 };
 
 } // namespace
 
 void writeMemorySarif(raw_ostream &Out, const MemoryResult &Memory, const Recording &Events) {
-  SarifResults Found(Events);
+  SarifResults Found(Memory, Events);
   for (const MemoryError &Error : Memory.Errors)
     Found.add(Error);
   for (const Leak &L : Memory.Leaks)

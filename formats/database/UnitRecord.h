@@ -95,7 +95,7 @@ template <typename Id> struct DecisionOf {
   bool ConditionsMeasured = false;
   /// Every path, or none if there are too many. Unique-cause MC/DC is read from these.
   std::vector<DecisionPathOf<Id>> Paths;
-  DeadCodeId Dead = 0; ///< Also if a constant fixes its outcome, as in `x && 0`.
+  DeadCodeId Dead = 0;
 };
 
 template <typename Id> struct CallSiteOf {

@@ -224,6 +224,8 @@ struct SendJump {
     Switches             ///< swapcontext, setcontext
   };
   Form How;
+  /// The call is announced once an argument that makes calls of its own has its value.
+  enum Share : uint8_t { Whole, AfterArgument, OnlyReturn } Part = Whole;
 };
 struct Cast {
   static constexpr Rank Order = Rank::Value;

@@ -113,12 +113,16 @@ Wrapping spell(const change::SendJump &Send, const Spelling &S) {
   auto Arguments = [&](uint32_t Class) {
     return llvm::formatv("{0:x}UL|{1},&ct_frame)", Class, siteOf(S)).str();
   };
-  std::string Before = "(ct_call_event(" + Arguments(Send.How == Jumps      ? CT_TAG_CALL_JUMPS
-                                                     : Send.How == Switches ? CT_TAG_CALL_SWITCHES
-                                                                            : CT_TAG_CALL_SAVED);
+  const std::string Announce =
+      "ct_call_event(" + Arguments(Send.How == Jumps      ? CT_TAG_CALL_JUMPS
+                                   : Send.How == Switches ? CT_TAG_CALL_SWITCHES
+                                                          : CT_TAG_CALL_SAVED);
+  if (Send.Part == change::SendJump::AfterArgument)
+    return holdValue("ct_argument", Announce + ";", S.R);
+  const std::string Before = Send.Part == change::SendJump::Whole ? "(" + Announce + "," : "(";
   if (Send.How == Jumps)
-    return {Before + ",", ")"};
-  return {Before + ",ct_resume(",
+    return {Before, ")"};
+  return {Before + "ct_resume(",
           (Send.How == ReturnsAgainNonzero ? ",0," : ",1,") + Arguments(CT_TAG_CALL_RESUMED) + ")"};
 }
 

@@ -31,6 +31,9 @@ std::string declareState(const change::StateVariable &State, const Rendering &R)
 Wrapping spell(const change::ProbeBeforeExpression &, const Spelling &);
 Wrapping spell(const change::ProbeAfterExpression &, const Spelling &);
 Wrapping spell(const change::KeepArmConditional &, const Spelling &);
+/// Holds the value in a statement expression while `Action` runs. The comma makes it a plain value.
+Wrapping holdValue(const std::string &Held, const std::string &Action, const Rendering &R);
+
 Wrapping spell(const change::FoldValue &, const Spelling &);
 Wrapping spell(const change::InLambda &, const Spelling &);
 Wrapping spell(const change::Branch &, const Spelling &);

@@ -114,14 +114,13 @@ private:
   std::string Text;
 };
 
-/// Holds the value in a statement expression while `Action` runs. The comma makes it a plain value.
+} // namespace
+
 ///     ({ __auto_type ct_h0 = ((void)0, (...)); ACTION; ct_h0; })
 Wrapping holdValue(const std::string &Held, const std::string &Action, const Rendering &R) {
   const char *Deduced = R.isCxx() ? "auto " : "__auto_type ";
   return {"__extension__({" + (Deduced + Held) + "=((void)0,(", "));" + Action + Held + ";})"};
 }
-
-} // namespace
 
 ///     unsigned ct_v0;
 ///     unsigned char ct_v0[5];

@@ -158,8 +158,8 @@ Wrapping spell(const change::AnnounceForeignNew &New, const Spelling &) {
 
 /// An object that goes where an argument points was not allocated.
 ///     inline void *operator new(size_t n, char *a, ct_site s) {
-///       ct_making m = {n, s.tag}; m.p = ::operator new(n, a); if (m.p == a) m.tag = 0; return m.p;
-///       }
+///       ct_making m = {n, s.tag}; ct_placing(s.tag);
+///       m.p = ::operator new(n, a); if (m.p == a) m.tag = 0; return m.p; }
 ///     inline void operator delete(void *p, char *a, ct_site s) {
 ///       if (!(p == a)) ct_release(p, TAG); ::operator delete(p, a); }
 Wrapping spell(const change::DefinePlacement &Form, const Spelling &S) {
@@ -181,7 +181,8 @@ Wrapping spell(const change::DefinePlacement &Form, const Spelling &S) {
                 formatv("|(ct_s.tag&{0:x}UL));", CT_TAG_SITE_MASK).str() + Call + "}",
             ""};
   return {Head + "{ct_making ct_m={ct_a0,ct_s.tag," +
-              (S.R.Plan.Target.CxxStandard >= 11 ? "nullptr" : "0") + "};ct_m.p=" + Call +
+              (S.R.Plan.Target.CxxStandard >= 11 ? "nullptr" : "0") +
+              "};ct_placing(ct_s.tag);ct_m.p=" + Call +
               (Form.Places.empty() ? "" : When("if((") + "ct_m.tag=0;") + "return ct_m.p;}",
           ""};
 }
@@ -197,7 +198,8 @@ static std::string ownOperatorDefinitions(const Rendering &R) {
   };
   if (llvm::none_of(R.Plan.Edits, Needs))
     return "";
-  return runtimeFunction(R, "ct_obtained(void*,__typeof__(sizeof 0),unsigned long)") +
+  return runtimeFunction(R, "ct_placing(unsigned long)") +
+         runtimeFunction(R, "ct_obtained(void*,__typeof__(sizeof 0),unsigned long)") +
          "struct ct_making{__typeof__(sizeof 0) n;unsigned long tag;void*p;" + R.unseen() +
          "~ct_making(){if(tag)ct_obtained(p,n,tag);}};" + R.unseen() +
          "static inline __attribute__((__unused__)) void*ct_newed(void*p,__typeof__(sizeof 0) n,"

@@ -59,9 +59,19 @@ static std::optional<change::SendJump::Form> jumpOf(const Stmt &S, const ASTCont
 static void planJump(const Stmt &S, Scope &In) {
   using enum change::SendJump::Form;
   std::optional<change::SendJump::Form> How = jumpOf(S, In.Unit.Ast);
-  if (How && In.Unit.Plan.Calls[In.In.Function] == CallEvents::On &&
-      (In.Unit.Can.Cleanups || How == Jumps || How == Switches))
-    In.edit(In.Unit.Text.span(S), change::SendJump{*How});
+  const bool Leaves = How == Jumps || How == Switches;
+  if (!How || In.Unit.Plan.Calls[In.In.Function] != CallEvents::On ||
+      !(In.Unit.Can.Cleanups || Leaves))
+    return;
+  SmallVector<const Expr *> Calling;
+  llvm::copy_if(cast<CallExpr>(S).arguments(), std::back_inserter(Calling),
+                [&](const Expr *Argument) { return In.Unit.Leaves.in(Argument); });
+  if (!Leaves || Calling.size() != 1 || !In.Unit.Can.StatementExpressions ||
+      !Calling[0]->IgnoreImpCasts()->getType()->isScalarType())
+    return In.edit(In.Unit.Text.span(S), change::SendJump{*How});
+  In.edit(In.Unit.Text.span(*Calling[0]), change::SendJump{*How, change::SendJump::AfterArgument});
+  if (How == Switches)
+    In.edit(In.Unit.Text.span(S), change::SendJump{*How, change::SendJump::OnlyReturn});
 }
 
 static void planWaysInAndOut(const Stmt &S, bool ReturnsVoid, Scope &In) {

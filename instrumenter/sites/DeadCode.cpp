@@ -55,7 +55,7 @@ std::optional<DeadCode::Fixed> DeadCode::test(const Expr &Written) {
     if (Left && Left->Truth != GoesOn) {
       visitArm(Binary->getRHS(), Left, GoesOn);
       Result = Left;
-    } else if (auto Right = test(*Binary->getRHS()); Right && (Left || Right->Truth != GoesOn)) {
+    } else if (auto Right = test(*Binary->getRHS()); Left) {
       Result = Right;
     }
   } else if (auto Truth = constantTruth(Written, Unit.Ast); Truth && !anyPart(E, asksOptimiser)) {
@@ -66,8 +66,6 @@ std::optional<DeadCode::Fixed> DeadCode::test(const Expr &Written) {
     for (const Stmt *Operand : E.children())
       visit(*Operand);
   }
-  if (Result)
-    FixedDecisions.try_emplace(&Written, *Result);
   return Result;
 }
 
@@ -148,13 +146,6 @@ DeadCodeId DeadCode::at(unsigned Offset) {
     return 0;
   const auto &[End, Cause] = std::prev(After)->second;
   return Offset < End ? record(Cause) : 0;
-}
-
-DeadCodeId DeadCode::ofDecision(const Expr *Tested, unsigned Offset) {
-  if (const DeadCodeId Around = at(Offset))
-    return Around;
-  const auto Found = FixedDecisions.find(Tested);
-  return Found == FixedDecisions.end() ? 0 : record(Found->second);
 }
 
 } // namespace ct

@@ -1,5 +1,5 @@
 // Finds the code that a constant condition keeps from running:
-//     if (ENABLE_DEBUG) { DEAD }      x > 1 && 0 ? DEAD : b;      if (!FEATURE) return; DEAD
+//     if (ENABLE_DEBUG) { DEAD }      0 && DEAD ? DEAD : b;      if (!FEATURE) return; DEAD
 //
 // It keeps its probes, so it shows as covered if Clang was wrong about the constant.
 #ifndef CT_INSTRUMENTER_SITES_DEADCODE_H
@@ -22,8 +22,6 @@ public:
   void find(const clang::Stmt &Code);
 
   DeadCodeId at(unsigned Offset);
-  /// The same, or the constant that fixes the outcome of this decision.
-  DeadCodeId ofDecision(const clang::Expr *Tested, unsigned Offset);
 
 private:
   /// A truth that is known beforehand, and the constant that it rests on.
@@ -43,7 +41,6 @@ private:
 
   SiteContext &Unit;
   std::map<unsigned, std::pair<unsigned, Fixed>> Spans; ///< By begin: end, and cause.
-  llvm::DenseMap<const clang::Expr *, Fixed> FixedDecisions;
   llvm::DenseMap<const clang::Expr *, DeadCodeId> Recorded;
 };
 

@@ -250,7 +250,7 @@ std::vector<CountId> recordDecision(const TestedExpression &Tested, const Expr *
   D.At = Unit.Map.locate(Whole.Begin, Whole.End);
   D.Text = Unit.Map.spelling(Whole.Begin, Whole.End);
   D.Shape = Tested.Tree.shape();
-  D.Dead = Unit.Dead.ofDecision(Source, Whole.Begin);
+  D.Dead = Unit.Dead.at(Whole.Begin);
   D.Outcomes = {{"true", D.At, OnTrue}, {"false", D.At, OnFalse}};
   for (uint32_t Index : Tested.Tree.Conditions) {
     Span Where = Tested.Tree.Nodes[Index].Where;

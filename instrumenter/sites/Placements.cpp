@@ -20,6 +20,26 @@ const WrapEntry *AllocatorFinder::placementEntry(const FunctionDecl *F) const {
   return Found == Map.end() ? nullptr : &*Found;
 }
 
+/// Whether a call with one more argument might choose a template, or a form that takes anything.
+static bool hasRival(const FunctionDecl &Operator) {
+  const auto Forms = Operator.getTranslationUnitDecl()->lookup(Operator.getDeclName());
+  return llvm::any_of(Forms, [&](const NamedDecl *Form) {
+    const FunctionDecl *F = Form->getAsFunction();
+    return F &&
+           (F->isVariadic() || (F->isTemplated() && (F->getNumParams() > Operator.getNumParams() ||
+                                                     F->parameters().back()->isParameterPack())));
+  });
+}
+
+static bool isHiddenInAClass(QualType Type) {
+  while (!Type->getPointeeType().isNull())
+    Type = Type->getPointeeType();
+  for (const TagDecl *Tag = Type->getAsTagDecl(); Tag; Tag = dyn_cast<TagDecl>(Tag->getParent()))
+    if (Tag->getAccess() == AS_private || Tag->getAccess() == AS_protected)
+      return true;
+  return false;
+}
+
 /// Why a function at `Top` could not pass a call on to `Operator` unnoticed, or null.
 static const char *whyNotWrapped(const FunctionDecl &Operator, unsigned Top, SiteContext &Unit) {
   if (Operator.isVariadic() || Operator.getPrimaryTemplate())
@@ -33,14 +53,16 @@ static const char *whyNotWrapped(const FunctionDecl &Operator, unsigned Top, Sit
     return "its operator delete could not be told from the sized one";
   for (const ParmVarDecl *Parameter : Operator.parameters()) {
     QualType Type = Parameter->getType();
-    if (!Unit.spell(Type))
-      return "a type of its operator has no name";
+    if (!Unit.spell(Type) || isHiddenInAClass(Type))
+      return "a type of its operator has no public name";
     if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
         Class && !(Class->hasDefinition() && Class->isTriviallyCopyable() &&
                    Class->hasSimpleCopyConstructor() &&
                    Unit.Text.begin(Class->getDefinition()->getLocation()) < Top))
       return "an argument of its operator would be copied once more";
   }
+  if (hasRival(Operator))
+    return "with a tag, it might call another form that is a template or takes any arguments";
   return nullptr;
 }
 

@@ -80,6 +80,12 @@ extern "C" CT_OVERRIDABLE void ct_release(const volatile void *block, unsigned l
   ct_report_free(block, tag & ~CT_TAG_CLASS_MASK ? tag : CT_TYPE_DELETE << CT_TAG_TYPE_SHIFT);
 }
 
+// A free of nothing, before a placement form runs. What was allocated until then is not its
+// storage.
+extern "C" CT_OVERRIDABLE void ct_placing(unsigned long tag) {
+  ct_freed(CT_TAG_FREE | (tag & ~CT_TAG_CLASS_MASK), 0, nullptr);
+}
+
 // Called as a program's own operator new returns, and by the wrappers of its placement forms.
 extern "C" CT_OVERRIDABLE void ct_obtained(void *block, size_t size, unsigned long tag) {
   ct_report_result(block, size, nullptr, tag);

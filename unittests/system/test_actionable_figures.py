@@ -18,7 +18,7 @@ int main(void) {
   DEBUG("hello");
   if (LOUD && level)
     puts("a");
-  if (quiet == 0 && LOUD)
+  if (!(!LOUD || quiet))
     puts("b");
   while (LOUD)
     break;

@@ -39,8 +39,8 @@ def assert_measured_and_clean(work: Workspace, least_decisions: int) -> None:
     "g++ -std=c++14", pytest.param(f"{NEW_GXX} -std=c++23", marks=needs_new_gcc), NEW_CLANGXX,
 ], ids=["gcc", "new-gcc", "new-clang"])
 def test_googletest_and_its_samples(work: Workspace, compiler: str) -> None:
-    # Samples 9 and 10 have a main of their own.
-    names = ["sample1", "sample2", "sample4", *(f"sample{n}_unittest" for n in range(1, 9))]
+    # Samples 9 and 10 have a main of their own, and 8 has a class that 6 has too.
+    names = ["sample1", "sample2", "sample4", *(f"sample{n}_unittest" for n in range(1, 8))]
     work.write("library.cc", '#include "src/gtest-all.cc"\n#include "src/gtest_main.cc"\n')
     work.write("samples.cc", "".join(f'#include "samples/{name}.cc"\n' for name in names))
     work.run("ct-cc", *OPTIONS, *compiler.split(), "-pthread", f"-I{GOOGLETEST}",

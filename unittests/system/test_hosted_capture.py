@@ -18,6 +18,7 @@ int main(int argc, char **argv) {
   case 'w': work(100000); break;
   case 'k': raise(SIGKILL); break;
   case 'f': if (fork()) wait(NULL); break;
+  case 's': execl("/bin/sh", "sh", "-c", "./app; true", NULL); /* shell */
   case 'd':
     if (fork())
       return 0; /* parent */
@@ -137,3 +138,8 @@ def test_a_daemons_exec_keeps_the_capture_of_its_parent(app: Workspace) -> None:
     child, _ = captures(app)
     assert counts(app, "app.c", "parent exec plain") == [1, 0, 0]
     assert counts(app, "app.c", "parent exec plain", child) == [0, 1, 1]
+
+
+def test_exec_of_a_shell_that_starts_the_program_keeps_both_captures(app: Workspace) -> None:
+    app.run("./app", "shell")
+    assert counts(app, "app.c", "shell plain", *captures(app)) == [1, 1]

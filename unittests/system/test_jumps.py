@@ -154,3 +154,47 @@ int main() { if (!setjmp(back)) fail(); after(); }
     work.run("ct-cc", "--strict", "--calls", "g++", "app.cpp", "-o", "app")
     work.run("./app")
     assert pairs(work) == ["main>after", "main>fail"]
+
+
+def test_calls_in_the_arguments_of_a_jump_keep_their_caller(work: Workspace) -> None:
+    work.write("app.c", """#include <setjmp.h>
+#include <ucontext.h>
+static jmp_buf back;
+static ucontext_t here;
+static int code(void) { return 1; }
+static ucontext_t *next(void) { return &here; }
+static void fail(void) { longjmp(back, code()); }
+int main(void) { if (!setjmp(back)) fail(); return swapcontext(&here, next()); }""")
+    work.run("ct-cc", "--strict", "--calls", "gcc", "app.c", "-o", "app")
+    work.run("./app")
+    assert pairs(work) == ["fail>code", "main>fail", "main>next"]
+
+
+def test_coroutines_that_take_turns_on_one_stack_are_marked(work: Workspace) -> None:
+    work.write("app.c", """#include <string.h>
+#include <ucontext.h>
+static char stack[1 << 16], saved[2][1 << 16];
+static ucontext_t scheduler, tasks[2];
+static void yield(int n) { swapcontext(&tasks[n], &scheduler); }
+static void receive(void) {}
+static void send(void) {}
+static void rx(void) { for (;;) { yield(0); receive(); } }
+static void tx(void) { for (;;) { yield(1); send(); } }
+int main(void) {
+  for (int turn = 0; turn < 6; turn++) {
+    int n = turn % 2;
+    memcpy(stack, saved[n], sizeof stack);
+    if (turn < 2) {
+      getcontext(&tasks[n]);
+      tasks[n].uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
+      makecontext(&tasks[n], n ? tx : rx, 0);
+    }
+    swapcontext(&scheduler, &tasks[n]);
+    memcpy(saved[n], stack, sizeof stack);
+  }
+}""")
+    work.run("ct-cc", "--strict", "--calls", "gcc", "app.c", "-o", "app")
+    work.run("./app")
+    wrong = [pair["certain"] for pair in work.report("profile")["call_pairs"]
+             if (pair["caller"], pair["callee"]) in (("tx", "receive"), ("rx", "send"))]
+    assert wrong and not any(wrong)

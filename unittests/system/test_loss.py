@@ -204,3 +204,24 @@ def test_spliced_runs_count_nothing_twice(suite: Workspace) -> None:
                          ids=["mark", "odd", "break"])
 def test_log_that_starts_with_line_noise(suite: Workspace, noise: bytes) -> None:
     assert read(suite, [noise, *console_of(suite)]) == (EACH_ONCE, "")
+
+
+def test_lines_of_two_processes_do_not_make_one_dump(work: Workspace) -> None:
+    work.write("app.c", """#include <stdio.h>
+#include "ct.h"
+static void put(void *unused, const void *bytes, size_t size) { fwrite(bytes, 1, size, stdout); }
+static void erase(void) {}
+static void verify(void) {}
+int main(int count, char **words) {
+  *words[1] == 'e' ? erase() : verify();
+  ct_dump_text_named(words[1], put, NULL);
+}""")
+    work.run("ct-cc", "gcc", f"-I{RUNTIME}/include", "app.c", "-o", "app")
+    # Processes whose IDs are 256 apart number their lines alike.
+    logs = ([work.run("./app", name).stdout.split() for name in ("erase", "verify")]
+            for _ in range(9))
+    first, second = next(pair for pair in logs if pair[0][-1] != pair[1][-1])
+    work.write("joined.log", "\n".join([first[0], *second[1:]]) + "\n")
+    report = work.report("coverage", "joined.log")
+    assert [gap["kind"] for gap in report["gaps"]].count("damaged-data") > 0
+    assert not any(function.get("tests") for function in report["files"][0]["functions"])

@@ -1,4 +1,5 @@
 """Programs whose operator new is their own, or a library's; and children that inherit a heap."""
+import json
 from typing import Any
 
 import pytest
@@ -119,3 +120,58 @@ int main() {
         memory = work.report("memory", *inputs)
         assert errors(memory) == [("double-free", line_of(work, "app.cpp", "again"))]
         assert memory["unchecked_frees"] == 2
+
+
+ARENA = """#include <cstdlib>
+struct Arena { char *next; };
+void *operator new(std::size_t size, Arena &from) { return (from.next += size) - size; }
+int main() {
+  char *one = new char[sizeof(int)];
+  for (int round = 0; round < 2; ++round) { Arena again = {one}; new (again) int; }
+  delete[] one;
+  static char fixed[8];
+  Arena still = {fixed};
+  new (still) int; /* static */
+  Arena lost = {(char *)std::malloc(200)}; /* leak */
+  new (lost) int; /* inside */
+}
+"""
+
+
+def test_an_arena_that_was_just_allocated_is_not_the_operators_storage(work: Workspace) -> None:
+    work.write("app.cpp", ARENA)
+    work.run("ct-cc", "--strict", "--memory", "g++", "app.cpp", "-o", "app")
+    work.run("./app")
+    memory = work.report("memory")
+    assert memory["errors"] == []
+    found = {leak["line"]: (leak["bytes"], leak["certain"]) for leak in memory["leaks"]}
+    assert found[line_of(work, "app.cpp", "leak")] == (200, True)
+    assert found[line_of(work, "app.cpp", "static")] == (4, False)
+
+
+def test_a_tag_does_not_choose_another_form_or_need_a_private_name(work: Workspace) -> None:
+    work.write("rival.cpp", """#include <cstdlib>
+void *operator new(std::size_t size, std::size_t, int) { return std::malloc(size); }
+template <class Tag> void *operator new(std::size_t, int, int, Tag) { std::abort(); }
+int main() { std::free(new (16, 0) int); }""")
+    work.write("private.cpp", """#include <cstdlib>
+class Owner { struct Key {}; friend void *operator new(std::size_t, Key); int *make(); };
+void *operator new(std::size_t size, Owner::Key) { return std::malloc(size); }
+int *Owner::make() { return new (Key{}) int; }""")
+    work.run("ct-cc", "--strict", "--memory", "g++", "rival.cpp", "private.cpp", "-o", "app")
+    work.run("./app")
+    assert [gap["file"] for gap in work.report("memory")["gaps"]] == ["private.cpp", "rival.cpp"]
+
+
+def test_sarif_fingerprints_do_not_depend_on_sizes(work: Workspace) -> None:
+    prints = []
+    for size in 10, 1000:
+        work.write("a.c", f"#include <stdlib.h>\nint main(void) {{\n  malloc({size});\n"
+                          "  malloc(100);\n}\n")
+        work.run("ct-cc", "--memory", "gcc", "-w", "a.c")
+        work.run("./a.out")
+        log = json.loads(work.run("ct-report", "memory", "--format", "sarif", "run.ctc").stdout)
+        prints.append({
+            result["locations"][0]["physicalLocation"]["region"]["startLine"]:
+            result["partialFingerprints"]["ctSite/v1"] for result in log["runs"][0]["results"]})
+    assert prints[0] == prints[1] and prints[0][3] != prints[0][4]

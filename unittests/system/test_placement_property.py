@@ -149,7 +149,8 @@ def test_never_more_and_equal_at_a_normal_end(work: Workspace, seed: int, probe:
         truth = reference_counts(work, arguments)
         expected = {n: min(truth.get(n, 0), most or 1 << 64) for n in statements}
         work.run("./pruned", *arguments, status=None)
-        reported = work.line_counts("random.c")
+        [file] = work.report("coverage")["files"]
+        reported = {found["line"]: found["count"] for found in reversed(file["statements"])}
         assert sum(expected.values()) > 0
         if fuel:
             assert [n for n in statements if reported[n] > expected[n]] == []

@@ -13,21 +13,29 @@ static size_t ct_read_text(const char *path, char *to, size_t size) {
   return (size_t)length;
 }
 
-/* IDs come round again, and in a container every run has the same. Fails without /proc. */
-static int ct_identify_process(struct ct_process_frame *who) {
+/* When the process began, from its file in /proc; 0 if it has ended. */
+static uint32_t ct_start_of(const char *path) {
   enum { CT_FIELDS_FROM_NAME_TO_START = 20 };
-  char text[512], *at = text + ct_read_text("/proc/self/stat", text, sizeof text);
+  char text[512], *at = text + ct_read_text(path, text, sizeof text);
   unsigned field = 0;
-  size_t length;
-  ct_zero(who, sizeof *who);
   while (at != text && *at != ')')
     --at;
+  if (ct_after(at, ") Z"))
+    return 0;
   while (*at && field != CT_FIELDS_FROM_NAME_TO_START)
     field += *at++ == ' ';
-  if (!*at)
+  return (uint32_t)ct_parse_number(at, 10);
+}
+
+/* IDs come round again, and in a container every run has the same. Fails without /proc. */
+static int ct_identify_process(struct ct_process_frame *who) {
+  char text[128];
+  size_t length;
+  ct_zero(who, sizeof *who);
+  who->started = ct_start_of("/proc/self/stat");
+  if (!who->started)
     return 0;
   who->id = (uint32_t)ct_process_id();
-  who->started = (uint32_t)ct_parse_number(at, 10);
   length = ct_read_text("/proc/sys/kernel/random/boot_id", text, sizeof text);
   who->machine = ct_check(CT_CHECK_SEED, text, length);
   length = (size_t)CT_SYSTEM(readlinkat, AT_FDCWD, "/proc/self/ns/pid", text, sizeof text);
@@ -36,7 +44,7 @@ static int ct_identify_process(struct ct_process_frame *who) {
 }
 
 /* A file's second frame says who wrote it. */
-static int ct_is_from_before_exec(const struct ct_file *file) {
+static int ct_find_writer(const struct ct_file *file, struct ct_process_frame *who) {
   enum { CT_FIRST_FRAME = sizeof(struct ct_frame_header) + sizeof(struct ct_begin_frame) + 4 };
   struct {
     struct ct_frame_header header;
@@ -48,9 +56,25 @@ static int ct_is_from_before_exec(const struct ct_file *file) {
     return 0;
   size = ct_transfer_at(__NR_preadv, old, &second, sizeof second, CT_FIRST_FRAME);
   ct_close(old);
+  ct_copy(who, &second.who, sizeof *who);
   return size == sizeof second && second.header.kind == CT_FRAME_PROCESS &&
-         second.who.id == file->writer.id && second.who.started == file->writer.started &&
-         second.who.machine == file->writer.machine;
+         who->machine == file->writer.machine;
+}
+
+static int ct_is_from_before_exec(const struct ct_file *file) {
+  struct ct_process_frame who;
+  return ct_find_writer(file, &who) && who.id == file->writer.id &&
+         who.started == file->writer.started;
+}
+
+/* An exec ends its lock, and it may then start us, as a shell does. */
+static int ct_writer_lives(const struct ct_file *file) {
+  struct ct_process_frame who;
+  char path[32], *end = path + sizeof path;
+  if (!ct_find_writer(file, &who))
+    return 0;
+  ct_append(ct_append_number(ct_append(path, end, "/proc/"), end, who.id), end, "/stat");
+  return ct_start_of(path) == who.started;
 }
 
 static int ct_has_name(int descriptor, const char *path) {

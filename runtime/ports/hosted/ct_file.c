@@ -78,7 +78,7 @@ static int ct_create(struct ct_file *file, int is_child) {
        ++attempt) {
     int descriptor;
     ct_name_file(file, attempt);
-    if (file->replaces && !ct_set_earlier_aside(file->path))
+    if (file->replaces && (ct_writer_lives(file) || !ct_set_earlier_aside(file->path)))
       continue;
     descriptor = ct_open_aside(file->path, O_RDWR | O_CREAT | O_EXCL);
     if (descriptor == -EEXIST)

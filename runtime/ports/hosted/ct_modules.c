@@ -117,6 +117,9 @@ void ct_dump_named(const char *name, ct_sink *sink, void *context) {
   ct_drain(sink, context);
   if (!ct_enter_for_program())
     return;
+  /* So that the lines of two processes on one console are unlikely to follow on. */
+  if (sink)
+    writer.sequence = (uint8_t)(ct_process->id * 101);
   ct_begin_dump(&writer, name, 0);
   ct_dump_modules(&writer, ct_process->modules, 0);
   ct_leave_for_program();
