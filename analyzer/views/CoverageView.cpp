@@ -157,7 +157,8 @@ Expected<Verdict> run() {
     return Result.takeError();
   if (const std::vector<Gap> Own = Chosen.OwnGaps ? Chosen.OwnGaps(*Result) : std::vector<Gap>();
       !Own.empty()) {
-    In->warn("the report leaves out " + summarise(Own) + "; its comments name them");
+    In->warn("the report leaves out " + summarise(Own) +
+             ", so its figures may be higher than the true ones; its comments name them");
     append_range(Result->Gaps, Own);
     putInOrder(Result->Gaps);
   }
