@@ -23,9 +23,14 @@ void board_exit(int status);
 /* Sets RAM up, calls ct_start if the runtime is linked in, and runs main. */
 void board_start(void);
 
-/* mps2-an385: its clock, and a counter that runs at that rate. */
+/* The MPS2 boards: their clock, and a counter that runs at that rate. */
+#ifdef __ARM_ARCH_8M_MAIN__
+#define BOARD_HZ 20000000
+#define BOARD_COUNTER (*(volatile uint32_t *)0x50302018)
+#else
 #define BOARD_HZ 25000000
 #define BOARD_COUNTER (*(volatile uint32_t *)0x40028018)
+#endif
 
 #ifdef __cplusplus
 }

@@ -18,7 +18,16 @@ void board_exit(int status) {
     __asm__ volatile("bkpt 0xab" : : "r"(operation), "r"(argument) : "memory");
 }
 
+/* As in CMSIS, it runs before RAM is set up. */
+__attribute__((weak)) void SystemInit(void) {}
+
 void Reset_Handler(void) {
+#ifdef __ARM_FP
+  enum { FULL_ACCESS_TO_FPU = 0xf << 20 };
+  *(volatile uint32_t *)0xe000ed88 |= FULL_ACCESS_TO_FPU;
+  __asm__ volatile("dsb\n\tisb" : : : "memory");
+#endif
+  SystemInit();
   start_uart();
   board_start();
 }

@@ -3,6 +3,7 @@ HERE := $(dir $(lastword $(MAKEFILE_LIST)))
 BOARD := $(HERE)../board
 RUNTIME := $(HERE)../../runtime
 
+QEMU ?= qemu-system-arm
 TARGET_CC := arm-none-eabi-gcc
 TARGET_FLAGS := -mcpu=cortex-m3 -mthumb -Os -g -ffreestanding -funwind-tables -ffunction-sections \
   -I$(BOARD) -I$(RUNTIME)/include -I$(RUNTIME)/ports/cortex-m -DTAG_DEST=CT_DEVICE_DRV \
@@ -15,7 +16,7 @@ report: crash.ctc
 	ct-report trace --elf crash.elf crash.ctc
 
 crash.ctc: crash.elf
-	qemu-system-arm -M mps2-an385 -display none -monitor none -nic none -serial file:$@ \
+	$(QEMU) -M mps2-an385 -display none -monitor none -nic none -serial file:$@ \
 	  -semihosting-config enable=on,target=native -kernel $<; test $$? = 3
 
 crash.elf: parser.o $(PLAIN)

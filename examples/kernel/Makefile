@@ -4,6 +4,7 @@ OUT = build
 APP = app/thermometer.c
 RUNTIME = ../../runtime
 BOARD = ../board
+QEMU ?= qemu-system-arm
 
 CC = arm-none-eabi-gcc -mcpu=cortex-m3 -mthumb
 CT_FLAGS = --coverage=mcdc --probe=count --calls --map $(OUT)/port/ctrtosnamewrap.map
@@ -41,7 +42,7 @@ $(OUT)/plain.o: $(PLAIN) $(HEADERS)
 
 # With -icount, an instruction takes a nanosecond, and every run is the same.
 run: $(OUT)/app.elf
-	timeout 60 qemu-system-arm -M mps2-an385 -display none -monitor none -nic user,restrict=on \
+	timeout 60 $(QEMU) -M mps2-an385 -display none -monitor none -nic user,restrict=on \
 	  -serial file:$(OUT)/run.ctc -semihosting-config enable=on,target=native \
 	  -icount shift=0,sleep=off -kernel $<
 

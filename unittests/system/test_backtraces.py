@@ -5,7 +5,7 @@ from typing import Any
 import pytest
 
 from debugger import PRINT_FRAMES, SOCKET, debug, frames_in
-from targets import CORTEX_M0, CORTEX_M3, Target
+from targets import CORTEX_M0, CORTEX_M3, NOISY_QEMU, Target
 from workspace import ROOT, RUNTIME, Workspace
 
 CHAIN = """
@@ -148,7 +148,8 @@ CRASH = ROOT / "examples" / "crash"
 
 @pytest.mark.parametrize("compiler", ["arm-none-eabi-gcc", CLANG + "thumbv7m-none-eabi"])
 def test_the_crash_example(work: Workspace, compiler: str) -> None:
-    shown = work.run("make", "-f", CRASH / "Makefile", f"TARGET_CC={compiler}").stdout
+    shown = work.run("make", "-f", CRASH / "Makefile", f"TARGET_CC={compiler}",
+                     QEMU=NOISY_QEMU).stdout
     assert re.search(r"parser +FAULT\n +#0 level_of at \S*parser.c:\d+ .inlined.\n", shown)
     machine = [*CORTEX_M3.command("crash.elf", "null"), "-S", "-gdb", f"unix:{SOCKET},server"]
     ours = work.report("trace", "--elf", "crash.elf", "crash.ctc")["events"][-1]["backtrace"]

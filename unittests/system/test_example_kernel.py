@@ -6,6 +6,7 @@ from typing import Any
 import pytest
 
 from browser import Browser
+from targets import NOISY_QEMU
 from workspace import BIN, ROOT, Workspace, line_of
 
 EXAMPLE = ROOT / "examples" / "kernel"
@@ -16,7 +17,8 @@ CAPTURE = ("--db", "sites", "run.ctc")
 @pytest.fixture(scope="module")
 def demo(tmp_path_factory: pytest.TempPathFactory) -> Workspace:
     work = Workspace(tmp_path_factory.mktemp("demo"))
-    done = work.run(ROOT / "scripts" / "demo.sh", CT_BIN=str(BIN), CT_DEMO_OUT=str(work.folder))
+    done = work.run(ROOT / "scripts" / "demo.sh", CT_BIN=str(BIN), CT_DEMO_OUT=str(work.folder),
+                    QEMU=NOISY_QEMU)
     assert "warning" not in done.stderr
     work.write("demo.txt", done.stdout)
     return work
@@ -120,7 +122,7 @@ int main(void) {
 
 def test_self_time_leaves_out_other_tasks_and_interrupts(work: Workspace) -> None:
     work.run("make", "-C", EXAMPLE, "run", f"OUT={work.folder}",
-             f"APP={work.write('timed.c', TIMED)}")
+             f"APP={work.write('timed.c', TIMED)}", QEMU=NOISY_QEMU)
     own = {name: int(value) for name, value in
            re.findall(r"^(\w+)=(\d+)$", (work.folder / "run.ctc").read_text(), re.M)}
 

@@ -37,9 +37,8 @@ def halted(tmp_path_factory: pytest.TempPathFactory) -> Workspace:
     (work.folder / "app.elf").rename(work.folder / "other.elf")
     work.write("main.c", PROGRAM)
     CORTEX_M3.build(work, ["main.c"], FLAGS)
-    work.write("noise.bin", bytes(range(3, 256)) * 33)
     CORTEX_M3.debug(
-        work, "restore noise.bin binary 0x20000000", f"dump binary memory early.bin {RAM}",
+        work, f"dump binary memory early.bin {RAM}",
         "break ct_start", "continue", "ct-dump cleared.srec", "break halt", "continue",
         "ct-dump ram.srec", f"dump binary memory ram.bin {RAM}", f"dump ihex memory ram.hex {RAM}",
         "monitor dump-guest-memory qemu.core 0x20000000 0x2000", "set $sp = 0x20002000",

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from targets import RAM_SEED
 from workspace import INPUTS, RUNTIME, Workspace, line_of
 
 SOURCES = INPUTS / "sdcc"
@@ -40,8 +41,8 @@ def build_board(work: Workspace, chip: Chip, sdcc: list[str], parts: str) -> Non
 def simulate(work: Workspace, chip: Chip, image: str) -> str:
     """The first line that the program prints."""
     commands = work.write("commands", "run\nquit\n")
-    done = work.run("sh", "-c", f'exec "$@" < {commands.name}', "-", *chip.simulator, image,
-                    timeout=20)
+    done = work.run("sh", "-c", f'exec "$@" < {commands.name}', "-", *chip.simulator,
+                    "-R", str(RAM_SEED), image, timeout=20)
     assert "overflow" not in done.stdout.lower()
     return (work.folder / "console.log").read_text().split("\n")[0]
 

@@ -4,8 +4,9 @@ from typing import Any
 
 import pytest
 
-from targets import (AVR, BOARDS, CORTEX_M0, CORTEX_M3, POWERPC, RISCV32, RUNTIME_SOURCES,
-                     SOFTWARE_PROBE, Target)
+from power_on import noise
+from targets import (AVR, BOARDS, CORTEX_M0, CORTEX_M3, CORTEX_M4F, CORTEX_M7, CORTEX_M33, KIB,
+                     POWERPC, RAM_SEED, RISCV32, RUNTIME_SOURCES, SOFTWARE_PROBE, Target)
 from workspace import INPUTS, RUNTIME, Workspace
 
 FIRMWARE = INPUTS / "firmware"
@@ -67,7 +68,8 @@ def on_host(tmp_path_factory: pytest.TempPathFactory) -> tuple[dict[int, int], A
     return found
 
 
-@pytest.mark.parametrize("target", [CORTEX_M3, CORTEX_M0, POWERPC, RISCV32], ids=lambda t: t.board)
+@pytest.mark.parametrize("target", [CORTEX_M0, CORTEX_M3, CORTEX_M4F, CORTEX_M7, CORTEX_M33,
+                                    POWERPC, RISCV32], ids=lambda t: t.board)
 def test_each_port_and_its_ram_agree_with_the_host(work: Workspace, target: Target,
                                                    on_host: Any) -> None:
     build_portable(work, target, "-DSEND=ct_dump")
@@ -78,6 +80,18 @@ def test_each_port_and_its_ram_agree_with_the_host(work: Workspace, target: Targ
     assert results(work, "binary.ctc") == on_host
     assert work.line_counts("portable.c", "console.log") == on_host[0]
     assert results(work, "--elf", "app.elf", "ram.srec") == on_host
+
+
+@pytest.mark.parametrize("target", [CORTEX_M0, CORTEX_M3, CORTEX_M33, POWERPC, RISCV32, AVR],
+                         ids=lambda t: t.board)
+def test_boards_boot_with_noise_in_ram(work: Workspace, target: Target) -> None:
+    work.write("main.c", HEADERS + """
+        static char left[8] __attribute__((section(".noinit")));
+        int main(void) { board_sink(0, left, sizeof left); return 0; }""")
+    work.run(*target.flags(), *target.link_flags(), "main.c", *target.board_sources(),
+             *([] if target is AVR else ["-nostdlib", "-lgcc"]), "-o", "app.elf")
+    sent = target.run(work)[:8]
+    assert len(sent) == 8 and sent in noise(target.ram_bytes, RAM_SEED)
 
 
 def test_noisy_console_log_gives_the_events_too(work: Workspace, on_host: Any) -> None:
@@ -227,9 +241,9 @@ def test_counters_add_up_over_resets(work: Workspace) -> None:
         }""")
     CORTEX_M3.build(work, ["main.c"], ['-DCT_NOINIT_SECTION=".noinit.ct"'],
                     ["--probe=count", "--counter-section=.noinit.ct"])
-    work.write("noise.bin", bytes(range(7, 256)) * 100)
+    work.write("noise.bin", noise(32 * KIB, RAM_SEED))
     CORTEX_M3.debug(work, "restore noise.bin binary 0x20000000", "break halt", "continue",
-                    "ct-dump ram.srec")
+                    "ct-dump ram.srec", seed=None)
     expect_hits(work, "main.c")
     expect_hits(work, "main.c", "--elf", "app.elf", "ram.srec")
 

@@ -1,0 +1,6 @@
+/* Arm MPS2 with the AN386 image: a Cortex-M4F. */
+MEMORY {
+  FLASH (rx) : ORIGIN = 0, LENGTH = 4M
+  RAM (rwx) : ORIGIN = 0x20000000, LENGTH = 4M
+}
+INCLUDE sections.ld

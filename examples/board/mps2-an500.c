@@ -1,0 +1,2 @@
+#define UART ((volatile uint32_t *)0x40004000)
+#include "mps2.h"
