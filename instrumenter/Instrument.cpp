@@ -1,9 +1,11 @@
 #include "instrumenter/Instrument.h"
 #include "instrumenter/DeepStack.h"
+#include "instrumenter/probes/CounterText.h"
 #include "instrumenter/probes/FlagStore.h"
 #include "instrumenter/probes/Render.h"
 #include "instrumenter/probes/Switchable.h"
 #include "instrumenter/sites/FindSites.h"
+#include "runtime/include/ct_unit.h"
 
 namespace ct {
 namespace {
@@ -40,6 +42,8 @@ llvm::Error plan(PlannedUnit &Unit) {
   Unit.ReachedAs = Map.reachedNames();
   Plan.resolve();
   Unit.Layout = layOutCounters(Plan, Request);
+  if (Unit.Layout.InPieces && Plan.Record.CounterBytes > CT_PIECE_OFFSET_MASK)
+    return llvm::make_error<LeftAlone>("its counters take over 1 MiB; build with --unit-table");
   return llvm::Error::success();
 }
 

@@ -225,11 +225,17 @@ Error DumpReader::read(std::optional<uint64_t> Base) {
 
   Frames.write(CT_FRAME_BEGIN, ct_begin_frame{.flags = Signature.flags, .hz_low = Signature.hz},
                "");
-  for (const FirmwareUnit &Unit : Program.Units) {
-    Expected<std::string> Counters = fetch(Unit.Counters, "counters");
-    if (!Counters)
-      return Counters.takeError();
-    Frames.writeUnit(Unit.Fields, *Counters);
+  for (const LinkedUnit &Unit : Program.Units) {
+    ct_unit_frame Fields = Unit.Fields;
+    if (Unit.Pieces.empty())
+      Frames.writeCounters(Fields, "");
+    for (const LinkedPiece &Piece : Unit.Pieces) {
+      Expected<std::string> Counters = fetch(Piece.Counters, "counters");
+      if (!Counters)
+        return Counters.takeError();
+      Fields.offset = Piece.Offset;
+      Frames.writeCounters(Fields, *Counters);
+    }
   }
   if (Error Failure = writeEvents())
     return Failure;

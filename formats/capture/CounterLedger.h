@@ -36,7 +36,7 @@ public:
   /// What follows may be any number of dumps on, or of another run.
   void loseTrack();
 
-  /// `Pieces` lie within the unit, start on words and do not overlap.
+  /// `Pieces` lie within the unit, split no count and do not overlap.
   Gain add(const ct_unit_frame &Unit, llvm::ArrayRef<CounterPiece> Pieces, WireFormat Format,
            llvm::function_ref<bool(uint32_t Offset)> MayHoldCount);
   /// Whether the unit has been reset since `Unit` was written.

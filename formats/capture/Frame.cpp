@@ -57,13 +57,18 @@ void FrameWriter::writeWords(uint8_t Kind, ArrayRef<uint32_t> Words, StringRef R
 }
 
 void FrameWriter::writeUnit(ct_unit_frame Unit, StringRef Counters) {
-  constexpr size_t PieceBytes = 4096;
   Unit.size = Counters.size();
   Unit.offset = 0;
+  writeCounters(Unit, Counters);
+}
+
+void FrameWriter::writeCounters(ct_unit_frame Unit, StringRef Counters) {
+  constexpr size_t FrameBytes = 4096;
   do {
-    write(CT_FRAME_UNIT, Unit, Counters.substr(Unit.offset, PieceBytes));
-    Unit.offset += PieceBytes;
-  } while (Unit.offset < Unit.size);
+    write(CT_FRAME_UNIT, Unit, Counters.take_front(FrameBytes));
+    Unit.offset += FrameBytes;
+    Counters = Counters.substr(FrameBytes);
+  } while (!Counters.empty());
 }
 
 } // namespace ct

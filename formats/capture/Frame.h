@@ -81,6 +81,8 @@ public:
   }
   /// In as many frames as it takes.
   void writeUnit(ct_unit_frame Unit, llvm::StringRef Counters);
+  /// The same for those from `Unit.offset` on.
+  void writeCounters(ct_unit_frame Unit, llvm::StringRef Counters);
 
 private:
   void writeWords(uint8_t Kind, llvm::ArrayRef<uint32_t> Words, llvm::StringRef Rest);

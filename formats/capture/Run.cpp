@@ -98,7 +98,7 @@ void Delivery::endDump(bool IsWhole) {
 }
 
 bool Delivery::takeUnit(const ct_unit_frame &Unit, StringRef Counters) {
-  if (Unit.size > CT_MAX_UNIT_BYTES || Unit.offset % 8 || Unit.offset > Unit.size ||
+  if (Unit.size > CT_MAX_UNIT_BYTES || Unit.offset > Unit.size ||
       Counters.size() > Unit.size - Unit.offset)
     return false;
   if (!Pieces.empty() &&

@@ -193,6 +193,8 @@ constexpr Setting Table[] = {
     {"skip-covered", "capture", "Leave out the probes that this capture has hit", addCapture,
      "skip-covered"},
     {"counter-section", "name", "Put the counters in this section", setCounterSection},
+    {"split-counters", "", "With =false, the linker keeps or drops a unit's counters as a whole",
+     setSwitch<&Settings::SplitCounters>},
     {"unit-table", "", "List the units in a generated table instead of a linker section",
      setSwitch<&Settings::UnitTable>},
     {"bit-band", "", "Set each bit probe with one store to Cortex-M's bit-band alias",

@@ -34,6 +34,7 @@ UnitRequest makeRequest(const Setup &With, const std::string &Source) {
   Request.CallCoverage = Settings.CallCoverage;
   Request.UniqueCause = Settings.UniqueCause;
   Request.CounterSection = Settings.CounterSection;
+  Request.SplitCounters = Settings.SplitCounters;
   Request.Part = Settings.Part;
   Request.Parts = Settings.Parts;
   if (!Settings.SkipCovered.empty())

@@ -44,6 +44,7 @@ public:
 
   /// After resolve: the probes, and the tally of each.
   const std::vector<ProbeGroup> &probes() const { return Probes; }
+  uint32_t functionOf(CountId Count) const { return at(Count).Function; }
   std::optional<TallyId> probeTally(CountId Count) const;
 
 private:

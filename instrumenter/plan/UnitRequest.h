@@ -23,6 +23,7 @@ struct UnitRequest {
   bool CallCoverage = false;
   bool UniqueCause = false;   ///< Record every path of decisions up to UniqueCausePathLimit.
   std::string CounterSection; ///< Empty for the compiler's usual place.
+  bool SplitCounters = true;  ///< Let the linker drop each function's counters with it.
   /// Give the descriptor the external name InstrumentedUnit::Descriptor instead of a section.
   bool UnitTable = false;
   unsigned Part = 1, Parts = 1; ///< Probe only this share of the functions.

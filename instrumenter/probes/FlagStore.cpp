@@ -10,10 +10,13 @@ std::string flagInstruction(const CompilerFacts &Compiler, llvm::StringRef Bytes
   if (!Compiler.Can.InlineAssembly)
     return "";
   auto StoreBase = [&](const char *Format, const char *Register, unsigned Reach) {
-    unsigned Base = (First - 1) | 1;
-    Base += (Index - Base) / Reach * Reach;
-    return llvm::formatv("__asm__ __volatile__(\"{0}\"::\"{1}\"({2}+{3}));",
-                         llvm::formatv(Format, Index - Base).str(), Register, Bytes, Base)
+    int Base = (int(First) - 1) | 1;
+    Base += int((Index - Base) / Reach * Reach);
+    // No pointer may lie before its array.
+    const std::string Address = Base < 0 ? ("(unsigned long)" + Bytes + "-1").str()
+                                         : (Bytes + "+" + llvm::Twine(Base)).str();
+    return llvm::formatv("__asm__ __volatile__(\"{0}\"::\"{1}\"({2}));",
+                         llvm::formatv(Format, Index - Base).str(), Register, Address)
         .str();
   };
   llvm::Triple Target(Compiler.Triple);

@@ -32,40 +32,91 @@ static std::vector<ProbeGroup> wantedProbes(UnitPlan &Plan, const UnitRequest &R
   return Wanted;
 }
 
-CounterLayout layOutCounters(UnitPlan &Plan, const UnitRequest &Request) {
-  UnitRecord &Unit = Plan.Record;
-  std::vector<ProbeGroup> Probes = wantedProbes(Plan, Request);
+namespace {
+
+class SlotGiver {
+public:
+  SlotGiver(UnitPlan &Plan, std::vector<ProbeGroup> Wanted, bool InPieces, bool ByFunction)
+      : Plan(Plan), Probes(std::move(Wanted)), ByFunction(InPieces && ByFunction) {
+    Layout.CountWidth = Plan.Target.PointerBytes >= 8 ? 8 : 4;
+    Layout.InPieces = InPieces;
+    Layout.Functions.resize(Plan.Record.Functions.size());
+    if (this->ByFunction)
+      llvm::stable_sort(Probes, [](auto &A, auto &B) { return A.Function < B.Function; });
+  }
+
+  /// Places the probes that take RAM, and returns the bytes of them all.
+  uint32_t placeCounters() {
+    const unsigned Width = Layout.CountWidth;
+    place({ProbeKind::Count, ProbeKind::Atomic}, CounterArray::Counts,
+          Width == 8 ? Tally::Count64 : Tally::Count32, 8 * Width);
+    place({ProbeKind::Flag}, CounterArray::Flags, Tally::Byte, 8);
+    place({ProbeKind::Bit}, CounterArray::Bits, Tally::Bit, 1);
+    return endOfArrays();
+  }
+
+  void placeTags() {
+    for (const ProbeGroup &Group : Probes)
+      if (kindOf(Group) == ProbeKind::Tag)
+        for (uint32_t I = 0; I < Group.Size; ++I)
+          tallyOf(Group, I) = {Tally::Tag, Plan.Record.TagCount++, {}};
+  }
+
   CounterLayout Layout;
-  Layout.CountWidth = Plan.Target.PointerBytes >= 8 ? 8 : 4;
-  Layout.FirstSlot.assign(Unit.Functions.size(), UINT32_MAX);
 
-  // Hands out slots from `Next` on to the probes of these kinds, and returns the next free one.
-  auto Assign = [&](std::initializer_list<ProbeKind> Kinds, Tally::Storage Storage, uint32_t Next,
-                    uint32_t Step) {
+private:
+  ProbeKind kindOf(const ProbeGroup &Group) const {
+    return Plan.Record.Functions[Group.Function].Probe;
+  }
+  Tally &tallyOf(const ProbeGroup &Group, uint32_t Index) {
+    return Plan.Record.Tallies[*Plan.Counts.probeTally(later(Group.First, Index))];
+  }
+  uint32_t endOfArrays() const {
+    return Layout.Arrays.empty() ? 0 : Layout.Arrays.back().Offset + Layout.Arrays.back().Size;
+  }
+
+  void place(std::initializer_list<ProbeKind> Kinds, CounterArray::Contents Holds,
+             Tally::Storage Storage, unsigned BitsEach) {
+    // FlagStore.h needs an odd address at or before the first flag, in an array at an even one. In
+    // a struct that address must lie inside it.
+    const bool HoldsFlags = Holds == CounterArray::Flags;
+    std::optional<uint32_t> Owner;
+    uint64_t NextBit = 0;
     for (const ProbeGroup &Group : Probes) {
-      if (!llvm::is_contained(Kinds, Unit.Functions[Group.Function].Probe))
+      if (!llvm::is_contained(Kinds, kindOf(Group)))
         continue;
-      Layout.FirstSlot[Group.Function] = std::min(Layout.FirstSlot[Group.Function], Next);
-      for (uint32_t I = 0; I < Group.Size; ++I, Next += Step)
-        Unit.Tallies[*Plan.Counts.probeTally(later(Group.First, I))] = {Storage, Next, {}};
+      // Bits are not worth a byte for each function.
+      if (!Owner || (ByFunction && Holds != CounterArray::Bits && Owner != Group.Function)) {
+        Layout.Arrays.push_back({Holds, endOfArrays()});
+        NextBit = 8 * uint64_t(endOfArrays() + (HoldsFlags && !Layout.InPieces));
+      }
+      Owner = Group.Function;
+      for (uint32_t I = 0; I < Group.Size; ++I, NextBit += BitsEach)
+        tallyOf(Group, I) = {Storage, uint32_t(Storage == Tally::Bit ? NextBit : NextBit / 8), {}};
+      CounterArray &Array = Layout.Arrays.back();
+      Array.Size = llvm::alignTo(llvm::divideCeil(NextBit, 8) - Array.Offset,
+                                 HoldsFlags && Layout.InPieces ? 2 : 1);
+      CounterLayout::Share &Own = Layout.Functions[Group.Function];
+      Own = {uint32_t(Layout.Arrays.size() - 1), std::min(Own.FirstSlot, tallyOf(Group, 0).Slot)};
     }
-    return Next;
-  };
-  uint32_t End =
-      Assign({ProbeKind::Count, ProbeKind::Atomic},
-             Layout.CountWidth == 8 ? Tally::Count64 : Tally::Count32, 0, Layout.CountWidth);
-  Layout.Counts = End / Layout.CountWidth;
-  // Flags start at an odd offset: see FlagStore.h.
-  if (uint32_t AfterFlags = Assign({ProbeKind::Flag}, Tally::Byte, End + 1, 1);
-      AfterFlags > End + 1)
-    End = AfterFlags;
-  End = llvm::divideCeil(Assign({ProbeKind::Bit}, Tally::Bit, End * 8, 1), 8);
-  Unit.TagCount = Assign({ProbeKind::Tag}, Tally::Tag, Unit.TagCount, 1);
+  }
 
-  Layout.Bytes = End - Layout.firstByte();
-  Unit.CounterBytes = End;
-  stampUnit(Unit);
-  return Layout;
+  UnitPlan &Plan;
+  std::vector<ProbeGroup> Probes;
+  bool ByFunction;
+};
+
+} // namespace
+
+CounterLayout layOutCounters(UnitPlan &Plan, const UnitRequest &Request) {
+  const CompilerFacts &Compiler = Request.Compiler;
+  SlotGiver Slots(Plan, wantedProbes(Plan, Request),
+                  Compiler.Can.DefineInAssembly && !Request.UnitTable,
+                  Compiler.DropsFunctions && Request.SplitCounters);
+  Plan.Record.CounterBytes = Slots.placeCounters();
+  Slots.placeTags();
+  stampUnit(Plan.Record);
+  return std::move(Slots.Layout);
 }
 
 } // namespace ct

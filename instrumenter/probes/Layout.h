@@ -6,15 +6,25 @@
 
 namespace ct {
 
-/// The counters are one struct: an array of counts, then an array of bytes for flags and bits.
-struct CounterLayout {
-  unsigned CountWidth = 0;
-  unsigned Counts = 0;
-  unsigned Bytes = 0;
-  /// For each function, the Tally::Slot of its first probe.
-  std::vector<uint32_t> FirstSlot;
+/// An array of counters of one kind.
+struct CounterArray {
+  enum Contents : uint8_t { Counts, Flags, Bits };
+  Contents Holds = Counts;
+  uint32_t Offset = 0, Size = 0; ///< In bytes, among the unit's counters.
+};
 
-  unsigned firstByte() const { return Counts * CountWidth; }
+/// Counts come first, then flags, then bits.
+struct CounterLayout {
+  struct Share {
+    uint32_t Array = 0;
+    uint32_t FirstSlot = UINT32_MAX; ///< The Tally::Slot of its first probe.
+  };
+
+  unsigned CountWidth = 0;
+  /// Whether each array is a variable of its own, as in Pieces.h. If not, they are one struct.
+  bool InPieces = false;
+  std::vector<CounterArray> Arrays;
+  std::vector<Share> Functions;
 };
 
 /// Fills in the probes' tallies, leaving out those that `Request` does not want in this build,

@@ -21,6 +21,12 @@ struct Rendering {
   std::string unseen() const {
     return can().Attributes ? "__attribute__((__no_instrument_function__)) " : "";
   }
+  std::string word32() const { return Plan.Target.IntBytes >= 4 ? "unsigned" : "unsigned long"; }
+  std::string countType() const {
+    if (Layout.CountWidth == 4)
+      return word32();
+    return Plan.Target.LongBytes == 8 ? "unsigned long" : "unsigned long long";
+  }
   /// A site's number in the program, as a C constant.
   std::string site(uint32_t Local) const { return std::to_string(FirstTag + Local) + "UL"; }
 
@@ -47,12 +53,8 @@ std::string atRunTime(const std::string &Action, Surroundings In, llvm::StringRe
 std::string isConstantEvaluation(Surroundings In);
 std::string foldingDefinitions(const Rendering &R);
 
-/// Defines the counters and whatever the unit's probes call.
-std::string counterDefinitions(const Rendering &R);
-
-/// Defines the descriptor that leads the runtime to the counters.
-std::string descriptorDefinition(const Rendering &R);
-std::string descriptorName(const UnitRecord &Unit);
+/// Declares or defines what the unit's probes call. It comes after the counters.
+std::string probeFunctions(const Rendering &R);
 
 /// Declares a function of the runtime that returns nothing.
 std::string runtimeFunction(const Rendering &R, llvm::StringRef NameAndParameters);

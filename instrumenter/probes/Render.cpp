@@ -1,4 +1,5 @@
 #include "instrumenter/probes/Render.h"
+#include "instrumenter/probes/CounterText.h"
 #include "instrumenter/probes/EditText.h"
 #include "instrumenter/source/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
@@ -76,9 +77,8 @@ std::vector<const Edit *> outermostFirst(const std::vector<Edit> &Edits) {
 std::string renderUnit(const Rendering &R) {
   StringRef Original = R.Request.Preprocessed;
   Splicer Out(Original);
-  std::string Definitions = foldingDefinitions(R) + counterDefinitions(R) +
-                            descriptorDefinition(R) + callDefinitions(R) +
-                            newAndDeleteDefinitions(R);
+  std::string Definitions = foldingDefinitions(R) + counterDefinitions(R) + probeFunctions(R) +
+                            callDefinitions(R) + newAndDeleteDefinitions(R);
   // An interrupt that enters a function with our state would overwrite another's locals.
   if (const std::string &Pragma = R.Request.Compiler.NoOverlayPragma;
       !Pragma.empty() && llvm::any_of(R.Plan.Edits, declaresState))

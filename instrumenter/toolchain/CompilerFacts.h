@@ -20,6 +20,8 @@ struct Abilities {
   bool InlineAssembly = false;       ///< GCC's, with operands, in a statement expression.
   bool Atomics = false;              ///< The `__atomic` builtins.
   bool MixDeclarations = false;      ///< From C99 on, a declaration may follow a statement.
+  /// Assembly outside functions can define data in ELF groups, at addresses that the linker fixes.
+  bool DefineInAssembly = false;
   /// An asm statement makes it forget only what the statement says that it changes.
   bool KeepValuesOverAssembly = false;
   /// It may evaluate both arms of a `?:` if they could be constants.
@@ -48,6 +50,7 @@ struct CompilerFacts {
   bool CodeInRam = false;   ///< Switchable probes may be patched on a bare-metal target.
   bool Optimises = false;   ///< It may inline calls, and drop or work out code.
   bool ChecksRaces = false; ///< ThreadSanitizer watches the code.
+  bool DropsFunctions = false;            ///< The link may leave out one function and keep another.
   std::vector<std::string> SystemFolders; ///< That it searches for headers by itself.
   /// Clang driver flags that change how the text is read: -std= (always), -fshort-enums, -mthumb...
   std::vector<std::string> ParseFlags;

@@ -24,6 +24,11 @@ CompilerFacts GnuLikeToolchain::describe(const PredefinedMacros &Defined,
                .InlineAssembly = true,
                .Atomics = true,
                .MixDeclarations = true};
+  Facts.Can.DefineInAssembly = !Facts.Hosted && Defined.has("__ELF__") && !Defined.has("__PIC__") &&
+                               Defined.number("__SIZEOF_POINTER__") >= 4;
+  Facts.DropsFunctions =
+      Command.last({"-ffunction-sections", "-fno-function-sections"}) == "-ffunction-sections" ||
+      Command.last({"-flto", "-fno-lto"}).starts_with("-flto");
   Facts.Optimises = Command.hasPrefix("-O") && Command.last({"-O"}) != "-O0";
   Facts.ChecksRaces = any_of(Command.Arguments, [](const Argument &A) {
     return A.Name.starts_with("-fsanitize=") && is_contained(split(A.Value, ','), "thread");

@@ -10,14 +10,35 @@
 extern "C" {
 #endif
 
-/* One for each instrumented unit, in the section "ct_units". */
+/* One for each instrumented unit: in the section "ct_units", or with its pieces in this one. */
+#define CT_DESCRIPTOR_SECTION ".ct_descriptors"
 struct ct_unit {
-  volatile void *counters; /* zero at start; null if size is 0 */
+  volatile void *counters; /* zero at start; null if size is 0, or if they are in pieces */
   uint32_t size;           /* of the counters, in bytes */
   uint32_t first_tag;
   uint32_t stamp_low;
   uint32_t stamp_high;
 };
+
+/* Those of a unit's counters that lie together. What no piece holds was dropped by the linker with
+   its code. Units and pieces stand in one row, in any order, and CT_PIECE tells them apart. */
+struct ct_piece {
+  volatile void *counters;
+  uint32_t where;
+  const struct ct_unit *unit;
+};
+#define CT_PIECE 0x80000000UL
+#define CT_PIECE_HOLDS_FLAGS 0x40000000UL /* each byte is zero or odd */
+#define CT_PIECE_SIZE_SHIFT 20
+#define CT_PIECE_OFFSET_MASK 0xfffffUL
+#define CT_PIECE_MAX_BYTES 1016
+#define CT_PIECE_WHERE(offset, size) (CT_PIECE | (uint32_t)(size) << CT_PIECE_SIZE_SHIFT | (offset))
+#define CT_PIECE_SIZE(where) ((where) >> CT_PIECE_SIZE_SHIFT & 0x3ff)
+
+/* Each section of pieces has a variable whose name starts so, and which nothing writes to. Unless
+   it is zero, start-up has not cleared that section. */
+#define CT_GUARD_PREFIX "ct_guard_"
+#define CT_GUARD_BYTES 4
 
 /* --calls and --probe=tag: each sends the control tag of its class for this site. */
 void ct_function_enter(unsigned long site) CT_REENTRANT;

@@ -63,7 +63,7 @@ struct ct_begin_frame {
 /* Closes a dump. A capture that ends with any other frame was cut short. */
 #define CT_FRAME_END 2
 
-/* A unit. Then its counters from `offset` on, if any; `offset` is a multiple of 8. */
+/* A unit. Then its counters from `offset` on, if any. No count straddles two frames. */
 #define CT_FRAME_UNIT 3
 struct ct_unit_frame {
   uint32_t stamp_low, stamp_high, first_tag, size;

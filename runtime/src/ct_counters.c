@@ -26,7 +26,7 @@ void ct_reset(void) {
   ct_history.resets++;
   CT_FOR_EACH_UNIT(place) {
     volatile uint8_t *counters = (volatile uint8_t *)CT_UNIT_AT(place)->counters;
-    size_t left = (size_t)CT_UNIT_AT(place)->size;
+    size_t left = (size_t)CT_BYTES_AT(place);
     /* Eight bytes at a time, so that no interrupt sees a counter half cleared. */
     while (left) {
       ct_lock_t lock = ct_port_lock();
@@ -41,8 +41,13 @@ void ct_reset(void) {
 
 void ct_start(void) {
   uint32_t build = CT_CHECK_SEED;
+#ifdef CT_UNIT_TABLE
   ct_unit_place place;
   CT_FOR_EACH_UNIT(place) { build = ct_check(build, CT_UNIT_AT(place), sizeof(struct ct_unit)); }
+#else
+  build = ct_check(build, __start_ct_units,
+                   (size_t)((uintptr_t)__stop_ct_units - (uintptr_t)__start_ct_units));
+#endif
 #ifdef CT_NOINIT_SECTION
   if (ct_history.seal != (build ^ CT_SIGNATURE_FIRST)) {
     ct_reset();

@@ -12,6 +12,37 @@ struct ct_history ct_history;
 
 struct ct_output ct_output;
 
+#if defined(__GNUC__) && !defined(CT_UNIT_TABLE)
+/* It takes no room, but an output section that holds it is loaded, and the descriptors with it. */
+__extension__ static const struct ct_unit load_descriptors[0]
+    __attribute__((__used__, __section__("ct_units")));
+#endif
+
+/* Sends the unit or piece at `place`, and with a piece those that follow on from it. Returns the
+   last that it took. */
+CT_INLINE ct_unit_place send_counters(ct_unit_place place, uint32_t dump) {
+  struct ct_counter_range range;
+  range.unit = CT_UNIT_AT(place);
+  range.counters = (const volatile uint8_t *)range.unit->counters;
+  range.offset = 0;
+  range.size = CT_BYTES_AT(place);
+#ifndef CT_UNIT_TABLE
+  if (CT_IS_PIECE(place)) {
+    const struct ct_piece *piece = (const struct ct_piece *)(const void *)place;
+    range.unit = piece->unit;
+    range.offset = piece->where & CT_PIECE_OFFSET_MASK;
+    while (CT_HAS_UNIT(++piece) && piece->counters == range.counters + range.size &&
+           (piece->where & (CT_PIECE | CT_PIECE_OFFSET_MASK)) ==
+               CT_PIECE + range.offset + range.size &&
+           piece->unit == range.unit)
+      range.size += CT_PIECE_SIZE(piece->where);
+    place = (ct_unit_place)(const void *)(piece - 1);
+  }
+#endif
+  ct_write_counters(&ct_output.writer, &range, dump, ct_history.resets);
+  return place;
+}
+
 void ct_dump_named(const char *name, ct_sink *sink, void *context) {
   struct ct_begin_frame begin;
   ct_unit_place place;
@@ -28,9 +59,7 @@ void ct_dump_named(const char *name, ct_sink *sink, void *context) {
   ct_output.writer.sink = sink;
   ct_output.writer.context = context;
   ct_write_frame(&ct_output.writer, CT_FRAME_BEGIN, &begin, sizeof begin, name, length);
-  CT_FOR_EACH_UNIT(place) {
-    ct_write_unit(&ct_output.writer, CT_UNIT_AT(place), begin.dump, ct_history.resets);
-  }
+  CT_FOR_EACH_UNIT(place) { place = send_counters(place, begin.dump); }
   if (ct_output.send_events)
     ct_output.send_events(&ct_output.writer, 1);
   ct_write_frame(&ct_output.writer, CT_FRAME_END, 0, 0, 0, 0);

@@ -48,8 +48,10 @@ static void copy_counters(uint8_t *to, const volatile uint8_t *from, size_t size
   }
 }
 
-void ct_write_unit(struct ct_writer *writer, const struct ct_unit *unit, uint32_t dump,
-                   uint32_t resets) {
+void ct_write_counters(struct ct_writer *writer, const struct ct_counter_range *range,
+                       uint32_t dump, uint32_t resets) {
+  const struct ct_unit *unit = range->unit;
+  uint32_t done = 0;
   struct ct_unit_frame frame;
   uint8_t bytes[CT_UNIT_FRAME_BYTES];
   frame.stamp_low = unit->stamp_low;
@@ -59,15 +61,15 @@ void ct_write_unit(struct ct_writer *writer, const struct ct_unit *unit, uint32_
   frame.instance = (uint32_t)(uintptr_t)unit->counters;
   frame.dump = dump;
   frame.resets = resets;
-  frame.offset = 0;
   do {
-    uint32_t left = frame.size - frame.offset;
+    uint32_t left = range->size - done;
     size_t size = left < sizeof bytes ? (size_t)left : sizeof bytes;
     if (size)
-      copy_counters(bytes, (const volatile uint8_t *)unit->counters + frame.offset, size);
+      copy_counters(bytes, range->counters + done, size);
+    frame.offset = range->offset + done;
     ct_write_frame(writer, CT_FRAME_UNIT, &frame, sizeof frame, bytes, size);
-    frame.offset += sizeof bytes;
-  } while (frame.offset < frame.size);
+    done += sizeof bytes;
+  } while (done < range->size);
 }
 
 #endif

@@ -33,8 +33,26 @@ uint32_t ct_check(uint32_t check, const void *bytes, size_t size);
 void ct_write_frame(struct ct_writer *writer, unsigned kind, const void *fields, size_t fields_size,
                     const void *rest, size_t rest_size);
 
-/* A unit and all its counters, in as many frames as it takes. */
-void ct_write_unit(struct ct_writer *writer, const struct ct_unit *unit, uint32_t dump,
-                   uint32_t resets);
+/* `size` bytes of a unit's counters, from `offset` on. */
+struct ct_counter_range {
+  const struct ct_unit *unit;
+  const volatile uint8_t *counters;
+  uint32_t offset, size;
+};
+
+/* In as many frames as it takes, and at least one. */
+void ct_write_counters(struct ct_writer *writer, const struct ct_counter_range *range,
+                       uint32_t dump, uint32_t resets);
+
+/* All the counters of a unit that is not in pieces. */
+CT_INLINE void ct_write_unit(struct ct_writer *writer, const struct ct_unit *unit, uint32_t dump,
+                             uint32_t resets) {
+  struct ct_counter_range range;
+  range.unit = unit;
+  range.counters = (const volatile uint8_t *)unit->counters;
+  range.offset = 0;
+  range.size = unit->size;
+  ct_write_counters(writer, &range, dump, resets);
+}
 
 #endif

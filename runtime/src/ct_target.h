@@ -18,16 +18,29 @@ extern const struct ct_unit *const ct_unit_table[];
 typedef const struct ct_unit *const *ct_unit_place;
 #define CT_FOR_EACH_UNIT(place) for ((place) = ct_unit_table; *(place); (place)++)
 #define CT_UNIT_AT(place) (*(place))
+#define CT_IS_PIECE(place) 0
 #else
 /* Weak, so that a program with hooks alone links; the host says when a capture holds no unit.
    For TinyCC, glibc's headers define the longer spelling of the keyword away. */
 extern const struct ct_unit __start_ct_units[] __attribute((__weak__));
 extern const struct ct_unit __stop_ct_units[] __attribute((__weak__));
 typedef const struct ct_unit *ct_unit_place;
-#define CT_FOR_EACH_UNIT(place)                                                                    \
-  for ((place) = __start_ct_units; (uintptr_t)(place) < (uintptr_t)__stop_ct_units; (place)++)
 #define CT_UNIT_AT(place) (place)
+#define CT_IS_PIECE(place) ((place)->size & CT_PIECE)
+#define CT_HAS_UNIT(place) ((uintptr_t)(place) < (uintptr_t)__stop_ct_units)
+#define CT_AFTER(place)                                                                            \
+  ((ct_unit_place)((uintptr_t)(place) +                                                            \
+                   (CT_IS_PIECE(place) ? sizeof(struct ct_piece) : sizeof(struct ct_unit))))
+/* It stops at pieces too. Their first two fields are where a unit's are. */
+#define CT_FOR_EACH_UNIT(place)                                                                    \
+  for ((place) = __start_ct_units; CT_HAS_UNIT(place); (place) = CT_AFTER(place))
 #endif
+
+/* How many bytes there are at CT_UNIT_AT(place)->counters. */
+#define CT_BYTES_AT(place)                                                                         \
+  (CT_IS_PIECE(place)            ? CT_PIECE_SIZE(CT_UNIT_AT(place)->size)                          \
+   : CT_UNIT_AT(place)->counters ? CT_UNIT_AT(place)->size                                         \
+                                 : 0)
 
 #ifdef CT_BACKTRACES
 #include "../include/ct_backtrace.h"
