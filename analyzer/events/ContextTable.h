@@ -3,6 +3,7 @@
 #define CT_ANALYZER_EVENTS_CONTEXTTABLE_H
 
 #include "analyzer/events/Recording.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include <map>
@@ -30,9 +31,14 @@ public:
     if (Lives.LivesInRun > Lives.Members.size()) {
       Lives.Members.push_back(Contexts.size());
       Contexts.push_back({Kind, Id, Name.str()});
+    } else {
+      Shared.insert(Lives.Members[Lives.LivesInRun - 1]);
     }
     return Lives.Members[Lives.LivesInRun - 1];
   }
+
+  /// Whether it stands for more than one life.
+  bool isShared(ContextId Id) const { return Shared.contains(Id); }
 
   Context &operator[](ContextId Id) { return Contexts[Id]; }
   size_t size() const { return Contexts.size(); }
@@ -44,6 +50,7 @@ private:
   };
   std::vector<Context> &Contexts;
   std::map<std::tuple<Context::Role, uint64_t, std::string>, Family> Families;
+  llvm::DenseSet<ContextId> Shared;
 };
 
 } // namespace ct

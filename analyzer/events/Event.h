@@ -24,6 +24,7 @@ struct Event {
   uint64_t Heap = 0, Pointer = 0, Size = 0;
   uint64_t Value = 0; ///< Of a mark; an error code, sign-extended; or how many events were lost.
   BacktraceId Backtrace = NoBacktrace;
+  const std::string *NewName = nullptr; ///< Of a rename; lives as long as the reader.
 
   const EventSpec &spec() const { return specOf(Kind); }
   Detail detail() const { return spec().Level; }

@@ -13,7 +13,7 @@ constexpr size_t MostDataTags = 1 << 16;
 
 EventReader::EventReader(const Project &Units, StringRef Program, NameMap Names)
     : Sites(Units, Events.Sites, Warnings), Tasks(Contexts, Warnings, std::move(Names)),
-      Backtraces(Events.Backtraces, Warnings, Program, Units.root()) {}
+      Backtraces(Events.Backtraces, Warnings, Program, Units.root()), Handlers(Program) {}
 
 void EventReader::add(Analysis &Listener) {
   Analyses.push_back(&Listener);
@@ -30,8 +30,14 @@ void EventReader::beginRun(const RunInfo &Info) {
   Sites.beginRun();
   Tasks.beginRun();
   Backtraces.beginRun();
+  Handlers.beginRun();
   for (Analysis *A : Analyses)
     A->beginRun(Info);
+}
+
+void EventReader::module(StringRef Path, uint64_t Bias) {
+  Backtraces.addModule(Path, Bias);
+  Handlers.addModule(Path);
 }
 
 void EventReader::endRun() {
@@ -313,12 +319,20 @@ void EventReader::readTask(Event::Class Kind, uint32_t Tag) {
   uint64_t Id = Form ? Operands.back() : Tag & CT_TAG_SITE_MASK;
   std::string Name = Form ? unpackName(ArrayRef(Operands).drop_back()) : "";
 
+  if (Name.empty() && E.spec().Operand == TagOperand::Interrupt)
+    Name = Handlers.nameOf(Id);
+
   if (E.Kind == Event::InterruptEnter) {
     E.Task = Running.enterInterrupt(Id, Name, Now);
     Calls.abandon(E.Task, Running.ownTime(E.Task));
   } else if (E.Kind == Event::InterruptExit) {
     E.Task = Running.exitInterrupt(Id, Name, Now);
     dropLeftOvers(E.Task);
+  } else if (E.Kind == Event::TaskRename) {
+    auto [Before, After] = Tasks.rename(Id, Name);
+    Running.replaceTask(Before, After);
+    E.Task = After;
+    E.NewName = &*NewNames.insert(Name).first;
   } else {
     E.Task = Tasks.follow(E.Kind, Id, Name, Now);
   }

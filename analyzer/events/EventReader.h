@@ -4,6 +4,7 @@
 
 #include "analyzer/events/BacktraceTable.h"
 #include "analyzer/events/CallStacks.h"
+#include "analyzer/events/InterruptNames.h"
 #include "analyzer/events/Processors.h"
 #include "analyzer/events/SiteTable.h"
 #include "analyzer/events/TaskLives.h"
@@ -13,7 +14,8 @@ namespace ct {
 
 class EventReader final : public CaptureSink {
 public:
-  /// `Program` is an ELF file for backtraces, and `Names` is an RTOS map; both may be empty.
+  /// `Program` is an ELF file that names frames and interrupts, and `Names` is an RTOS map; both
+  /// may be empty.
   explicit EventReader(const Project &Units, llvm::StringRef Program = "", NameMap Names = {});
   EventReader(const EventReader &) = delete;
 
@@ -36,7 +38,7 @@ public:
   void controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) override;
   void thread(uint64_t Id, llvm::StringRef Name) override { Running.selectThread(Id, Name); }
   void taskName(uint64_t Id, llvm::StringRef Name) override { Tasks.name(Id, Name); }
-  void module(llvm::StringRef Path, uint64_t Bias) override { Backtraces.addModule(Path, Bias); }
+  void module(llvm::StringRef Path, uint64_t Bias) override;
   void lostEvents(uint64_t Count) override;
   void warning(llvm::StringRef Message) override;
   void caveat(llvm::StringRef Message) override { Warnings.add(DamagedCapture, Now, Message); }
@@ -80,6 +82,7 @@ private:
   Processors Running{Contexts, Warnings, Analyses};
   CallStacks Calls{Analyses};
   BacktraceTable Backtraces;
+  InterruptNames Handlers;
 
   RunInfo Run;
   Moment Now;
@@ -90,6 +93,7 @@ private:
   std::vector<Unfinished> Pending;
   std::vector<uint64_t> Operands; ///< Of the event being read, in the order sent.
   std::set<uint32_t> UnknownKinds;
+  std::set<std::string> NewNames;
 };
 
 } // namespace ct

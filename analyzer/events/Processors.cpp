@@ -92,6 +92,11 @@ void Processors::exitTask(ContextId Task) {
     leaveTask(*Now, /*Whole=*/false);
 }
 
+void Processors::replaceTask(ContextId Before, ContextId After) {
+  if (Before != After && Now->Task == Before)
+    enterTask(After);
+}
+
 ContextId Processors::interruptContext(uint64_t Number, StringRef Name, unsigned Level) {
   SmallVectorImpl<ContextId> &Levels = InterruptLevels[Number];
   if (Level == Levels.size()) {

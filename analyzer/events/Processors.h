@@ -50,6 +50,8 @@ public:
 
   void enterTask(ContextId Task);
   void exitTask(ContextId Task);
+  /// If `Before` has this processor, `After` has it from now on.
+  void replaceTask(ContextId Before, ContextId After);
   ContextId enterInterrupt(uint64_t Number, llvm::StringRef Name, const Moment &At);
   ContextId exitInterrupt(uint64_t Number, llvm::StringRef Name, const Moment &At);
   /// Ends the slices here. If there are tasks, which one runs is unknown until an event says so.

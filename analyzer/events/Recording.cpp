@@ -9,9 +9,21 @@ namespace ct {
 
 std::string hex(uint64_t Value) { return "0x" + utohexstr(Value, /*LowerCase=*/true); }
 
-std::string Context::label() const {
+void Context::rename(StringRef To) {
+  constexpr size_t MostFormerNames = 8;
+  if (To == Name)
+    return;
+  std::erase(FormerNames, To);
   if (!Name.empty())
-    return Name;
+    FormerNames.push_back(Name);
+  if (FormerNames.size() > MostFormerNames)
+    FormerNames.erase(FormerNames.begin());
+  Name = To;
+}
+
+std::string Context::label() const { return Name.empty() ? number() : Name; }
+
+std::string Context::number() const {
   if (Kind == Task)
     return "task " + hex(Id);
   return (Kind == Thread ? "thread " : "interrupt ") + utostr(Id);

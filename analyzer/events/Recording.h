@@ -36,9 +36,14 @@ struct Context {
   Role Kind = Outside;
   uint64_t Id = 0;  ///< The task's or thread's ID, or the interrupt's number.
   std::string Name; ///< Any bytes; may be empty.
+  /// The last few that a renamed task had, oldest first.
+  std::vector<std::string> FormerNames;
 
+  void rename(llvm::StringRef To);
   /// The name, or such as "task 0x478" or "interrupt 5".
   std::string label() const;
+  /// The label that it would have without a name.
+  std::string number() const;
   /// For a sentence: such as "task idle" or "interrupt 5".
   std::string title() const;
 };

@@ -1,4 +1,5 @@
 #include "analyzer/events/TaskLives.h"
+#include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
 
@@ -32,8 +33,11 @@ TaskLives::Life &TaskLives::find(Event::Class Kind, uint64_t Id, StringRef Name)
   } else if (AfterGap) {
     Task.Last = Life::Unknown;
   }
-  if (Task.Name.empty() && !Name.empty())
-    Contexts[Task.Task].Name = Task.Name = Name;
+  if (Task.Name.empty() && !Name.empty()) {
+    Task.Name = Name;
+    if (Contexts[Task.Task].FormerNames.empty())
+      Contexts[Task.Task].Name = Name;
+  }
   Task.Gaps = Gaps;
   return Task;
 }
@@ -78,6 +82,20 @@ ContextId TaskLives::follow(Event::Class Kind, uint64_t Id, StringRef Name, cons
     Task.Last = Life::Created;
   }
   return Task.Task;
+}
+
+std::pair<ContextId, ContextId> TaskLives::rename(uint64_t Id, StringRef Name) {
+  Life &Task = find(Event::TaskRename, Id, "");
+  const ContextId Before = Task.Task;
+  if (Name.empty())
+    return {Before, Before};
+  Task.Name = Name;
+  Context &Who = Contexts[Before];
+  if (!Contexts.isShared(Before))
+    Who.rename(Name);
+  else if (Who.Name != Name && !is_contained(Who.FormerNames, Name))
+    Task.Task = Contexts.nextLife(Context::Task, Id, Name);
+  return {Before, Task.Task};
 }
 
 } // namespace ct

@@ -25,6 +25,9 @@ public:
 
   /// The task that a create, enter, delete or exit event is about. `Name` may be empty.
   ContextId follow(Event::Class Kind, uint64_t Id, llvm::StringRef Name, const Moment &At);
+  /// The task's context before and after. They differ if earlier lives share the first, and went
+  /// by other names.
+  std::pair<ContextId, ContextId> rename(uint64_t Id, llvm::StringRef Name);
 
 private:
   struct Life {

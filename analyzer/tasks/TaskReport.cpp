@@ -1,5 +1,6 @@
 #include "analyzer/tasks/TaskReport.h"
 #include "analyzer/events/EventOutput.h"
+#include "analyzer/text/Escape.h"
 #include "analyzer/text/Table.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -110,6 +111,10 @@ void writeTasksJson(raw_ostream &Out, const TaskResult &Tasks, const Recording &
       Json.attribute("deepest_nesting", Task.DeepestNesting);
     if (Who.Kind != Context::Task)
       return;
+    Json.attributeArray("former_names", [&] {
+      for (StringRef Name : Who.FormerNames)
+        Json.value(validUtf8(Name));
+    });
     Json.ticks("created", Task.Created);
     Json.ticks("deleted", Task.Deleted);
     Json.attribute("create_seen", Task.CreateSeen);

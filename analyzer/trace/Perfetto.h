@@ -15,6 +15,7 @@ class PerfettoWriter {
 public:
   virtual ~PerfettoWriter() = default;
 
+  /// Renames a track of slices that is there already.
   virtual void addTrack(uint32_t Track, llvm::StringRef Name, bool CountsBytes) = 0;
   virtual void begin(uint32_t Track, uint64_t Time, llvm::StringRef Name) = 0;
   virtual void end(uint32_t Track, uint64_t Time) = 0;

@@ -21,7 +21,8 @@ enum PacketField {
   TrackDescriptor = 60
 };
 enum SequenceFlag { StateCleared = 1, NeedsState = 2 };
-enum DescriptorField { Uuid = 1, TrackName = 2, Counter = 8 };
+enum DescriptorField { Uuid = 1, TrackName = 2, Counter = 8, SiblingMerging = 15 };
+enum Merging { NeverMerged = 2 };
 enum CounterField { Unit = 3 };
 enum CounterUnit { SizeBytes = 3 };
 enum EventField { Type = 9, NameId = 10, TrackUuid = 11, EventName = 23, CounterValue = 30 };
@@ -64,6 +65,8 @@ public:
     Message Descriptor = Message().number(Uuid, Track).text(TrackName, validUtf8(Name));
     if (CountsBytes)
       Descriptor.nested(Counter, Message().number(Unit, SizeBytes));
+    else // Only such a track can be renamed.
+      Descriptor.number(SiblingMerging, NeverMerged);
     write(Message().nested(TrackDescriptor, Descriptor));
   }
 

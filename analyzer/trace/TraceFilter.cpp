@@ -9,7 +9,9 @@ namespace ct {
 
 bool NamePattern::matches(const Context &Who) const {
   bool HasId = Who.Kind == Context::Task || Who.Kind == Context::Thread;
-  return matches(Who.label()) || (HasId && parseNumber(Text) == Who.Id);
+  return matches(Who.label()) || (HasId && parseNumber(Text) == Who.Id) ||
+         (Who.Kind == Context::Interrupt && matches(Who.number())) ||
+         any_of(Who.FormerNames, [&](StringRef Name) { return matches(Name); });
 }
 
 std::optional<TimeBound> parseTimeBound(StringRef Text) {

@@ -13,7 +13,7 @@ public:
   explicit NamePattern(llvm::StringRef Text) : Text(Text) {}
 
   bool matches(llvm::StringRef Name) const { return matchesName(Text, Name); }
-  /// By its label or, for a task or thread, its ID.
+  /// By its label, a former name, a task's or thread's ID, or as in "interrupt 5".
   bool matches(const Context &Who) const;
 
 private:

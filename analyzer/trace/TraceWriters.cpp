@@ -24,6 +24,8 @@ std::string describe(const Event &E, const EventReader &Reader) {
     return "deleted";
   case Event::TaskExit:
     return "switched out";
+  case Event::TaskRename:
+    return E.NewName->empty() ? "keeps its name" : "renamed to " + *E.NewName;
   case Event::InterruptEnter:
     return "entered";
   case Event::InterruptExit:
@@ -134,6 +136,8 @@ private:
       Json.attribute("mark", E.Number);
     if (E.Kind == Event::MarkValue || E.Kind == Event::Lost)
       Json.attribute("value", E.Value);
+    if (E.Kind == Event::TaskRename)
+      Json.text("name", *E.NewName);
     if (E.Kind == Event::AllocatorError)
       Json.attribute("code", static_cast<int64_t>(E.Value));
     if (E.detail() == Detail::Rtos) {

@@ -49,13 +49,27 @@ std::string TrackExport::sliceName(const Track &T, const OpenSlice &S) const {
   return Who.label() + (Who.Kind == Context::Thread ? " (running or waiting)" : "");
 }
 
+void TrackExport::announce(const Track &T) {
+  Writer.addTrack(T.Number, nameOf(T.Task) + (T.ForCalls ? CallsSuffix : ""),
+                  /*CountsBytes=*/false);
+}
+
 uint32_t TrackExport::numberOf(Track &T) {
   if (!T.Number) {
     T.Number = ++TrackCount;
-    Writer.addTrack(T.Number, nameOf(T.Task) + (T.ForCalls ? CallsSuffix : ""),
-                    /*CountsBytes=*/false);
+    announce(T);
   }
   return T.Number;
+}
+
+void TrackExport::renameTracks(ContextId Task) {
+  if (auto Old = Names.extract(Task)) {
+    TakenNames.erase(Old.mapped());
+    TakenNames.erase(Old.mapped() + CallsSuffix);
+  }
+  for (bool ForCalls : {false, true})
+    if (const Track &T = trackOf(Task, ForCalls); T.Number)
+      announce(T);
 }
 
 uint64_t TrackExport::advance(Track &T, uint64_t Ticks) {
@@ -111,6 +125,8 @@ void TrackExport::callEnded(const FinishedCall &Call) {
 }
 
 void TrackExport::event(const Event &E) {
+  if (E.Kind == Event::TaskRename)
+    renameTracks(E.Task);
   bool IsSlice = E.Kind == Event::TaskEnter || E.Kind == Event::TaskExit ||
                  E.Kind == Event::InterruptEnter || E.Kind == Event::InterruptExit ||
                  E.Kind == Event::FunctionEnter || E.Kind == Event::FunctionExit;

@@ -50,7 +50,9 @@ private:
   Track &trackOf(ContextId Task, bool ForCalls);
   const std::string &nameOf(ContextId Task);
   std::string sliceName(const Track &T, const OpenSlice &S) const;
+  void announce(const Track &T);
   uint32_t numberOf(Track &T);
+  void renameTracks(ContextId Task);
   /// Moves the track's time on to `Ticks`, kept inside the window, and returns it in nanoseconds.
   uint64_t advance(Track &T, uint64_t Ticks);
   uint64_t nanoseconds(uint64_t Ticks) const;

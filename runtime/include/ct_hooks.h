@@ -17,10 +17,13 @@ void ct_task_enter(_ct_tag_t id) CT_REENTRANT;
 void ct_task_exit(_ct_tag_t id) CT_REENTRANT;
 void ct_task_delete(_ct_tag_t id) CT_REENTRANT;
 
+/* The same task goes on under another name. A null or empty one changes nothing. */
+void ct_task_rename(_ct_tag_t id, const char *name) CT_REENTRANT;
+
 /* An exit and an enter at the same time, for much less than the two calls cost. */
 void ct_task_switch(_ct_tag_t from, _ct_tag_t to) CT_REENTRANT;
 
-/* Any of the four by name, or by ID if `name` is null: `event` is CT_TAG_TASK_ENTER or its kin. */
+/* Any task event by name, or by ID if `name` is null: `event` is CT_TAG_TASK_ENTER or its kin. */
 void ct_task_event(_ct_tag_t event, _ct_tag_t id, const char *name) CT_REENTRANT;
 
 void ct_isr_enter(unsigned number) CT_REENTRANT;

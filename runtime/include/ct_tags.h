@@ -58,6 +58,7 @@
 #define CT_TAG_TASK_EXIT 0x2a400000UL
 #define CT_TAG_ISR_ENTER 0x2a500000UL
 #define CT_TAG_ISR_EXIT 0x2a600000UL
+#define CT_TAG_TASK_RENAME 0x2a700000UL
 #define CT_TAG_FORM_MASK 0x000f0000UL
 #define CT_TAG_BY_ID 0x00010000UL   /* task ID */
 #define CT_TAG_BY_NAME 0x00020000UL /* name words, last first; task ID */

@@ -27,6 +27,8 @@ void ct_task_event(_ct_tag_t event, _ct_tag_t id, const char *name) {
 
 void ct_task_create(_ct_tag_t id, const char *name) { ct_task_event(CT_TAG_TASK_CREATE, id, name); }
 
+void ct_task_rename(_ct_tag_t id, const char *name) { ct_task_event(CT_TAG_TASK_RENAME, id, name); }
+
 void ct_task_delete(_ct_tag_t id) { ct_task_event(CT_TAG_TASK_DELETE, id, 0); }
 
 void ct_isr_enter(unsigned number) { ct_event(CT_TAG_ISR_ENTER | (number & 0xffff), 0, 0); }

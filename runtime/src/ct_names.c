@@ -29,6 +29,9 @@ void ct_keep_name(_ct_tag_t tag, const _ct_tag_t *data, unsigned count, uint32_t
   _ct_tag_t id, event = tag & ~CT_TAG_SITE_MASK;
   unsigned at;
   int same;
+  /* To this table, a rename is an entry by name. */
+  if (event == CT_TAG_TASK_RENAME && count > 1 && data[count - 2] >> 24)
+    event = CT_TAG_TASK_ENTER;
   if (!count || event < CT_TAG_TASK_CREATE || event > CT_TAG_TASK_EXIT)
     return;
   id = data[--count];

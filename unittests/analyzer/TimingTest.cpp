@@ -55,6 +55,35 @@ protected:
   TimelineAnalysis Slices{Reader, /*MostSlices=*/200};
 };
 
+TEST_F(Timing, ARenamedTaskIsOneTask) {
+  task(0, Create, 1, 'a');
+  task(0, Enter, 1);
+  task(10, CT_TAG_TASK_RENAME, 1, 'b');
+  task(15, CT_TAG_TASK_RENAME, 1);
+  task(20, Exit, 1, 'b');
+  task(20, CT_TAG_TASK_RENAME, 2, 'c');
+  task(20, Enter, 2);
+  task(25, Enter, 1, 'b');
+  task(30, Exit, 1);
+  Reader.endRun();
+  EXPECT_THAT(tasks(), ElementsAre("b 2x 25", "c 1x 5"));
+  EXPECT_THAT(warnings(), IsEmpty());
+}
+
+TEST_F(Timing, LivesThatShareARowKeepTheirOwnNewNames) {
+  for (char Name : {'x', 'x', 'y'}) {
+    task(0, Create, 1, 'a');
+    task(0, Enter, 1);
+    task(1, CT_TAG_TASK_RENAME, 1, Name);
+    task(11, Exit, 1);
+    Reader.endRun();
+    begin();
+  }
+  Reader.endRun();
+  EXPECT_THAT(tasks(), ElementsAre("x 3x 23", "y 1x 10"));
+  EXPECT_THAT(warnings(), IsEmpty());
+}
+
 TEST_F(Timing, InterruptsNestAndMaySwitchTasks) {
   task(0, Enter, 1, 'a');
   at(10, CT_TAG_ISR_ENTER | 5);

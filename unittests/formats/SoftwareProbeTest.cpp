@@ -264,6 +264,16 @@ TEST(FlightRecorder, KeepsTheLastEvents) {
   }
 }
 
+TEST(FlightRecorder, KeepsTheLastName) {
+  std::string Rename = "task " + std::to_string(CT_TAG_TASK_RENAME);
+  std::string Script = "task " + std::to_string(CT_TAG_TASK_CREATE) + " 1 \"pthread\n" + Rename +
+                       " 1 \"rx\n" + Rename + " 1\n" + Rename + " 1 \"\n" + Rename + " 2 \"tx\n";
+  for (int I = 0; I < 2000; ++I)
+    Script += "switch 1 2\n";
+  EXPECT_THAT(deliver(runScript(Script + "dump\n", "scripted-flight-recorder")).Names,
+              ElementsAre(Pair(1, "rx"), Pair(2, "tx")));
+}
+
 TEST(FlightRecorder, NamesOutliveWrappingButNotReuse) {
   std::string Create = "task " + std::to_string(CT_TAG_TASK_CREATE);
   std::string Delete = "task " + std::to_string(CT_TAG_TASK_DELETE);

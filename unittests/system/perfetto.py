@@ -29,7 +29,12 @@ message Event {
 }
 message Interned { repeated Name event_names = 2; }
 message Name { optional uint64 iid = 1; optional string name = 2; }
-message Track { optional uint64 uuid = 1; optional string name = 2; optional Counter counter = 8; }
+message Track {
+  optional uint64 uuid = 1;
+  optional string name = 2;
+  optional Counter counter = 8;
+  optional int32 sibling_merge_behavior = 15;
+}
 message Counter { optional int32 unit = 3; }
 """
 
@@ -42,12 +47,13 @@ class Tracks:
     counts: list[tuple[str, int, int]] = field(default_factory=list)  # track, time, bytes
 
 
-def lay_out(events: list[tuple[str, str, int, Any]]) -> Tracks:
-    """Fails unless time goes forward on each track and its slices nest."""
+def lay_out(events: list[tuple[str, Any, int, Any]], names: dict[Any, str]) -> Tracks:
+    """A track has its last name. Fails unless time goes forward on each and its slices nest."""
     tracks = Tracks()
     stacks: dict[str, list[tuple[str, int]]] = defaultdict(list)
     last: dict[str, int] = defaultdict(int)
-    for phase, track, time, what in events:
+    for phase, key, time, what in events:
+        track = names[key]
         assert time >= last[track]
         last[track] = time
         if phase == "B":
@@ -70,10 +76,11 @@ def read_json(path: Path) -> Tracks:
         if event["ph"] == "M":
             names[event["tid"]] = event["args"]["name"]
         elif event["ph"] == "C":
+            names[event["name"]] = event["name"]
             events.append(("C", event["name"], time, event["args"]["bytes"]))
         else:
-            events.append((event["ph"], names[event["tid"]], time, event.get("name")))
-    return lay_out(events)
+            events.append((event["ph"], event["tid"], time, event.get("name")))
+    return lay_out(events, names)
 
 
 def read_protobuf(path: Path) -> Tracks:
@@ -92,6 +99,6 @@ def read_protobuf(path: Path) -> Tracks:
             names[fields["iid"]] = name
         if "type" in fields:
             what: Any = names[fields["name_iid"]] if "name_iid" in fields else name
-            events.append((fields["type"], tracks[fields["track_uuid"]], int(fields["timestamp"]),
+            events.append((fields["type"], fields["track_uuid"], int(fields["timestamp"]),
                            int(fields["counter_value"]) if fields["type"] == "C" else what))
-    return lay_out(events)
+    return lay_out(events, tracks)

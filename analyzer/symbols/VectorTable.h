@@ -1,0 +1,17 @@
+// Reads a Cortex-M program's vector table.
+#ifndef CT_ANALYZER_SYMBOLS_VECTORTABLE_H
+#define CT_ANALYZER_SYMBOLS_VECTORTABLE_H
+
+#include "llvm/ADT/StringRef.h"
+#include <string>
+#include <vector>
+
+namespace ct {
+
+/// The handler of each exception number. A name is empty where the handler serves other vectors
+/// too. There are none if the file cannot be read, or holds no such table.
+std::vector<std::string> handlerNames(llvm::StringRef Program);
+
+} // namespace ct
+
+#endif
