@@ -9,6 +9,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace ct {
 
@@ -23,6 +24,9 @@ public:
   /// signal arrived, and nothing once the stream has ended.
   virtual llvm::Expected<std::optional<size_t>> read(llvm::MutableArrayRef<char> Buffer,
                                                      std::chrono::milliseconds Patience) = 0;
+
+  /// What the user should know of the stream, once it is over.
+  virtual std::vector<std::string> warnings(bool /*SawFrames*/) const { return {}; }
 };
 
 using OpenedSource = llvm::Expected<std::unique_ptr<ByteSource>>;

@@ -83,11 +83,13 @@ Error receive(ByteSource &Source, StringRef Path, double IdleSeconds, raw_ostrea
     }
     Lines.update(Monitor);
   }
+  const StreamCounts &Counts = Monitor.counts();
+  for (const std::string &Warning : Source.warnings(Counts.Frames != 0))
+    Lines.show("warning: " + Warning, true);
   if (!Capture.isStarted())
     return createStringError("nothing came from " + Source.name() + ", so " + Path +
                              " was not written");
 
-  const StreamCounts &Counts = Monitor.counts();
   Lines.show(describe(Counts, double(Counts.Bytes) / secondsSince(First)), true);
   if (Counts.Frames == 0)
     Lines.show("warning: no frame was recognised; check the baud rate and the target's sink" +

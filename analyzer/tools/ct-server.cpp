@@ -1,6 +1,7 @@
 // ct-server SOURCE -o CAPTURE
 #include "analyzer/server/ByteSource.h"
 #include "analyzer/server/Receive.h"
+#include "analyzer/server/Swo.h"
 #include "formats/support/Files.h"
 #include "formats/support/NumberOption.h"
 #include "llvm/Support/CommandLine.h"
@@ -30,6 +31,8 @@ static ct::NumberOption<unsigned> Baud("baud", cl::desc("For --serial (default 1
 static ct::NumberOption<unsigned long long>
     Offset("offset", cl::desc("For --shm: where in the file the ring is"), cl::value_desc("N"),
            cl::cat(Options));
+static ct::NumberOption<unsigned> Swo("swo", cl::desc("The source carries SWO: read this ITM port"),
+                                      cl::value_desc("PORT"), cl::cat(Options));
 static cl::opt<double> Idle("idle", cl::desc("Stop after this long without data"),
                             cl::value_desc("SECONDS"), cl::cat(Options));
 
@@ -48,6 +51,8 @@ static ct::OpenedSource openSource() {
     return createStringError("--baud goes with --serial");
   if (Offset.getNumOccurrences() && Shared.empty())
     return createStringError("--offset goes with --shm");
+  if (Swo >= ct::ItmDecoder::PortsInPage)
+    return createStringError("--swo takes a stimulus port from 0 to 31");
   if (Idle.getNumOccurrences() && !(Idle > 0))
     return createStringError("--idle must be more than 0 seconds");
   for (StringRef Path : {StringRef(Serial), StringRef(Pipe), StringRef(Shared)})
@@ -70,6 +75,8 @@ int main(int Count, char **Arguments) {
                                    &errs()))
     return 2;
   ct::OpenedSource Source = openSource();
+  if (Source && Swo.getNumOccurrences())
+    *Source = ct::readSwo(std::move(*Source), Swo);
   Error Failure = Source ? ct::receive(**Source, Output, Idle, errs()) : Source.takeError();
   return Failure ? ct::reportError("ct-server", std::move(Failure)) : 0;
 }

@@ -10,8 +10,10 @@
 
 #if defined(__GNUC__)
 #define CT_INLINE static __inline__ __attribute__((__always_inline__, __unused__))
+#define CT_IN_HEADER static __inline__ __attribute__((__unused__))
 #else
 #define CT_INLINE static
+#define CT_IN_HEADER static
 #endif
 
 struct ct_frame_header {
