@@ -18,13 +18,14 @@ endif()
 
 string(COMPARE EQUAL "${CMAKE_BUILD_TYPE}" Release is_release)
 option(CT_UNITY_BUILD "Compile each folder as one unit: a first build is quicker" ${is_release})
+option(CT_ARCHIVE "Link the tools again, for a .tar.gz that needs no LLVM installed" ${is_release})
 
 include(cmake/HostCode.cmake)
-include(cmake/Packaging.cmake)
 
 add_subdirectory(formats)
 add_subdirectory(instrumenter)
 add_subdirectory(analyzer)
+include(cmake/Packaging.cmake)
 if(CT_BUILD_TESTS)
   enable_testing()
   add_subdirectory(unittests)

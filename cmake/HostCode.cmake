@@ -24,6 +24,23 @@ target_compile_options(ct_host INTERFACE -Wall -Wextra -Wno-missing-field-initia
                        $<$<BOOL:${CT_WARNINGS_AS_ERRORS}>:-Werror>)
 target_link_libraries(ct_host INTERFACE LLVM Threads::Threads)
 
+# The static libraries that can take the place of the shared Clang and LLVM, in the linker's order.
+function(ct_find_llvm_archives result)
+  set(clang Tooling Frontend Driver Parse Serialization Sema APINotes Analysis ASTMatchers Edit AST
+            Lex Basic Support)
+  if(LLVM_VERSION_MAJOR GREATER_EQUAL 22)
+    list(INSERT clang 3 Options)
+    list(INSERT clang 7 AnalysisLifetimeSafety)
+  endif()
+  list(TRANSFORM clang REPLACE ".+" "${LLVM_LIBRARY_DIR}/libclang\\0.a")
+  execute_process(COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-config" --link-static --libfiles
+                          frontendopenmp frontendhlsl frontenddriver windowsdriver option
+                          profiledata object demangle symbolize
+                  OUTPUT_VARIABLE llvm COMMAND_ERROR_IS_FATAL ANY)
+  separate_arguments(llvm UNIX_COMMAND "${llvm}")
+  set(${result} ${clang} ${llvm} PARENT_SCOPE)
+endfunction()
+
 # Most of a file's compile and lint time goes into LLVM's headers, so with CT_UNITY_BUILD the
 # sources of one folder are compiled together.
 function(ct_join_folders target)
@@ -53,6 +70,6 @@ function(ct_add_component name)
     add_executable(${tool} "${source}")
     target_link_libraries(${tool} PRIVATE ${name})
     set_target_properties(${tool} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-    install(TARGETS ${tool} DESTINATION bin)
+    install(TARGETS ${tool} DESTINATION bin COMPONENT tools)
   endforeach()
 endfunction()

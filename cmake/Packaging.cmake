@@ -1,4 +1,4 @@
-# What the tools need beside them, `cmake --install`, and the Debian package.
+# What the tools need beside them, `cmake --install`, and the packages.
 
 include(CMakePackageConfigHelpers)
 
@@ -28,6 +28,11 @@ foreach(tool ct-cc ct-instrument ct-report ct-server)
 endforeach()
 
 set(CPACK_GENERATOR DEB)
+if(CT_ARCHIVE)
+  include(cmake/Archive.cmake)
+endif()
+set(CPACK_PROJECT_CONFIG_FILE "${PROJECT_SOURCE_DIR}/cmake/PackageContents.cmake")
+set(CPACK_SYSTEM_NAME "linux-${CMAKE_SYSTEM_PROCESSOR}")
 set(CPACK_PACKAGE_CONTACT "The ct-instrument project")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Coverage, memory and RTOS tracing for C and C++ firmware")
 set(CPACK_PACKAGE_DESCRIPTION "Instruments source for your own compiler, and reports on its runs.")

@@ -8,7 +8,7 @@ set -euo pipefail
 
 build=(
   cmake ninja-build g++ make libclang-22-dev libclang-cpp22-dev llvm-22-dev libyaml-cpp-dev
-  zlib1g-dev node-d3 node-prismjs
+  zlib1g-dev libzstd-dev node-d3 node-prismjs
   clang-22 # It holds the CMake package of libclang.
 )
 demo=(gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm)

@@ -39,7 +39,7 @@ def assert_measured(work: Workspace, *database: str) -> None:
 def prefix(tmp_path_factory: pytest.TempPathFactory) -> Path:
     """The Debian package, unpacked under a path with a space."""
     work = Workspace(tmp_path_factory.mktemp("package"))
-    work.run("cpack", "--config", BIN.parent / "CPackConfig.cmake", "-B", ".",
+    work.run("cpack", "--config", BIN.parent / "CPackConfig.cmake", "-G", "DEB", "-B", ".",
              "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=zstd")
     [package] = work.folder.glob("ct-instrument_*.deb")
     assert "libstdc++6" in work.run("dpkg-deb", "--field", package, "Depends").stdout
