@@ -28,14 +28,15 @@ target_link_libraries(ct_host INTERFACE LLVM Threads::Threads)
 function(ct_find_llvm_archives result)
   set(clang Tooling Frontend Driver Parse Serialization Sema APINotes Analysis ASTMatchers Edit AST
             Lex Basic Support)
+  set(llvm frontendopenmp frontendhlsl frontenddriver windowsdriver option profiledata object
+           demangle symbolize)
   if(LLVM_VERSION_MAJOR GREATER_EQUAL 22)
+    list(APPEND llvm plugins)
     list(INSERT clang 3 Options)
     list(INSERT clang 7 AnalysisLifetimeSafety)
   endif()
   list(TRANSFORM clang REPLACE ".+" "${LLVM_LIBRARY_DIR}/libclang\\0.a")
-  execute_process(COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-config" --link-static --libfiles
-                          frontendopenmp frontendhlsl frontenddriver windowsdriver option
-                          profiledata object demangle symbolize
+  execute_process(COMMAND "${LLVM_TOOLS_BINARY_DIR}/llvm-config" --link-static --libfiles ${llvm}
                   OUTPUT_VARIABLE llvm COMMAND_ERROR_IS_FATAL ANY)
   separate_arguments(llvm UNIX_COMMAND "${llvm}")
   set(${result} ${clang} ${llvm} PARENT_SCOPE)
