@@ -174,6 +174,11 @@ memory: false       # true tracks malloc, new and their kin
 # More allocators: a shipped RTOS, a ctrtosnamewrap.map or a description in YAML.
 #maps: [freertos]
 
+# A board's runtime, which ct-cc links when there are events.
+#clock: cycles       # none, cycles, systick, user, or a C expression such as TIM2->CNT
+#clock-hz: 64 MHz
+#buffer-bytes: 4 KiB
+
 # Which files to instrument, written as in .gitignore. The default is all but system headers.
 #include: [src, drivers]
 #exclude: [third_party, "*_test.c"]

@@ -169,6 +169,10 @@ Error addCapture(Settings &S, StringRef Value, StringRef Base) {
   return Error::success();
 }
 
+template <auto Setter> Error setRuntime(Settings &S, StringRef Value, StringRef Base) {
+  return (S.Runtime.*Setter)(Value, Base);
+}
+
 constexpr Setting Table[] = {
     {"coverage", "level", "none, function, statement, decision (the default) or mcdc", setCoverage},
     {"probe", "kind", "flag (the default), bit, count, atomic or tag", setProbe},
@@ -204,8 +208,27 @@ constexpr Setting Table[] = {
     {"target", "triple", "Read the sources for this target instead of the compiler's", setTarget},
     {"all-warnings", "", "Show the optimiser's warnings too, at the cost of a second compile",
      setSwitch<&Settings::AllWarnings>},
-    {"link-runtime", "", "With =false, ct-cc adds no runtime to a link for Linux",
+    {"link-runtime", "", "With =false, ct-cc adds nothing to a link",
      setSwitch<&Settings::LinkRuntime>},
+    {"clock", "kind",
+     "A board's clock: none (the default), cycles, systick, user or a C expression",
+     setRuntime<&RuntimeSettings::setClock>},
+    {"clock-hz", "rate", "Its rate, such as 64MHz or SystemCoreClock",
+     setRuntime<&RuntimeSettings::setClockRate>},
+    {"clock-bits", "N", "Its width, if that is under 32",
+     setRuntime<&RuntimeSettings::setClockBits>},
+    {"clock-tick", "function", "Call ct_clock_tick first in this function, such as SysTick_Handler",
+     setRuntime<&RuntimeSettings::setClockTick>},
+    {"buffer-bytes", "size", "A board's event buffer (default: 4KiB)",
+     setRuntime<&RuntimeSettings::setBufferBytes>},
+    {"flight-recorder", "", "When that is full, drop the oldest events and not the newest",
+     setRuntime<&RuntimeSettings::setFlightRecorder>},
+    {"port", "name|folder", "The runtime's port (default: chosen from the target)",
+     setRuntime<&RuntimeSettings::setPort>},
+    {"runtime-define", "NAME=VALUE", "Any other setting of a board's runtime",
+     setRuntime<&RuntimeSettings::addMacro>, "runtime-defines"},
+    {"runtime-include", "header", "Declares what the clock and those settings use",
+     setRuntime<&RuntimeSettings::addHeader>, "runtime-includes"},
     {"db", "folder", "The site database (default: .ct)", setPath<&Settings::Database>},
     {"root", "folder", "What the paths in reports start from", setPath<&Settings::Root>},
 };

@@ -3,6 +3,7 @@
 #define CT_FORMATS_CONFIGURATION_PROJECTSETTINGS_H
 
 #include "formats/configuration/FunctionSettings.h"
+#include "formats/configuration/RuntimeSettings.h"
 #include "formats/support/PathPattern.h"
 #include "llvm/Support/Error.h"
 #include <map>
@@ -48,6 +49,7 @@ struct ProjectSettings {
   std::vector<std::string> LeftOutMacros, SkipCovered;
   std::map<std::string, std::string> Keywords;
   std::string Database, Root, Target, CounterSection;
+  RuntimeSettings Runtime;
   unsigned Part = 1, Parts = 1;
   bool Memory = false, Strict = false, CallCoverage = false, UniqueCause = false;
   bool UnitTable = false, BitBand = false, CodeInRam = false, AllWarnings = false,

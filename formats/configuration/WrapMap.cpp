@@ -2,6 +2,7 @@
 #include "formats/configuration/MapLine.h"
 #include "formats/support/Files.h"
 #include "formats/support/Numbers.h"
+#include "formats/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -17,11 +18,6 @@ std::string withoutSpaces(StringRef Text) {
   std::string Result = Text.str();
   erase_if(Result, isSpace);
   return Result;
-}
-
-bool isCName(StringRef Name) {
-  return !Name.empty() && !isDigit(Name.front()) &&
-         all_of(Name, [](char C) { return isAlnum(C) || C == '_' || C == '$'; });
 }
 
 Expected<std::string> readName(MapLine &Line, StringRef Role) {

@@ -1,5 +1,6 @@
 #include "formats/support/Text.h"
 #include "formats/support/Files.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include <iconv.h>
@@ -50,6 +51,11 @@ std::vector<StringRef> splitLines(StringRef Text) {
   for (Text = withoutByteOrderMark(Text); !Text.empty();)
     Lines.push_back(takeLine(Text));
   return Lines;
+}
+
+bool isCName(StringRef Name) {
+  return !Name.empty() && !isDigit(Name.front()) &&
+         all_of(Name, [](char C) { return isAlnum(C) || C == '_' || C == '$'; });
 }
 
 Expected<std::string> readTextFile(StringRef Path, size_t Limit) {

@@ -24,6 +24,8 @@ llvm::StringRef takeLine(llvm::StringRef &Rest);
 /// The lines of a source as a compiler counts them.
 std::vector<llvm::StringRef> splitLines(llvm::StringRef Text);
 
+bool isCName(llvm::StringRef Name);
+
 /// A file that people edit, decoded and with "\n" at the ends of lines.
 /// Refuses one of more than `Limit` bytes.
 llvm::Expected<std::string> readTextFile(llvm::StringRef Path, size_t Limit = 16 << 20);

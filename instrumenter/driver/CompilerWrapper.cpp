@@ -3,10 +3,11 @@
 #include "instrumenter/driver/Places.h"
 #include "instrumenter/driver/RuntimeLink.h"
 #include "instrumenter/driver/SourceBuild.h"
+#include "instrumenter/driver/board/BoardLink.h"
+#include "instrumenter/driver/board/BoardRuntime.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
@@ -41,7 +42,8 @@ bool isConfigureTest(const CompilerCommand &Command) {
 
 class Wrapper {
 public:
-  Wrapper(Setup &With, const CompilerCommand &Command) : With(With), Command(Command) {}
+  Wrapper(Setup &With, const CompilerCommand &Command, bool IsForBoard)
+      : With(With), Command(Command), IsForBoard(IsForBoard) {}
 
   Expected<int> runAll();
   Expected<int> runUnchanged(const Words &Line);
@@ -54,6 +56,7 @@ private:
 
   Setup &With;
   const CompilerCommand &Command;
+  bool IsForBoard;
   const Toolchain &Tools = *Command.Tools;
   ScratchFolder Scratch;
   StringSet<> WrappersUsed;
@@ -105,8 +108,8 @@ Error Wrapper::writeWrappers() const {
   for (const GeneratedFile &File : With.Maps.Wrappers) {
     std::string Path = joinPath(With.Database.folder(), File.Name);
     if (!sys::fs::exists(Path))
-      errs() << Path << ": note: these generated wrappers must be linked into the program; "
-             << "ct-cc does so for Linux\n";
+      errs() << Path << ": note: these generated wrappers must be linked into the program, as a "
+             << "link through ct-cc does\n";
     if (Error Failure = writeFile(Path, File.Text))
       return Failure;
   }
@@ -142,19 +145,13 @@ Expected<int> Wrapper::finish(const std::map<const Argument *, std::string> &Obj
   if (Links && OnlyObjects && !Command.has("-shared"))
     noteUnusedEntries(With.Maps.Entries, WrappersUsed);
 
-  if (!sys::commandLineFitsWithinSystemLimits(Command.Compiler,
-                                              SmallVector<StringRef>(Line.begin(), Line.end()))) {
-    Expected<std::string> File = Scratch.file("arguments");
-    if (!File)
-      return File.takeError();
-    if (Error Failure = writeFile(*File, joinWords(Line)))
-      return Failure;
-    Line = {"@" + *File};
-  }
   Words Whole = Command.Launchers;
   Whole.push_back(Command.Compiler);
   append(Whole, Line);
-  return run(Whole);
+  if (!Links || !IsForBoard)
+    return statusOf(runLongLine(Whole, Streams::Inherited));
+  Expected<LinkLine> Link = LinkLine::parse(Whole, Command.Launchers.size() + 1, /*IsDriver=*/true);
+  return Link ? linkForBoard(With, *Link, &Command) : Link.takeError();
 }
 
 Expected<int> Wrapper::runAll() {
@@ -197,11 +194,27 @@ bool looksWrong(const CompilerCommand &Command) {
           count_if(Command.inputs(), IsCompiled) > 1);
 }
 
+Expected<int> runLinker(const Options &Given, const Words &CommandLine, Compilers &Asked) {
+  Expected<LinkLine> Link = LinkLine::parse(CommandLine, 1, /*IsDriver=*/false);
+  if (!Link)
+    return Link.takeError();
+  Expected<Setup> With = loadSetup(Given, absolutePath("."), Asked);
+  return With ? linkForBoard(*With, *Link, nullptr) : With.takeError();
+}
+
+void addPortHeaders(CompilerCommand &Command, const LoadedMaps &Maps) {
+  for (const std::string &Folder : portHeaderFolders(Maps))
+    Command.Arguments.insert(Command.Arguments.begin(),
+                             {Role::Preprocessor, {"-I" + Folder}, "-I", Folder});
+}
+
 } // namespace
 
 Expected<int> runInstrumented(const Options &Given, const Words &CommandLine) {
   std::string Here = absolutePath(".");
   Compilers Asked;
+  if (isLinker(CommandLine[0]))
+    return runLinker(Given, CommandLine, Asked);
   Expected<CompilerCommand> Command = Asked.parse(CommandLine, Here);
   if (!Command)
     return Command.takeError();
@@ -222,7 +235,13 @@ Expected<int> runInstrumented(const Options &Given, const Words &CommandLine) {
       Asked);
   if (!With)
     return With.takeError();
-  Wrapper Build(*With, *Command);
+  Expected<CompilerFacts> Facts =
+      Asked.facts(*Command, First != Inputs.end() && Command->isCxx(**First));
+  if (!Facts)
+    return Facts.takeError();
+  if (Facts->isBoard())
+    addPortHeaders(*Command, With->Maps);
+  Wrapper Build(*With, *Command, Facts->isBoard());
   return looksWrong(*Command) ? Build.runUnchanged(Unchanged) : Build.runAll();
 }
 

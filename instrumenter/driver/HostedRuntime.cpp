@@ -80,18 +80,15 @@ static Words allocatorLibraries(const CompilerCommand &Link) {
   return Found;
 }
 
-/// The wrappers are in archives, so that unused ones stay out and the user's own come first. Where
-/// the original would come from an archive too, each is apart: an unused memalign would bring the
-/// C library's malloc in beside the program's.
-static std::vector<RuntimePart> wrapperParts(bool Apart) {
-  std::vector<StringRef> Sources = {"src/ct_malloc.c", "src/ct_malloc_posix.c"};
-  if (!Apart)
-    return {{"libct_malloc.a", Sources}};
+static constexpr StringLiteral IsoWrappers = "src/ct_malloc.c",
+                               OtherWrappers = "src/ct_malloc_posix.c";
+
+std::vector<RuntimePart> separateWrappers() {
   std::vector<RuntimePart> Parts;
   for (StringRef Archive : WrapperArchives) {
     bool IsIso = is_contained({"malloc", "calloc", "realloc", "free"}, wrappedBy(Archive));
     Parts.push_back({Archive,
-                     {IsIso ? Sources.front() : Sources.back()},
+                     {IsIso ? IsoWrappers : OtherWrappers},
                      {"-DCT_ONE_WRAPPER", "-DCT_ONLY_" + wrappedBy(Archive).upper()}});
   }
   return Parts;
@@ -121,7 +118,11 @@ std::vector<RuntimePart> hostedParts(const CompilerCommand &Link, const Compiler
   Words Allocators = allocatorLibraries(Link);
   if (Link.isCxxDriver() || Link.has("-l", "stdc++") || Link.has("-l", "c++"))
     Parts.push_back({"libct_new.a", {"src/ct_mem.cxx"}});
-  append_range(Parts, wrapperParts(linksStatically(Link) || !Allocators.empty()));
+  // They are in archives, so that unused ones stay out and the user's own come first.
+  if (linksStatically(Link) || !Allocators.empty())
+    append_range(Parts, separateWrappers());
+  else
+    Parts.push_back({"libct_malloc.a", {IsoWrappers, OtherWrappers}});
   Parts.back().LinkFlags = Allocators;
   if (auto Heap = heapPart(Link, Facts, !Allocators.empty()); Heap && TracksMemory)
     Parts.push_back(*Heap);

@@ -17,6 +17,10 @@ struct RuntimePart {
 std::vector<RuntimePart> hostedParts(const CompilerCommand &Link, const CompilerFacts &Facts,
                                      bool TracksMemory);
 
+/// The C library's wrappers, one in each part, for where the originals come from an archive: an
+/// unused memalign would bring the C library's malloc in beside the program's.
+std::vector<RuntimePart> separateWrappers();
+
 /// What every part is compiled with, beside the link's options of the target.
 Words hostedCompileFlags();
 

@@ -84,6 +84,8 @@ Error addDescription(LoadedMaps &Loaded, const std::string &Path) {
 Error addFile(LoadedMaps &Loaded, const std::string &Path) {
   if (is_contained({".yaml", ".yml"}, StringRef(sys::path::extension(Path).lower())))
     return addDescription(Loaded, Path);
+  if (Path != shippedMap(BuiltInName))
+    Loaded.Folders.push_back(sys::path::parent_path(Path).str());
   MapTexts Texts{Path, "", joinPath(sys::path::parent_path(Path), ErrorMapName), ""};
   if (Error Failure = readTextFile(Path).moveInto(Texts.Map))
     return Failure;

@@ -17,7 +17,8 @@ struct LoadedMaps {
   std::vector<ErrorName> ErrorNames;
   /// From the descriptions in YAML: C files, and the maps that go with them.
   std::vector<GeneratedFile> Wrappers, GeneratedMaps;
-  std::string Texts; ///< All that was read, to tell whether any of it has changed.
+  std::vector<std::string> Folders; ///< Of the other maps, but for the built-in one.
+  std::string Texts;                ///< All that was read, to tell whether any of it has changed.
 };
 
 llvm::Expected<LoadedMaps> loadMaps(const ProjectSettings &Settings);

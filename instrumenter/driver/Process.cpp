@@ -1,5 +1,6 @@
 #include "instrumenter/driver/Process.h"
 #include "formats/support/Files.h"
+#include "instrumenter/toolchain/CompilerCommand.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
@@ -71,6 +72,23 @@ Expected<Finished> runProcess(const Words &Command, StringRef Directory, Streams
   if (Error Failure = Messages.contents().moveInto(Result.Messages))
     return Failure;
   return Result;
+}
+
+Expected<Finished> runLongLine(const Words &Command, Streams Kind) {
+  if (sys::commandLineFitsWithinSystemLimits(
+          Command[0], SmallVector<StringRef>(Command.begin(), Command.end())))
+    return runProcess(Command, ".", Kind);
+  // What comes before the compiler, such as ccache, must see its name.
+  const auto Rest = Command.begin() + 1 + std::ptrdiff_t(launchersOf(Command));
+  ScratchFolder Scratch;
+  Expected<std::string> File = Scratch.file("arguments");
+  if (!File)
+    return File.takeError();
+  if (Error Failure = writeFile(*File, joinWords({Rest, Command.end()})))
+    return Failure;
+  Words Short(Command.begin(), Rest);
+  Short.push_back("@" + *File);
+  return runProcess(Short, ".", Kind);
 }
 
 Expected<int> statusOf(Expected<Finished> Done) {

@@ -19,6 +19,9 @@ enum class Streams { Inherited, Captured };
 /// Runs `Command` in `Directory`, with no shell. Fails only if it cannot be started.
 llvm::Expected<Finished> runProcess(const Words &Command, llvm::StringRef Directory, Streams Kind);
 
+/// The same in the current folder, with the options in an @file if the system needs that.
+llvm::Expected<Finished> runLongLine(const Words &Command, Streams Kind);
+
 llvm::Expected<int> statusOf(llvm::Expected<Finished> Done);
 
 /// Splits as a shell would, and expands nothing.

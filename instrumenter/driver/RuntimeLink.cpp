@@ -1,14 +1,12 @@
 #include "instrumenter/driver/RuntimeLink.h"
-#include "formats/support/FileLock.h"
 #include "formats/support/Files.h"
 #include "instrumenter/driver/HostedRuntime.h"
 #include "instrumenter/driver/Places.h"
+#include "instrumenter/driver/RuntimeCache.h"
 #include "instrumenter/driver/UnitTable.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Object/ArchiveWriter.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -47,23 +45,15 @@ public:
 
   /// Compiles `Sources` into `Path`: an archive, or the object itself.
   Error build(StringRef Path, const Words &Sources, const Words &Flags) const {
-    std::vector<NewArchiveMember> Members;
+    Words Objects;
     for (const std::string &Source : Sources) {
       Words Own = Flags;
       if (Source.ends_with(".cxx"))
         Own.push_back("-std=c++17");
-      Expected<std::string> Object = compile(Source, Own);
-      if (!Object)
-        return Object.takeError();
-      if (Error Failure = NewArchiveMember::getFile(*Object, /*Deterministic=*/true)
-                              .moveInto(Members.emplace_back()))
+      if (Error Failure = compile(Source, Own).moveInto(Objects.emplace_back()))
         return Failure;
-      Members.back().MemberName = sys::path::filename(Members.back().MemberName);
     }
-    if (Path.ends_with(".o"))
-      return writeFile(Path, Members.front().Buf->getBuffer());
-    return writeArchive(Path, Members, SymtabWritingMode::NormalSymtab, object::Archive::K_GNU,
-                        /*Deterministic=*/true, /*Thin=*/false);
+    return writeLibrary(Path, Objects);
   }
 
 private:
@@ -79,54 +69,23 @@ Words runtimeFlags(const Setup &With, const CompilerFacts &Facts) {
   return Flags;
 }
 
-Expected<std::string> cacheFolder(const Setup &With, const CompilerCommand &Link,
-                                  const CompilerFacts &Facts) {
-  Expected<std::string> Key = With.Asked->identity(Link);
-  if (!Key)
-    return Key;
-  *Key += join(Link.words({Role::Target}), "\n") + join(runtimeFlags(With, Facts), "\n");
-  *Key += CT_VERSION;
-  for (const std::string &File : filesUnder(shippedPath("runtime"))) {
-    Expected<std::string> Text = readFile(File);
-    if (!Text)
-      return Text;
-    *Key += *Text;
-  }
-  return joinPath(With.Asked->cacheFolder(), "runtime/" + hexName(xxh3_64bits(*Key)));
-}
-
-std::string checksumOf(const std::string &Path) {
-  return hexName(xxh3_64bits(expectedToOptional(readFile(Path)).value_or("")));
-}
-
-/// Whether a file of the cache is as it was built. An empty object would link, and record nothing.
-bool isIntact(const std::string &Path) {
-  return expectedToOptional(readFile(Path + ".sum")) == checksumOf(Path);
-}
-
 Error addHostedRuntime(Words &Added, const Setup &With, const CompilerCommand &Link,
                        const CompilerFacts &Facts, const Builder &Build) {
-  Expected<std::string> Folder = cacheFolder(With, Link, Facts);
-  if (!Folder)
-    return Folder.takeError();
+  const Words Common = runtimeFlags(With, Facts);
+  Expected<RuntimeCache> Cache = RuntimeCache::open(
+      *With.Asked, Link, join(Link.words({Role::Target}), "\n") + join(Common, "\n"));
+  if (!Cache)
+    return Cache.takeError();
   for (const RuntimePart &Part : hostedParts(Link, Facts, With.Settings.tracksMemory())) {
-    std::string Path = joinPath(*Folder, Part.Name);
-    Added.push_back(Path);
-    append(Added, Part.LinkFlags);
-    if (isIntact(Path))
-      continue;
-    Words Sources, Flags = runtimeFlags(With, Facts);
+    Words Sources, Flags = Common;
     append(Flags, Part.CompileFlags);
     for (StringRef Source : Part.Sources)
       Sources.push_back(joinPath(shippedPath("runtime"), Source));
-    if (Error Failure = withLockedFolder(*Folder, [&]() -> Error {
-          if (isIntact(Path))
-            return Error::success();
-          if (Error Failure = Build.build(Path, Sources, Flags))
-            return Failure;
-          return writeFile(Path + ".sum", checksumOf(Path));
-        }))
+    if (Error Failure =
+            Cache->get(Part.Name, [&](StringRef Path) { return Build.build(Path, Sources, Flags); })
+                .moveInto(Added.emplace_back()))
       return Failure;
+    append(Added, Part.LinkFlags);
   }
   return Error::success();
 }

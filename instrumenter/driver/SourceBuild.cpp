@@ -3,6 +3,7 @@
 #include "instrumenter/driver/GeneratedText.h"
 #include "instrumenter/driver/Unprobed.h"
 #include "instrumenter/driver/Verification.h"
+#include "instrumenter/driver/board/UnitOptions.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -92,6 +93,10 @@ Error SourceBuild::compileInstrumented(std::optional<ObjectSymbols> Original) {
     return Unit.takeError();
   if (Error Failure = With.Database.store(Unit->Record, Output))
     return Failure;
+  if (Steps.facts().isBoard())
+    if (Error Failure = keepOptions(With, UnitOptions::of(With, Command, Steps.facts().IsCxx),
+                                    Output, Unit->Record.Stamp))
+      return Failure;
   Expected<std::string> Probed = Unit->Render(Unit->Record.FirstTag);
   if (!Probed)
     return Probed.takeError();

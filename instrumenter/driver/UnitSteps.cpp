@@ -31,6 +31,7 @@ UnitRequest makeRequest(const Setup &With, const std::string &Source) {
   };
   Request.Wrappers = With.Maps.Entries;
   Request.LeftOutMacros = Settings.LeftOutMacros;
+  Request.TicksClock = Settings.Runtime.TicksClock;
   Request.CallCoverage = Settings.CallCoverage;
   Request.UniqueCause = Settings.UniqueCause;
   Request.CounterSection = Settings.CounterSection;

@@ -98,6 +98,7 @@ struct Body {
   std::vector<StateVariable> States;
   CountId Entry = NoCount;
   bool SendsCalls = false;
+  bool TicksClock = false;
   bool OtherTarget = false; ///< Has a target attribute, so nothing can be forced inline.
   /// Without a cleanup attribute, a returned value waits in a local of this type.
   std::optional<Signature::Type> Result;

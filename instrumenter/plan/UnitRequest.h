@@ -20,6 +20,7 @@ struct UnitRequest {
   std::function<FunctionSettings(const FileNames &, llvm::StringRef Name)> SettingsFor;
   WrapMap Wrappers;
   std::vector<std::string> LeftOutMacros;
+  std::string TicksClock; ///< The function that is to call ct_clock_tick first.
   bool CallCoverage = false;
   bool UniqueCause = false;   ///< Record every path of decisions up to UniqueCausePathLimit.
   std::string CounterSection; ///< Empty for the compiler's usual place.

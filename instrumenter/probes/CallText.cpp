@@ -44,6 +44,11 @@ static std::string jumpDefinitions(const Rendering &R) {
          R.noThrow() + "{if(ct_result||ct_always)ct_call_event(ct_tag,ct_call);return ct_result;}";
 }
 
+static bool ticksClock(const Edit &E) {
+  const auto *Body = std::get_if<change::Body>(&E.What);
+  return Body && Body->TicksClock;
+}
+
 ///     extern void ct_function_enter(unsigned long); static inline void ct_leave(...) {...}
 std::string callDefinitions(const Rendering &R) {
   std::string Switchable;
@@ -61,6 +66,8 @@ std::string callDefinitions(const Rendering &R) {
   }
   std::string Text =
       Switchable.empty() ? "" : switchableDeclarations(R.Request.Compiler) + Switchable;
+  if (llvm::any_of(R.Plan.Edits, ticksClock))
+    Text += runtimeFunction(R, "ct_clock_tick(void)");
   if (!Plain)
     return Text;
   for (const char *Event : {"enter", "exit"})

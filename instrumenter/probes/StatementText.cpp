@@ -12,6 +12,9 @@ Wrapping spell(const change::Body &Body, const Spelling &S) {
   Wrapping Text = Body.SendsCalls ? callFrame(Body, S) : Wrapping();
   if (S.E.In.foldsThroughLocal())
     Text.Before.insert(0, "[[maybe_unused]] int ct_local=0;");
+  // As a declaration, since more may follow.
+  if (Body.TicksClock)
+    Text.Before.insert(0, "char ct_ticked=(ct_clock_tick(),0);");
   for (const change::StateVariable &State : Body.States)
     Text.Before += declareState(State, S.R);
   if (std::string Probe = S.probe(Body.Entry); !Probe.empty())

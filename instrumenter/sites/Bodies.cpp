@@ -174,6 +174,8 @@ void findInFunction(const FunctionDecl &F, Scope &In) {
     findInMemberInitialisers(*Constructor, In);
   if (In.Unit.Plan.Calls[In.In.Function] != CallEvents::Off)
     planCallEvents(F, Frame, In);
+  Frame.TicksClock = !In.Unit.Request.Compiler.Hosted && !F.isConstexpr() &&
+                     In.record().Name == In.Unit.Request.TicksClock;
 
   if (isOneExpression(F)) {
     if (Frame.Entry != NoCount)

@@ -38,14 +38,21 @@ bool isLauncher(StringRef Program) {
 
 } // namespace
 
+size_t launchersOf(const Words &Command) {
+  size_t Count = 0;
+  while (Count + 1 < Command.size() && isLauncher(Command[Count]) &&
+         !Command[Count + 1].starts_with('-'))
+    ++Count;
+  return Count;
+}
+
 Expected<CompilerCommand> CompilerCommand::parse(const Words &Command, StringRef Directory,
                                                  const Toolchain &Tools) {
   CompilerCommand Result;
   Result.Tools = &Tools;
   Result.Directory = Directory.str();
-  auto Next = Command.begin();
-  while (Next + 1 != Command.end() && isLauncher(*Next) && !Next[1].starts_with('-'))
-    Result.Launchers.push_back(*Next++);
+  auto Next = Command.begin() + std::ptrdiff_t(launchersOf(Command));
+  Result.Launchers.assign(Command.begin(), Next);
   Result.Compiler = *Next++;
 
   SmallVector<const char *> Expanded;

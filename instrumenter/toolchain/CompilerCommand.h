@@ -75,6 +75,9 @@ struct CompilerCommand {
   bool isCxx(const Argument &Input) const;
 };
 
+/// How many words, such as ccache, stand before the compiler.
+size_t launchersOf(const Words &Command);
+
 InputKind kindOf(const Argument &Input);
 bool isPreprocessed(const Argument &Input);
 

@@ -68,6 +68,9 @@ struct CompilerFacts {
   std::string NoOverlayPragma;
   /// Why probes would break a function in a way that Clang cannot see; empty if they would not.
   std::function<std::string(const FunctionText &)> WhyUntouchable;
+
+  /// Whether ct-cc can build the bare-metal runtime with it, and link that.
+  bool isBoard() const { return !Hosted && Can.InlineAssembly; }
 };
 
 } // namespace ct

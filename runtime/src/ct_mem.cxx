@@ -2,7 +2,24 @@
 // would have called, so its own replacements stay in use. C++11 or later, with or without
 // exceptions.
 #include "ct_wrap.h"
+
+// Many toolchains for boards come with no C++ library.
+#if __has_include(<new>)
 #include <new>
+#else
+namespace std {
+struct nothrow_t;
+enum class align_val_t : size_t;
+} // namespace std
+void *operator new(size_t, const std::nothrow_t &) noexcept;
+void *operator new[](size_t, const std::nothrow_t &) noexcept;
+void operator delete(void *, const std::nothrow_t &) noexcept;
+void operator delete[](void *, const std::nothrow_t &) noexcept;
+void *operator new(size_t, std::align_val_t, const std::nothrow_t &) noexcept;
+void *operator new[](size_t, std::align_val_t, const std::nothrow_t &) noexcept;
+void operator delete(void *, std::align_val_t, const std::nothrow_t &) noexcept;
+void operator delete[](void *, std::align_val_t, const std::nothrow_t &) noexcept;
+#endif
 
 // An operator delete that took the tag as an integer would be the sized one.
 struct ct_site {
