@@ -18,6 +18,8 @@ public:
   void beginRun();
   void addModule(llvm::StringRef Path, uint64_t LoadBias);
   BacktraceId intern(llvm::ArrayRef<uint64_t> Addresses, bool IsFault, const Moment &At);
+  /// Says why a fault has no backtrace, or only its pc. `Form` is one of CT_FAULT_...
+  void noteUnreadStack(uint32_t Form, uint64_t StackPointer, const Moment &At);
 
 private:
   void loadModules(const Moment &At);
@@ -27,6 +29,7 @@ private:
   std::string Program, Root;
   std::vector<std::pair<std::string, uint64_t>> Modules;
   size_t Loaded = 0; ///< Modules are opened when a backtrace needs them.
+  bool IsFirmware = false;
   Symbolizer Names;
   std::map<std::pair<bool, std::vector<uint64_t>>, BacktraceId> Known;
 };

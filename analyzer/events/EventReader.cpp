@@ -222,7 +222,7 @@ void EventReader::controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) {
   else if (Spec->isScheduling())
     readTask(Spec->Kind, Tag);
   else if (Spec->Operand == TagOperand::Frames)
-    readBacktrace(Spec->Kind == Event::Fault);
+    readBacktrace(Spec->Kind == Event::Fault, Tag & CT_TAG_FORM_MASK);
   else
     readFields(*Spec, Tag);
 }
@@ -384,8 +384,12 @@ void EventReader::readFields(const EventSpec &Spec, uint32_t Tag) {
   send(E);
 }
 
-void EventReader::readBacktrace(bool IsFault) {
+void EventReader::readBacktrace(bool IsFault, uint32_t Form) {
   Event E = newEvent(Event::Fault);
+  if (IsFault && Form) {
+    Backtraces.noteUnreadStack(Form, Operands.back(), Now);
+    Operands.pop_back();
+  }
   E.Backtrace = Backtraces.intern(Operands, IsFault, Now);
   if (!IsFault) {
     unfinished(E.Task).Backtrace = E.Backtrace;

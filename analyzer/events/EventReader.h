@@ -69,7 +69,7 @@ private:
   /// These find the event's data tags in Operands.
   void readFunction(Event::Class Kind, uint32_t Tag);
   void readTask(Event::Class Kind, uint32_t Tag);
-  void readBacktrace(bool IsFault);
+  void readBacktrace(bool IsFault, uint32_t Form);
   void readFields(const EventSpec &Spec, uint32_t Tag);
 
   Recording Events;

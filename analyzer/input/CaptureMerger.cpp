@@ -9,6 +9,7 @@ namespace ct {
 
 void CaptureMerger::beginRun(const RunInfo &Next) {
   Info = Next;
+  AnySendsToBus |= Info.SendsToBus;
   HasEvents = false;
   Run.clear();
   Writer = createCaptureWriter(RunStream);
@@ -76,7 +77,7 @@ void CaptureMerger::writeCounters(CaptureSink &Out) {
 void CaptureMerger::finish(raw_ostream &Out) {
   if (!Stamps.empty() || !Warnings.empty() || !Caveats.empty() || RunsWithEvents.empty()) {
     std::unique_ptr<CaptureSink> Sums = createCaptureWriter(Out);
-    Sums->beginRun({.HasStamps = !Stamps.empty()});
+    Sums->beginRun({.HasStamps = !Stamps.empty(), .SendsToBus = AnySendsToBus});
     for (const std::string &Message : Warnings)
       Sums->warning(Message);
     for (const std::string &Message : Caveats)

@@ -42,6 +42,7 @@ private:
   std::map<std::pair<std::string, uint64_t>, std::vector<uint64_t>> Values;
   std::set<std::string> Warnings, Caveats;
   std::multiset<std::string> RunsWithEvents;
+  bool AnySendsToBus = false;
   // Of the run in hand.
   RunInfo Info;
   std::vector<std::string> RunWarnings;

@@ -80,7 +80,31 @@ Error Inputs::read(ArrayRef<CaptureSink *> Sinks) {
     if (Error Failure = Check.finish(Use))
       return Failure;
   }
+  if (!SendsToBus.empty() && !HasListing &&
+      any_of(Sinks, [](CaptureSink *Sink) { return Sink->readsSites(); }))
+    reportUnwatchedBus();
   return Error::success();
+}
+
+void Inputs::noteRun(StringRef Path, const RunInfo &Info) {
+  HasListing |= !Info.HasStamps;
+  if (Info.SendsToBus && SendsToBus.empty())
+    SendsToBus = Path;
+}
+
+void Inputs::reportUnwatchedBus() {
+  Figures Lacking = ExpectsEvents ? figure::Events : 0;
+  for (const UnitRecord *Unit : Sites.units()) {
+    Lacking |= Unit->TagCount ? figure::Events : 0;
+    if (any_of(Unit->Tallies, [](const Tally &T) { return T.Kind == Tally::Tag; }))
+      Lacking |= figure::Coverage;
+  }
+  if (!Lacking)
+    return;
+  warn(SendsToBus + ": it holds no events, since its runtime sends them to ports or to your own "
+                    "driver; compile the runtime and the hooks with -DTAG_DEST=CT_DEVICE_DRV, or "
+                    "add the listing of what watched the tags");
+  Damage.push_back({Gap::DamagedData, Lacking, "", 0, "", Warnings.back()});
 }
 
 void Inputs::noteDamage(const Twine &Message) {

@@ -40,14 +40,21 @@ public:
   llvm::ArrayRef<std::string> warnings() const { return Warnings; }
   /// The same for a part of a capture that is damaged or missing.
   void noteDamage(const llvm::Twine &Message);
+  /// The view shows nothing but events, so their absence is a gap whatever was instrumented.
+  void expectEvents() { ExpectsEvents = true; }
+  void noteRun(llvm::StringRef Path, const RunInfo &Info);
   llvm::ArrayRef<Gap> gaps() const { return Damage; }
 
 private:
+  void reportUnwatchedBus();
+
   InputOptions Options;
   DatabaseUse Use = DatabaseUse::Required;
   Project Sites;
   std::vector<std::string> Warnings;
   std::vector<Gap> Damage;
+  std::string SendsToBus; ///< The first capture that does.
+  bool HasListing = false, ExpectsEvents = false;
 };
 
 } // namespace ct

@@ -13,6 +13,7 @@ constexpr size_t MostNamesInAMessage = 5;
 
 void StampCheck::beginRun(const RunInfo &Info) {
   forward(&CaptureSink::beginRun, Info);
+  In.noteRun(Path, Info);
   Ranges.clear();
   Overlap.reset();
   ShouldHaveUnits |= Info.HasStamps;

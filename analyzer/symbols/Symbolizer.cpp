@@ -19,6 +19,10 @@ struct Module {
   std::unique_ptr<DWARFContext> Dwarf;
   uint64_t DroppedCodeEnd = 0;
 
+  /// Bit 0 marks Thumb code, and a return address is already past the call.
+  uint64_t inside(uint64_t Address, bool IsReturn) const {
+    return (IsArm ? Address & ~uint64_t(1) : Address) - IsReturn;
+  }
   bool holds(uint64_t Address) const {
     return any_of(Code,
                   [&](auto Range) { return Address - LoadBias - Range.first < Range.second; });
@@ -56,8 +60,7 @@ struct Symbolizer::State {
 void Symbolizer::State::appendFrames(uint64_t Address, bool IsReturn,
                                      std::vector<StackFrame> &Frames) {
   for (const Module &M : reverse(Modules)) {
-    // Bit 0 marks Thumb code, and a return address is already past the call.
-    uint64_t Inside = (M.IsArm ? Address & ~uint64_t(1) : Address) - IsReturn;
+    uint64_t Inside = M.inside(Address, IsReturn);
     if (!M.holds(Inside))
       continue;
     std::optional<DIInliningInfo> Found = expectedToOptional(Lookup.symbolizeInlinedCode(
@@ -100,6 +103,13 @@ Error Symbolizer::addModule(StringRef Path, uint64_t LoadBias) {
   Added.File = std::move(*File);
   Self->Modules.push_back(std::move(Added));
   return Error::success();
+}
+
+bool Symbolizer::hasCode() const { return !Self->Modules.empty(); }
+
+bool Symbolizer::returnsToCode(uint64_t Address) const {
+  return any_of(Self->Modules,
+                [&](const Module &M) { return M.holds(M.inside(Address, /*IsReturn=*/true)); });
 }
 
 std::vector<StackFrame> Symbolizer::frames(ArrayRef<uint64_t> Addresses, bool IsFault) {

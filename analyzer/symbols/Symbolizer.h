@@ -36,6 +36,10 @@ public:
   /// Where two cover an address, the later one counts.
   llvm::Error addModule(llvm::StringRef Path, uint64_t LoadBias);
 
+  bool hasCode() const;
+  /// Whether the byte before `Address` is in some module's code.
+  bool returnsToCode(uint64_t Address) const;
+
   /// The frames of a backtrace, innermost first, with inlined ones and without the runtime's own.
   /// `Addresses` are return addresses, but for the first of a fault, which is the pc itself.
   std::vector<StackFrame> frames(llvm::ArrayRef<uint64_t> Addresses, bool IsFault);

@@ -26,6 +26,7 @@ Expected<std::unique_ptr<EventReader>> makeEventReader(const Inputs &In) {
 Error EventInputs::open() {
   if (Error Failure = openInputs(DatabaseUse::Optional).moveInto(In))
     return Failure;
+  In->expectEvents();
   if (Choice)
     Files = Choice->choose(*In);
   return makeEventReader(*In).moveInto(Reader);

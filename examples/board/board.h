@@ -24,7 +24,7 @@ void board_exit(int status);
 void board_start(void);
 
 /* The MPS2 boards: their clock, and a counter that runs at that rate. */
-#ifdef __ARM_ARCH_8M_MAIN__
+#if defined(__ARM_ARCH) && __ARM_ARCH >= 8
 #define BOARD_HZ 20000000
 #define BOARD_COUNTER (*(volatile uint32_t *)0x50302018)
 #else

@@ -19,6 +19,8 @@ struct RunInfo {
   bool SeesWholeHeap = false;
   /// They are reported from a fork on, so such a pointer may be from before it.
   bool InheritsHeap = false;
+  /// The runtime has no software probe, so any events went to ports or to the user's driver.
+  bool SendsToBus = false;
 };
 
 /// Takes a capture piece by piece, in order, so that nothing needs to hold it whole.

@@ -24,7 +24,8 @@ public:
     uint64_t Rate = std::llround(Info.TicksPerSecond);
     Now.Begin.flags = (Info.HasTimes ? CT_RUN_TIMED : 0) | (Info.HasStamps ? 0 : CT_RUN_NO_STAMPS) |
                       (Info.SeesWholeHeap ? CT_RUN_WHOLE_HEAP : 0) |
-                      (Info.InheritsHeap ? CT_RUN_INHERITS_HEAP : 0);
+                      (Info.InheritsHeap ? CT_RUN_INHERITS_HEAP : 0) |
+                      (Info.SendsToBus ? CT_RUN_SENDS_TO_BUS : 0);
     Now.Begin.hz_low = Lo_32(Rate);
     Now.Begin.hz_high = Hi_32(Rate);
     Frames->write(CT_FRAME_BEGIN, Now.Begin, "");

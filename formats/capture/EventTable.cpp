@@ -39,6 +39,9 @@ std::optional<size_t> EventSpec::dataTags(uint32_t Sent) const {
   case TagOperand::Core:
     return ListedIf(!(Low & CT_TAG_FORM_MASK));
   case TagOperand::Frames:
+    if (const uint32_t Form = Low & CT_TAG_FORM_MASK; Form && Tag == CT_TAG_FAULT)
+      return Form <= CT_FAULT_OTHER_STATE && Low != Form ? std::optional<size_t>(Low - Form)
+                                                         : std::nullopt;
     return Low;
   case TagOperand::Task:
   case TagOperand::Interrupt:

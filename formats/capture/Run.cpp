@@ -35,6 +35,7 @@ private:
   void takeLiveEvents(StringRef Bytes);
   void deliverLive();
   void reportShortTests();
+  void reportDoubts(uint8_t Doubts);
   StringRef mappedBytes(const Frame &From, uint32_t DistanceLow, uint32_t DistanceHigh) const;
   void warn(const Twine &Text) { Sink.warning((File.getBufferIdentifier() + ": " + Text).str()); }
 
@@ -46,6 +47,7 @@ private:
   std::optional<uint32_t> Dump; ///< The latest.
   StringRef Test; ///< The name of the dump in hand, as long as its frames are known to be its own.
   bool TestMayLackHits = false;
+  uint8_t ReportedDoubts = 0;
   SetVector<StringRef> ShortTests; ///< Those that may have run more than they are given.
   ct_unit_frame Open = {};
   std::vector<CounterPiece> Pieces; ///< Of Open.
@@ -121,6 +123,18 @@ StringRef Delivery::mappedBytes(const Frame &From, uint32_t DistanceLow,
   return File.getBuffer().substr(Start + joinHalves(DistanceLow, DistanceHigh));
 }
 
+void Delivery::reportDoubts(uint8_t Doubts) {
+  const uint8_t New = Doubts & ~ReportedDoubts;
+  ReportedDoubts |= Doubts;
+  if (New & CT_DOUBT_UNPRIVILEGED)
+    warn("unprivileged code called the runtime and could not mask interrupts, so events "
+         "are left out and counts may be low; compile the runtime with CT_SVC_HANDLER, as "
+         "silicon.md says");
+  if (New & CT_DOUBT_OVERRUN)
+    warn("the program faulted after a stack had run through .bss, so its events are "
+         "left out, and its counters may show code as run that did not");
+}
+
 /// Returns whether the frame made sense. Kinds that a later version may add are passed over.
 bool Delivery::take(const Frame &Next) {
   StringRef Rest = Next.Payload;
@@ -136,6 +150,8 @@ bool Delivery::take(const Frame &Next) {
   }
   case CT_FRAME_END:
     endDump(/*IsWhole=*/true);
+    if (!Rest.empty())
+      reportDoubts(Rest.front());
     return true;
   case CT_FRAME_UNIT: {
     auto Unit = Format.take<ct_unit_frame>(Rest);
@@ -239,6 +255,7 @@ void Delivery::run() {
   Info.TicksPerSecond = double(Gathered.TicksPerSecond);
   Info.SeesWholeHeap = Gathered.Flags & CT_RUN_WHOLE_HEAP;
   Info.InheritsHeap = Gathered.Flags & CT_RUN_INHERITS_HEAP;
+  Info.SendsToBus = Gathered.Flags & CT_RUN_SENDS_TO_BUS;
   Sink.beginRun(Info);
   for (const std::string &Warning : Gathered.Warnings)
     Sink.warning(Warning);

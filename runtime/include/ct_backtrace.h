@@ -33,12 +33,14 @@ struct ct_registers {
 /* Sends the backtrace of a fault. For a fault handler, or a signal handler on Linux. */
 void ct_fault(const struct ct_registers *at);
 
-/* Bare metal: the end of the stack that `sp` points into. Nothing from there on is read. You
-   define it, except on Cortex-M, where it defaults to the initial stack pointer. */
+/* Bare metal: the end of the stack that `sp` points into. Nothing from there on is read.
+   Return 0 if `sp` is in no stack. You define it, except on Cortex-M, where it defaults to the
+   initial stack pointer. */
 uintptr_t ct_stack_end(uintptr_t sp);
 
 /* Cortex-M: for the fault vectors. It calls ct_fault and then ct_after_fault, which you may define
-   to dump the capture or to reset; by default it spins, for a debugger to take a RAM dump. */
+   to dump the capture or to reset; by default it spins, for a debugger to take a RAM dump.
+   Both run on a stack of their own, of CT_FAULT_STACK_BYTES. */
 void ct_fault_handler(void);
 void ct_after_fault(void);
 

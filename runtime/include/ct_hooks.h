@@ -47,6 +47,10 @@ void ct_event(_ct_tag_t tag, const _ct_tag_t *data, unsigned count) CT_REENTRANT
 unsigned long ct_lock(void) CT_REENTRANT;
 void ct_unlock(unsigned long state) CT_REENTRANT;
 
+/* Cortex-M: for the SVCall vector, if tasks are unprivileged. Compile the runtime with
+   CT_SVC_HANDLER set to the name of the handler that was there. */
+void ct_svc_handler(void);
+
 #ifdef __cplusplus
 }
 #endif

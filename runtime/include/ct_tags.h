@@ -35,6 +35,11 @@
 #define CT_TAG_BACKTRACE 0x26000000UL
 #define CT_TAG_FAULT 0x26100000UL
 
+/* The form of a fault whose stack could not be read. Its last data tag is the stack pointer. */
+#define CT_FAULT_NO_STACK 0x00010000UL     /* the pc is known, and no stack holds that address */
+#define CT_FAULT_NO_REGISTERS 0x00020000UL /* the core could not save them there */
+#define CT_FAULT_OTHER_STATE 0x00030000UL  /* they were saved for TrustZone's other state */
+
 /* Class | function type << CT_TAG_TYPE_SHIFT | site. */
 #define CT_TAG_ALLOCATE 0x27000000UL     /* heap ID, pointer, size */
 #define CT_TAG_FREE 0x28000000UL         /* heap ID, pointer */

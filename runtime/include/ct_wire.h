@@ -59,11 +59,15 @@ struct ct_begin_frame {
 #define CT_RUN_KEEPS_COUNTERS 0x04 /* counters and `dump` go on from the run before */
 #define CT_RUN_NO_STAMPS 0x08      /* made from a tag listing */
 #define CT_RUN_LAST_DUMP 0x10      /* the program is ending */
+#define CT_RUN_SENDS_TO_BUS 0x40   /* events are not recorded, and go where TAG_DEST says */
 #define CT_RUN_INHERITS_HEAP 0x80  /* as WHOLE_HEAP, but from a fork on */
 #define CT_RUN_WAS_RESET 0x20      /* the counters were cleared since the dump before this one */
 
-/* Closes a dump. A capture that ends with any other frame was cut short. */
+/* Closes a dump. A capture that ends with any other frame was cut short. If the runtime has doubts
+   about the run, one byte follows. */
 #define CT_FRAME_END 2
+#define CT_DOUBT_UNPRIVILEGED 0x01 /* it was called by code that could not take its lock */
+#define CT_DOUBT_OVERRUN 0x02      /* a stack ran through its RAM */
 
 /* A unit. Then its counters from `offset` on, if any. No count straddles two frames. */
 #define CT_FRAME_UNIT 3

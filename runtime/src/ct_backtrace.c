@@ -13,9 +13,28 @@
 #include "ct_backtrace_frames.h"
 #endif
 
-#ifndef CT_PORT_BACKTRACE_DEPTH
+#ifdef CT_PORT_BACKTRACE_DEPTH
+#define ct_wanted_depth() CT_PORT_BACKTRACE_DEPTH
+#define ct_set_depth(depth) (CT_PORT_BACKTRACE_DEPTH = (depth))
+#define ct_is_in_stack(sp) 1
+#else
+/* Under the lock, since an MPU may keep it from the caller. */
 static unsigned ct_depth;
-#define CT_PORT_BACKTRACE_DEPTH ct_depth
+
+static unsigned ct_wanted_depth(void) {
+  ct_lock_t lock = ct_port_lock();
+  unsigned depth = ct_depth;
+  ct_port_unlock(lock);
+  return depth <= CT_BACKTRACE_MAX ? depth : 0; /* any number, before start-up has cleared it */
+}
+
+static void ct_set_depth(unsigned depth) {
+  ct_lock_t lock = ct_port_lock();
+  ct_depth = depth;
+  ct_port_unlock(lock);
+}
+
+#define ct_is_in_stack(sp) ((sp) <= ct_stack_end(sp))
 #endif
 
 /* The most frames between ct_backtrace and the function that sends an event. */
@@ -30,12 +49,12 @@ static void ct_send_frames(_ct_tag_t tag, const uintptr_t *frames, unsigned coun
 }
 
 void ct_backtrace_depth(unsigned depth) {
-  CT_PORT_BACKTRACE_DEPTH = depth < CT_BACKTRACE_MAX ? depth : CT_BACKTRACE_MAX;
+  ct_set_depth(depth < CT_BACKTRACE_MAX ? depth : CT_BACKTRACE_MAX);
 }
 
 void ct_send_backtrace(const void *from, unsigned wrappers) {
   uintptr_t frames[CT_OWN_FRAMES + CT_BACKTRACE_MAX];
-  unsigned wanted = CT_PORT_BACKTRACE_DEPTH, count, first = 0;
+  unsigned wanted = ct_wanted_depth(), count, first = 0;
   if (!wanted)
     return;
   wanted = wanted + wrappers < CT_BACKTRACE_MAX ? wanted + wrappers : CT_BACKTRACE_MAX;
@@ -49,6 +68,11 @@ void ct_send_backtrace(const void *from, unsigned wrappers) {
 void ct_fault(const struct ct_registers *at) {
   uintptr_t frames[CT_BACKTRACE_MAX];
   frames[0] = at->pc;
-  ct_send_frames(CT_TAG_FAULT, frames, 1 + ct_walk(at, frames + 1, CT_BACKTRACE_MAX - 1));
+  if (CT_BACKTRACE_MAX < 2 || ct_is_in_stack(at->sp)) {
+    ct_send_frames(CT_TAG_FAULT, frames, 1 + ct_walk(at, frames + 1, CT_BACKTRACE_MAX - 1));
+  } else {
+    frames[1] = at->sp;
+    ct_send_frames(CT_TAG_FAULT | CT_FAULT_NO_STACK, frames, 2);
+  }
 }
 #endif

@@ -42,6 +42,10 @@ static unsigned ct_walk(const struct ct_registers *at, uintptr_t *frames, unsign
     }
     if (!back)
       break;
+#ifdef __thumb__ /* Cortex-M's exception returns, and its lr at reset */
+    if (back >= 0xffffff00)
+      break;
+#endif
     frames[count++] = back;
     if (caller <= fp)
       break;

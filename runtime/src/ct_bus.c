@@ -2,14 +2,41 @@
 #include "../include/ct_hooks.h"
 #include "ct_target.h"
 
-#if !CT_SOFTWARE_PROBE
+/* GNU ld prints this where another file refers to `symbol`. */
+#if defined(__GNUC__) && defined(__ELF__)
+#define WARN_OF(symbol, text)                                                                      \
+  __asm__(".pushsection .gnu.warning." #symbol "\n.asciz \"" text "\"\n.popsection");
+#else
+#define WARN_OF(symbol, text)
+#endif
+
+#if CT_SOFTWARE_PROBE
+
+WARN_OF(ct_port, "compile this file with -DTAG_DEST=CT_DEVICE_DRV, as the runtime was")
+WARN_OF(ct_ctrl_port, "compile this file with -DTAG_DEST=CT_DEVICE_DRV, as the runtime was")
+
+#else
 
 #if !defined(TAG_DEST) || TAG_DEST != CT_DEVICE_DRV
+WARN_OF(ctTag, "this file has TAG_DEST=CT_DEVICE_DRV and the runtime has not; give both the same")
+
 #ifndef CT_OWN_PORTS
 volatile _ct_tag_t ct_port[2];
 #endif
-volatile _ct_tag_t *ct_ctrl_port = &ct_port[0];
-volatile _ct_tag_t *ct_data_port = &ct_port[1];
+
+/* The pointers are anything until start-up has copied .data, and so are the words around them. */
+#if defined(__GNUC__) && defined(__ELF__) && !defined(__clang__)
+#define IN_ORDER __attribute__((__section__(".data"), __no_reorder__))
+#elif defined(__GNUC__) && defined(__ELF__)
+#define IN_ORDER __attribute__((__section__(".data")))
+#else
+#define IN_ORDER
+#endif
+#define COPIED 0x6b1d52e7UL
+IN_ORDER volatile uint32_t ct_before_ports = COPIED;
+IN_ORDER volatile _ct_tag_t *ct_ctrl_port = &ct_port[0];
+IN_ORDER volatile _ct_tag_t *ct_data_port = &ct_port[1];
+IN_ORDER volatile uint32_t ct_after_ports = COPIED;
 
 void ct_map_ports(volatile void *ports) {
   ct_lock_t lock = ct_port_lock();
@@ -19,11 +46,19 @@ void ct_map_ports(volatile void *ports) {
 }
 #endif
 
+#if defined(TAG_DEST) && TAG_DEST != CT_DEVICE_DRV
+#define PORTS_ARE_KNOWN (ct_before_ports == COPIED && ct_after_ports == COPIED)
+#else
+#define PORTS_ARE_KNOWN 1
+#endif
+
 void ct_event(_ct_tag_t tag, const _ct_tag_t *data, unsigned count) {
   ct_lock_t lock = ct_port_lock();
-  while (count--)
-    __ct_data_tag__(*data++);
-  __ct_ctrl_tag__(tag);
+  if (PORTS_ARE_KNOWN) {
+    while (count--)
+      __ct_data_tag__(*data++);
+    __ct_ctrl_tag__(tag);
+  }
   ct_port_unlock(lock);
 }
 

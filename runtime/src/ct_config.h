@@ -5,6 +5,7 @@
      ct_lock_t, ct_port_lock(), ct_port_unlock(state)   interrupts off, and back as they were
    and may give:
      CT_PORT_CYCLES(), CT_PORT_START_CYCLES()           a 32-bit counter, for CT_CLOCK_CYCLES
+     CT_PORT_LOCK_FAILED()                              after the lock: it had no effect
      CT_PORT_COPY_WORD(to, from)                        where the lock does not stop other cores */
 #ifndef CT_CONFIG_H
 #define CT_CONFIG_H
@@ -79,6 +80,7 @@
      CT_UNIT_TABLE       units are listed in ct_unit_table, not in a linker section
      CT_NOINIT_SECTION   the name given to --counter-section, in quotes, if start-up leaves it alone
      CT_OWN_PORTS        the linker script or the application defines ct_port
+     CT_SVC_HANDLER      Cortex-M: the kernel's, if ct_svc_handler has taken its place
      CT_CURRENT_TASK()   the running task, for wrappers that use ctTag where there are no hooks */
 
 #if CT_BUFFER_BYTES < 512 || (CT_BUFFER_BYTES & (CT_BUFFER_BYTES - 1))
@@ -101,6 +103,23 @@
 #define CT_NOINLINE
 #define CT_USED
 #define CT_BARRIER() ((void)0)
+#endif
+
+#define CT_STRING(text) #text
+#define CT_STRING_OF(macro) CT_STRING(macro)
+
+/* CT_DOUBT_..., for the reports. Only a Cortex-M has cause for any. */
+#if defined(CT_PORT_LOCK_FAILED) || (defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M')
+#define CT_HAS_DOUBTS
+extern volatile uint8_t ct_doubts;
+#endif
+
+/* Asked under the lock, before anything that needs it. If so, the reports will say so. */
+#ifdef CT_PORT_LOCK_FAILED
+#define CT_LOCK_FAILED()                                                                           \
+  (CT_UNLIKELY(CT_PORT_LOCK_FAILED()) && (ct_doubts = CT_DOUBT_UNPRIVILEGED) != 0)
+#else
+#define CT_LOCK_FAILED() 0
 #endif
 
 #endif

@@ -8,6 +8,7 @@ void ct_probe_count(volatile uint32_t *counter) {
   uint32_t next = *counter + 1;
   if (next)
     *counter = next;
+  (void)CT_LOCK_FAILED();
   ct_port_unlock(lock);
 }
 
@@ -17,6 +18,7 @@ void ct_probe_bit(volatile unsigned char *bits, unsigned index) {
   if (!(*bits & bit)) {
     ct_lock_t lock = ct_port_lock();
     *bits |= bit;
+    (void)CT_LOCK_FAILED();
     ct_port_unlock(lock);
   }
 }

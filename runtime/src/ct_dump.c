@@ -12,6 +12,13 @@ struct ct_history ct_history;
 
 struct ct_output ct_output;
 
+#ifdef CT_HAS_DOUBTS
+volatile uint8_t ct_doubts CT_USED;
+#define DOUBTS (const void *)&ct_doubts, ct_doubts != 0
+#else
+#define DOUBTS 0, 0
+#endif
+
 #if defined(__GNUC__) && !defined(CT_UNIT_TABLE)
 /* It takes no room, but an output section that holds it is loaded, and the descriptors with it. */
 __extension__ static const struct ct_unit load_descriptors[0]
@@ -62,7 +69,7 @@ void ct_dump_named(const char *name, ct_sink *sink, void *context) {
   CT_FOR_EACH_UNIT(place) { place = send_counters(place, begin.dump); }
   if (ct_output.send_events)
     ct_output.send_events(&ct_output.writer, 1);
-  ct_write_frame(&ct_output.writer, CT_FRAME_END, 0, 0, 0, 0);
+  ct_write_frame(&ct_output.writer, CT_FRAME_END, DOUBTS, 0, 0);
 }
 
 void ct_dump(ct_sink *sink, void *context) { ct_dump_named(0, sink, context); }

@@ -68,6 +68,10 @@ void ct_call_event(unsigned long tag, const volatile void *call) {
   ct_event(tag, &address, 1);
 }
 
-unsigned long ct_lock(void) { return ct_port_lock(); }
+unsigned long ct_lock(void) {
+  ct_lock_t state = ct_port_lock();
+  (void)CT_LOCK_FAILED();
+  return state;
+}
 
 void ct_unlock(unsigned long state) { ct_port_unlock((ct_lock_t)state); }

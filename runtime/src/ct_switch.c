@@ -2,6 +2,7 @@
 #include "../include/ct_switch.h"
 #include "../include/ct_hooks.h"
 #include "../include/ct_unit.h"
+#include "ct_config.h"
 
 #ifdef __GNUC__
 #include "ct_switch_record.h"
@@ -10,6 +11,25 @@ extern const struct ct_switch_record __start_ct_switches[] __attribute__((__weak
 extern const struct ct_switch_record __stop_ct_switches[] __attribute__((__weak__));
 
 #ifdef __thumb2__
+#if __ARM_ARCH_PROFILE == 'M'
+#define CT_CCR (*(const volatile uint32_t *)0xe000ed14)
+#define CT_CCR_CACHES_ON 0x30000UL
+#define CT_FORGET_INSTRUCTIONS_AT (*(volatile uintptr_t *)0xe000ef58)
+#define CT_FLUSH_DATA_AT (*(volatile uintptr_t *)0xe000ef70)
+
+/* Takes a write through the data cache, and the old code out of the instruction cache. */
+static void ct_publish(const volatile uint16_t *code) {
+  if (CT_LOCK_FAILED() || !(CT_CCR & CT_CCR_CACHES_ON))
+    return;
+  __asm__ volatile("dsb" ::: "memory");
+  CT_FLUSH_DATA_AT = (uintptr_t)code;
+  __asm__ volatile("dsb" ::: "memory");
+  CT_FORGET_INSTRUCTIONS_AT = (uintptr_t)code;
+}
+#else
+#define ct_publish(code) ((void)0)
+#endif
+
 /* Writes nop.w, or the b.w that leads to the call. The two halves may lie in different words, so
    interrupts are off meanwhile. Fails if the code turns out not to be in RAM. */
 static int ct_patch(const struct ct_switch_record *record, int on) {
@@ -24,6 +44,8 @@ static int ct_patch(const struct ct_switch_record *record, int on) {
   unsigned long state = ct_lock();
   code[0] = first;
   code[1] = second;
+  ct_publish(code);
+  ct_publish(code + 1);
   __asm__ volatile("dsb\n\tisb" ::: "memory");
   ct_unlock(state);
   return code[0] == first && code[1] == second;

@@ -11,7 +11,9 @@
 #else
 #define CT_RUN_COUNTER_FLAGS 0
 #endif
-#define CT_RUN_FLAGS (CT_RUN_COUNTER_FLAGS | (CT_CLOCK == CT_CLOCK_NONE ? 0 : CT_RUN_TIMED))
+#define CT_RUN_FLAGS                                                                               \
+  (CT_RUN_COUNTER_FLAGS | (CT_CLOCK == CT_CLOCK_NONE ? 0 : CT_RUN_TIMED) |                         \
+   (CT_SOFTWARE_PROBE ? 0 : CT_RUN_SENDS_TO_BUS))
 
 #ifdef CT_UNIT_TABLE
 extern const struct ct_unit *const ct_unit_table[];

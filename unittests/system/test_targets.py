@@ -224,6 +224,28 @@ def test_cycle_counter(work: Workspace, target: Target, moves: bool) -> None:
     assert any("clock" in warning["kind"] for warning in report["warnings"]) != moves
 
 
+@pytest.mark.parametrize("status, key", [(3, 0xc5acce55), (1, 0), (0, 0)],
+                         ids=["locked", "open", "no-lock"])
+def test_the_dwt_gets_its_key_only_if_it_is_locked(work: Workspace, status: int, key: int) -> None:
+    """QEMU has no DWT, so RAM stands in for its registers."""
+    work.write("main.c", HEADERS + f"""
+        int main(void) {{
+          CT_DWT[0] = CT_DWT[0xfb0 / 4] = 0;
+          CT_DWT[0xfb4 / 4] = {status};
+          ct_mark(1);
+          return CT_DWT[0] != 1 || CT_DWT[0xfb0 / 4] != {key}u;
+        }}""")
+    CORTEX_M7.build(work, [], ["-DCT_CLOCK=CT_CLOCK_CYCLES",
+                               "-DCT_DWT=((volatile uint32_t *)0x20100000)"], plain=["main.c"])
+    CORTEX_M7.run(work)
+
+
+def test_a_core_without_a_cycle_counter_is_named(work: Workspace) -> None:
+    failed = work.run(*CORTEX_M0.flags(), "-mcpu=cortex-m23", "-DCT_CLOCK=CT_CLOCK_CYCLES", "-c",
+                      RUNTIME / "src" / "ct_recorder.c", status=1)
+    assert "no cycle counter" in failed.stderr
+
+
 def test_counters_add_up_over_resets(work: Workspace) -> None:
     work.write("main.c", HEADERS + """
         static unsigned boots __attribute__((section(".noinit")));
