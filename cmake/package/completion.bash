@@ -13,6 +13,8 @@ _ct_complete() {
     choices="none function statement decision mcdc"
   elif [[ $option == --probe ]]; then
     choices="flag bit count atomic tag"
+  elif [[ $option == --clock ]]; then
+    choices="none cycles systick user"
   elif [[ $tool == *ct-report && $COMP_CWORD -eq 1 && $word != -* ]]; then
     choices="coverage memory tasks profile trace html merge"
   elif [[ $word == -* ]]; then

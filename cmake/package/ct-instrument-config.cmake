@@ -45,12 +45,19 @@ function(ct_instrument target)
     list(APPEND launcher "--map=${map}")
   endforeach()
 
+  # For a board with no PORT, ct-cc builds the runtime and the wrappers when it links.
+  if(NOT arg_PORT AND NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    list(TRANSFORM arg_RUNTIME_DEFINITIONS PREPEND --runtime-define=)
+    list(APPEND launcher ${arg_RUNTIME_DEFINITIONS})
+    set(wrappers "")
+  endif()
+
   foreach(language C CXX)
     get_property(inner TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER)
     set_property(TARGET ${target} PROPERTY ${language}_COMPILER_LAUNCHER ${launcher} ${inner})
   endforeach()
   _ct_rebuild_on_change(${target} "${launcher}" ${settings_files})
-  if(arg_PORT OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  if(arg_PORT)
     _ct_use_port(${target} "${arg_PORT}" ${arg_RUNTIME_DEFINITIONS})
   endif()
   set_property(TARGET ${target} PROPERTY CT_LAUNCHER ${launcher})
@@ -94,7 +101,7 @@ function(_ct_use_port target port)
     file(GLOB names RELATIVE "${ports}" "${ports}/*")
     list(REMOVE_ITEM names hosted)
     list(JOIN names ", " names)
-    message(FATAL_ERROR "ct_instrument(${target}) needs a PORT: one of ${names}, "
+    message(FATAL_ERROR "ct_instrument(${target}): PORT must be one of ${names}, "
                         "or a folder with your own ct_port.h")
   endif()
   set(definitions ${ARGN})
@@ -187,11 +194,8 @@ function(_ct_add_runtime program nearest)
     target_include_directories(${program} SYSTEM PRIVATE "${CT_INSTRUMENT_DATA}/runtime/include")
   endif()
 
-  # On Linux ct-cc adds the runtime to the link, and anywhere a table of units that is asked for.
+  # ct-cc adds what is still missing: the runtime, a table of units, or their descriptors.
   list(TRANSFORM launcher REPLACE "^--map=.*" --memory)
-  if(port AND NOT "--unit-table" IN_LIST launcher)
-    return()
-  endif()
   foreach(language C CXX)
     set_property(TARGET ${program} PROPERTY ${language}_LINKER_LAUNCHER ${launcher})
   endforeach()

@@ -208,6 +208,13 @@ constexpr Setting Table[] = {
     {"target", "triple", "Read the sources for this target instead of the compiler's", setTarget},
     {"all-warnings", "", "Show the optimiser's warnings too, at the cost of a second compile",
      setSwitch<&Settings::AllWarnings>},
+    {"clock-tick", "function", "Call ct_clock_tick first in this function, such as SysTick_Handler",
+     setRuntime<&RuntimeSettings::setClockTick>},
+    {"db", "folder", "The site database (default: .ct)", setPath<&Settings::Database>},
+    {"root", "folder", "What the paths in reports start from", setPath<&Settings::Root>},
+};
+
+constexpr Setting LinkTable[] = {
     {"link-runtime", "", "With =false, ct-cc adds nothing to a link",
      setSwitch<&Settings::LinkRuntime>},
     {"clock", "kind",
@@ -217,8 +224,6 @@ constexpr Setting Table[] = {
      setRuntime<&RuntimeSettings::setClockRate>},
     {"clock-bits", "N", "Its width, if that is under 32",
      setRuntime<&RuntimeSettings::setClockBits>},
-    {"clock-tick", "function", "Call ct_clock_tick first in this function, such as SysTick_Handler",
-     setRuntime<&RuntimeSettings::setClockTick>},
     {"buffer-bytes", "size", "A board's event buffer (default: 4KiB)",
      setRuntime<&RuntimeSettings::setBufferBytes>},
     {"flight-recorder", "", "When that is full, drop the oldest events and not the newest",
@@ -229,12 +234,15 @@ constexpr Setting Table[] = {
      setRuntime<&RuntimeSettings::addMacro>, "runtime-defines"},
     {"runtime-include", "header", "Declares what the clock and those settings use",
      setRuntime<&RuntimeSettings::addHeader>, "runtime-includes"},
-    {"db", "folder", "The site database (default: .ct)", setPath<&Settings::Database>},
-    {"root", "folder", "What the paths in reports start from", setPath<&Settings::Root>},
 };
 
 } // namespace
 
-ArrayRef<Setting> allSettings() { return Table; }
+ArrayRef<Setting> linkSettings() { return LinkTable; }
+
+ArrayRef<Setting> allSettings() {
+  static const auto All = to_vector<0>(concat<const Setting>(Table, LinkTable));
+  return All;
+}
 
 } // namespace ct

@@ -82,6 +82,8 @@ struct Setting {
 };
 
 llvm::ArrayRef<Setting> allSettings();
+/// The last of those, which matter only when ct-cc links.
+llvm::ArrayRef<Setting> linkSettings();
 
 llvm::Expected<bool> parseSwitch(llvm::StringRef Value);
 

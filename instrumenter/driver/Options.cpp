@@ -44,6 +44,11 @@ Options::Options(StringRef Tool) {
         S.ValueName.empty() ? cl::ValueOptional : cl::ValueRequired));
 }
 
+void Options::hideLinkOptions() {
+  for (const auto &Option : ArrayRef(Values).take_back(linkSettings().size()))
+    Option->setHiddenFlag(cl::ReallyHidden);
+}
+
 bool Options::parse(const Words &Arguments, StringRef Overview) {
   std::vector<const char *> Pointers;
   for (size_t I = 0; I < Arguments.size(); ++I) {

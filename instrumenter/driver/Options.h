@@ -14,6 +14,9 @@ class Options {
 public:
   explicit Options(llvm::StringRef Tool);
 
+  /// For a tool that links nothing. It still takes them, as it does in ct.yaml.
+  void hideLinkOptions();
+
   /// `Arguments` start with the program. Prints what is wrong; exits after --help and --version.
   bool parse(const Words &Arguments, llvm::StringRef Overview);
 

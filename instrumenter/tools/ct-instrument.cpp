@@ -31,6 +31,7 @@ static Error writeProjectFile() {
 int main(int Count, char **Values) {
   reportFatalErrorsAs("ct-instrument");
   Options Given("ct-instrument");
+  Given.hideLinkOptions();
   cl::cat Own(Given.Category);
   cl::list<std::string> Inputs(cl::Positional, cl::desc("FILE|DIR..."), Own);
   cl::opt<std::string> Output("o", cl::desc("Write into this folder"), cl::value_desc("folder"),

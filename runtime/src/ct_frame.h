@@ -44,15 +44,4 @@ struct ct_counter_range {
 void ct_write_counters(struct ct_writer *writer, const struct ct_counter_range *range,
                        uint32_t dump, uint32_t resets);
 
-/* All the counters of a unit that is not in pieces. */
-CT_INLINE void ct_write_unit(struct ct_writer *writer, const struct ct_unit *unit, uint32_t dump,
-                             uint32_t resets) {
-  struct ct_counter_range range;
-  range.unit = unit;
-  range.counters = (const volatile uint8_t *)unit->counters;
-  range.offset = 0;
-  range.size = unit->size;
-  ct_write_counters(writer, &range, dump, resets);
-}
-
 #endif

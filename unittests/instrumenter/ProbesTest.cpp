@@ -91,6 +91,28 @@ TEST(Layout, EachKindTakesItsOwnRoom) {
   EXPECT_THAT(Room(ProbeKind::Tag), ElementsAre(0, 3));
 }
 
+Snippet inPieces(StringRef Text) {
+  Snippet Code(Text);
+  Code.Request.Compiler.Triple = "thumbv7m-none-eabi";
+  Code.Request.Compiler.Can.DefineInAssembly = Code.Request.Compiler.DropsFunctions = true;
+  return Code;
+}
+
+TEST(Layout, EachFunctionHasItsOwnFlagsAtAnEvenAddress) {
+  Snippet Code = inPieces("void g(void); void one(void) { g(); } void two(void) { g(); g(); }");
+  EXPECT_EQ(Code.record().CounterBytes, 4U);
+  EXPECT_THAT(Code.text(), HasSubstr(R"("strb %0,[%0,#1]"::"l"((unsigned long)ct_c0-1))"));
+  EXPECT_THAT(Code.text(), HasSubstr(R"("strb %0,[%0,#2]"::"l"((unsigned long)ct_c1-1))"));
+  Code.Request.SplitCounters = false;
+  EXPECT_THAT(Code.text(), Not(HasSubstr("ct_c1")));
+}
+
+TEST(Layout, BitsOfAllFunctionsShareTheirBytes) {
+  Snippet Code = inPieces("void g(void); void one(void) { g(); } void two(void) { g(); g(); }");
+  Code.Settings.Probe = ProbeKind::Bit;
+  EXPECT_EQ(Code.record().CounterBytes, 1U);
+}
+
 TEST(Layout, WhatIsCoveredLosesItsProbeAndKeepsThePlan) {
   Snippet Code = inFunction("g(a); g(b);");
   const UnitRecord Whole = Code.record();

@@ -12,6 +12,7 @@ SECTIONS = ("-ffunction-sections", "-fdata-sections")
 COLLECT = "-Wl,--gc-sections"
 CLANG = ("clang-19", "--target=thumbv7m-none-eabi", "-mcpu=cortex-m3", "-ffreestanding",
          "-fuse-ld=lld", "-fno-unwind-tables", "-Qunused-arguments")
+RISCV_WITHOUT_ZICSR = tuple(flag for flag in RISCV32.compiler if "isa-spec" not in flag)
 
 LIBRARY = "".join(f"int spare_{n}(int a, int b) {{ if (a > {n} && b) return 1; return 0; }}\n"
                   for n in range(40)) + """int sign(int n) {
@@ -109,7 +110,7 @@ def test_coverage_alone_costs_only_the_probes_and_counters_of_what_is_kept(work:
     (CORTEX_M3, (), SECTIONS, (COLLECT, "-s")),
     (CORTEX_M3, CLANG, SECTIONS, (COLLECT,)),
     (CORTEX_M3, CLANG, ("-flto=thin",), (COLLECT,)),
-    (RISCV32, (), SECTIONS, (COLLECT,)),
+    (RISCV32, RISCV_WITHOUT_ZICSR, SECTIONS, (COLLECT,)),
     (POWERPC, (), SECTIONS, (COLLECT,)),
 ], ids=["m0", "whole-units", "lto", "stripped", "lld", "thin-lto", "riscv", "powerpc"])
 def test_a_call_of_ct_dump_brings_the_runtime(work: Workspace, target: Target,
@@ -211,6 +212,19 @@ def test_a_runtime_added_by_hand_is_left_as_it_is(work: Workspace, line: str,
     CORTEX_M3.run(work)
     assert functions_run(work) == RAN
     assert footprint(work)[1] < 1024
+
+
+def test_descriptors_in_c_need_the_scripts_line_beside_others(work: Workspace) -> None:
+    write_project(work)
+    command = ["ct-cc", f"--exclude={BOARDS}", *CORTEX_M3.compiler, *SECTIONS]
+    objects = compile_all(work, CORTEX_M3, [*command, "-DDUMP"])
+    work.run(*command, "-Os", "-fPIC", "-c", "library.c")
+    link = [*command, *objects, f"-L{RUNTIME / 'ld'}", *link_flags(CORTEX_M3), COLLECT]
+    assert "-fPIC" in work.run(*link, status=2).stderr
+    write_project(work, ".ct_units : { INCLUDE ct_units.ld } > FLASH")
+    work.run(*link)
+    CORTEX_M3.run(work)
+    assert functions_run(work) == RAN
 
 
 def test_the_settings_of_ct_yaml_reach_the_runtime(work: Workspace) -> None:

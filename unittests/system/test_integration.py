@@ -74,7 +74,8 @@ target_link_libraries(main PRIVATE engine)
     assert work.run("bash", "-c", complete).stdout == "--memory\n"
 
 
-def test_cmake_function_builds_the_runtime_for_a_board(work: Workspace) -> None:
+@pytest.mark.parametrize("port", ["", "PORT cortex-m"])
+def test_cmake_function_builds_the_runtime_for_a_board(work: Workspace, port: str) -> None:
     work.write("pool.h", "void *take(unsigned size);\n")
     work.write("pool.yaml", "include: pool.h\nfunctions:\n"
                             "- {allocate: void *take(unsigned size), size: size}\n")
@@ -88,7 +89,7 @@ add_executable(app.elf main.c pool.c "{BOARDS}/board.c" "{BOARDS}/mps2-an385.c")
 target_include_directories(app.elf PRIVATE . "{BOARDS}")
 target_compile_options(app.elf PRIVATE -mcpu=cortex-m3 -Os)
 target_link_options(app.elf PRIVATE -mcpu=cortex-m3 -nostdlib "-L{BOARDS}" -Tmps2-an385.ld)
-ct_instrument(app.elf MAPS pool.yaml PORT cortex-m RUNTIME_DEFINITIONS CT_BUFFER_BYTES=512)
+ct_instrument(app.elf MAPS pool.yaml {port} RUNTIME_DEFINITIONS CT_BUFFER_BYTES=512)
 """)
     work.run("cmake", "-G", "Ninja", ".", f"-Dct-instrument_DIR={BIN}/../share/ct-instrument/cmake",
              "-DCMAKE_SYSTEM_NAME=Generic", "-DCMAKE_C_COMPILER=arm-none-eabi-gcc",
@@ -96,6 +97,7 @@ ct_instrument(app.elf MAPS pool.yaml PORT cortex-m RUNTIME_DEFINITIONS CT_BUFFER
     work.run("ninja")
     CORTEX_M3.run(work)
     assert work.line_counts("pool.c")[2] == 1
+    assert " 00000200 B ct_buffer" in work.run("nm", "-S", "app.elf").stdout
     assert [(leak["line"], leak["bytes"]) for leak in work.report("memory")["leaks"]] == [(5, 9)]
 
 

@@ -7,6 +7,15 @@ static int ct_is_mapped(const struct ct_module *module, const struct ct_unit *un
          counters + unit->size <= module->counters_end;
 }
 
+static void ct_write_unit(struct ct_writer *writer, const struct ct_unit *unit, uint32_t resets) {
+  struct ct_counter_range all;
+  all.unit = unit;
+  all.counters = (const volatile uint8_t *)unit->counters;
+  all.offset = 0;
+  all.size = unit->size;
+  ct_write_counters(writer, &all, ct_process->begin.dump, resets);
+}
+
 static void ct_output_live_units(const struct ct_module *module) {
   const struct ct_unit *unit;
   for (unit = module->units; unit != module->units_end; ++unit) {
@@ -26,7 +35,7 @@ static void ct_output_live_units(const struct ct_module *module) {
     } else {
       if (unit->size)
         ct_output_caveat();
-      ct_write_unit(&ct_capture, unit, ct_process->begin.dump, module->resets);
+      ct_write_unit(&ct_capture, unit, module->resets);
     }
   }
 }
@@ -76,7 +85,7 @@ static void ct_dump_modules(struct ct_writer *writer, const struct ct_module *fi
   const struct ct_unit *unit;
   for (; first != end; first = first->next)
     for (unit = first->units; unit != first->units_end; ++unit)
-      ct_write_unit(writer, unit, ct_process->begin.dump, first->resets);
+      ct_write_unit(writer, unit, first->resets);
   ct_write_frame(writer, CT_FRAME_END, 0, 0, 0, 0);
 }
 

@@ -1,4 +1,5 @@
-/* RISC-V in machine mode, on one hart. -march must include Zicsr. */
+/* RISC-V in machine mode, on one hart. The instructions are given by number, since a
+   program's -march may lack Zicsr. */
 #ifndef CT_PORT_H
 #define CT_PORT_H
 
@@ -8,17 +9,20 @@ typedef unsigned long ct_lock_t;
 
 CT_INLINE ct_lock_t ct_port_lock(void) {
   ct_lock_t state;
-  __asm__ __volatile__("csrrci %0, mstatus, %1" : "=r"(state) : "i"(CT_MSTATUS_MIE) : "memory");
+  /* csrrci state, mstatus, MIE */
+  __asm__ __volatile__(".insn i 0x73, 7, %0, x8, 0x300" : "=r"(state) : : "memory");
   return state & CT_MSTATUS_MIE;
 }
 
 CT_INLINE void ct_port_unlock(ct_lock_t state) {
-  __asm__ __volatile__("csrs mstatus, %0" : : "r"(state) : "memory");
+  /* csrs mstatus, state */
+  __asm__ __volatile__(".insn i 0x73, 2, x0, %0, 0x300" : : "r"(state) : "memory");
 }
 
 CT_INLINE uint32_t ct_port_cycles(void) {
   unsigned long cycles;
-  __asm__ __volatile__("csrr %0, mcycle" : "=r"(cycles));
+  /* csrr cycles, mcycle */
+  __asm__ __volatile__(".insn i 0x73, 2, %0, x0, 0xb00 - 0x1000" : "=r"(cycles));
   return (uint32_t)cycles;
 }
 #define CT_PORT_CYCLES() ct_port_cycles()
