@@ -202,12 +202,6 @@ Expected<int> runLinker(const Options &Given, const Words &CommandLine, Compiler
   return With ? linkForBoard(*With, *Link, nullptr) : With.takeError();
 }
 
-void addPortHeaders(CompilerCommand &Command, const LoadedMaps &Maps) {
-  for (const std::string &Folder : portHeaderFolders(Maps))
-    Command.Arguments.insert(Command.Arguments.begin(),
-                             {Role::Preprocessor, {"-I" + Folder}, "-I", Folder});
-}
-
 } // namespace
 
 Expected<int> runInstrumented(const Options &Given, const Words &CommandLine) {
@@ -221,26 +215,37 @@ Expected<int> runInstrumented(const Options &Given, const Words &CommandLine) {
   std::vector<const Argument *> Inputs = Command->inputs();
   if (Inputs.empty() || isConfigureTest(*Command))
     return run(CommandLine);
-  // A pass that only scans for dependencies, or precompiles a header, must find ct.h too.
-  Words Unchanged = CommandLine,
-        Headers = Command->Tools->includeFlags(shippedPath("runtime/include"));
-  Unchanged.insert(Unchanged.begin() + Command->Launchers.size() + 1, Headers.begin(),
-                   Headers.end());
-  if (buildsNoCode(*Command))
-    return run(Unchanged);
-
   auto First = find_if(Inputs, isCOrCxx);
-  Expected<Setup> With = loadSetup(
-      Given, First == Inputs.end() ? Here : realPath(sys::path::parent_path((*First)->Text[0])),
-      Asked);
+  const bool IsCxx = First != Inputs.end() && Command->isCxx(**First);
+  const std::string SourceFolder =
+      First == Inputs.end() ? Here : realPath(sys::path::parent_path((*First)->Text[0]));
+  // A pass that only scans for dependencies, or precompiles a header, must find our headers too.
+  Words Unchanged = CommandLine;
+  auto Insert = [&, At = Command->Launchers.size() + 1](const Words &More) {
+    Unchanged.insert(Unchanged.begin() + At, More.begin(), More.end());
+  };
+  Insert(Command->Tools->includeFlags(shippedPath("runtime/include")));
+  auto AddPortHeaders = [&](const LoadedMaps &Maps, const CompilerFacts &Facts) {
+    if (Facts.isBoard() && Facts.Can.Attributes)
+      Insert(addPortHeaders(*Command, Maps));
+  };
+  if (buildsNoCode(*Command)) {
+    Expected<LoadedMaps> Maps = loadOnlyMaps(Given, SourceFolder);
+    if (!Maps)
+      return Maps.takeError();
+    if (!Maps->Folders.empty())
+      if (const auto Facts = expectedToOptional(Asked.facts(*Command, IsCxx)))
+        AddPortHeaders(*Maps, *Facts);
+    return run(Unchanged);
+  }
+
+  Expected<Setup> With = loadSetup(Given, SourceFolder, Asked);
   if (!With)
     return With.takeError();
-  Expected<CompilerFacts> Facts =
-      Asked.facts(*Command, First != Inputs.end() && Command->isCxx(**First));
+  Expected<CompilerFacts> Facts = Asked.facts(*Command, IsCxx);
   if (!Facts)
     return Facts.takeError();
-  if (Facts->isBoard())
-    addPortHeaders(*Command, With->Maps);
+  AddPortHeaders(With->Maps, *Facts);
   Wrapper Build(*With, *Command, Facts->isBoard());
   return looksWrong(*Command) ? Build.runUnchanged(Unchanged) : Build.runAll();
 }

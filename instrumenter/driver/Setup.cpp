@@ -24,21 +24,41 @@ static Expected<DatabaseWriter> openDatabase(const ProjectSettings &Settings, St
   return Database;
 }
 
-Expected<Setup> loadSetup(const Options &Given, StringRef SourceFolder, Compilers &Asked) {
-  Setup Result;
-  std::string Here = absolutePath("."), Text;
-  const std::string Home = homeOfBuild(Here);
-  std::string ProjectFile = Given.projectFile().empty() ? findProjectFile(Home, SourceFolder)
-                                                        : absolutePath(Given.projectFile());
+/// Sets the settings and the maps. `Text` is that of the project file, if there is one.
+static Error readSettings(const Options &Given, const std::string &ProjectFile, std::string &Text,
+                          Setup &Result) {
   if (!ProjectFile.empty()) {
     if (Error Failure = readTextFile(ProjectFile).moveInto(Text))
       return Failure;
     if (Error Failure = parseProjectFile(Text, ProjectFile).moveInto(Result.Settings))
       return Failure;
   }
-  if (Error Failure = Given.applyTo(Result.Settings, Here))
+  if (Error Failure = Given.applyTo(Result.Settings, absolutePath(".")))
     return Failure;
-  if (Error Failure = loadMaps(Result.Settings).moveInto(Result.Maps))
+  return loadMaps(Result.Settings).moveInto(Result.Maps);
+}
+
+static std::string chooseProjectFile(const Options &Given, StringRef Home, StringRef SourceFolder) {
+  return Given.projectFile().empty() ? findProjectFile(Home, SourceFolder)
+                                     : absolutePath(Given.projectFile());
+}
+
+Expected<LoadedMaps> loadOnlyMaps(const Options &Given, StringRef SourceFolder) {
+  Setup Result;
+  std::string Text;
+  if (Error Failure = readSettings(
+          Given, chooseProjectFile(Given, homeOfBuild(absolutePath(".")), SourceFolder), Text,
+          Result))
+    return Failure;
+  return std::move(Result.Maps);
+}
+
+Expected<Setup> loadSetup(const Options &Given, StringRef SourceFolder, Compilers &Asked) {
+  Setup Result;
+  std::string Here = absolutePath("."), Text;
+  const std::string Home = homeOfBuild(Here);
+  const std::string ProjectFile = chooseProjectFile(Given, Home, SourceFolder);
+  if (Error Failure = readSettings(Given, ProjectFile, Text, Result))
     return Failure;
   if (Error Failure =
           openDatabase(Result.Settings, Home, SourceFolder, ProjectFile).moveInto(Result.Database))

@@ -26,6 +26,9 @@ struct Setup {
 llvm::Expected<Setup> loadSetup(const Options &Given, llvm::StringRef SourceFolder,
                                 Compilers &Asked);
 
+/// For a command that must leave the database alone.
+llvm::Expected<LoadedMaps> loadOnlyMaps(const Options &Given, llvm::StringRef SourceFolder);
+
 } // namespace ct
 
 #endif

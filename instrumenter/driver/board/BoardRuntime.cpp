@@ -47,12 +47,29 @@ bool isShippedPort(StringRef Folder) { return isWithin(Folder, shippedPath("wrap
 
 } // namespace
 
-Words portHeaderFolders(const LoadedMaps &Maps) {
-  Words Found;
-  for (const std::string &Folder : Maps.Folders)
-    if (isShippedPort(Folder) && sys::fs::is_directory(joinPath(Folder, "include")))
-      Found.push_back(joinPath(Folder, "include"));
-  return Found;
+Words addPortHeaders(CompilerCommand &Command, const LoadedMaps &Maps) {
+  // Clang warns of options that plain assembly has no use for.
+  if (all_of(Command.inputs(), [](const Argument *Input) {
+        return Input->Language.empty() && StringRef(Input->Text[0]).ends_with(".s");
+      }))
+    return {};
+  Words Added;
+  auto Add = [&](const std::string &Name, const std::string &Value) {
+    Added.insert(Added.begin(), Name + Value);
+    Command.Arguments.insert(Command.Arguments.begin(),
+                             {Role::Preprocessor, {Name + Value}, Name, Value});
+  };
+  for (const std::string &Folder : make_filter_range(Maps.Folders, isShippedPort)) {
+    Add("-idirafter", Folder);
+    // These have the names of the kernel's headers, which they include. If they can do so with
+    // <>, they need no #include_next, which -pedantic refuses.
+    if (const std::string StandIns = joinPath(Folder, "include"); sys::fs::is_directory(StandIns)) {
+      if (!Command.has("-iquote"))
+        Add("-D", "CT_ALONE_ON_QUOTE_PATH");
+      Add("-iquote", StandIns);
+    }
+  }
+  return Added;
 }
 
 Words BoardRuntime::mapFolders() const {
@@ -209,12 +226,30 @@ Words BoardRuntime::portSources() const {
   return Sources;
 }
 
+/// A port says by `#pragma message` why its hooks are off. With -w, not all compilers show that.
+Error BoardRuntime::passOnNotes(const Model &Like, StringRef Source) const {
+  Words Line = Like.Line;
+  append(Line, {"-E", Source.str()});
+  Expected<Finished> Text = runProcess(Line, Like.Command.Directory, Streams::Captured);
+  if (!Text)
+    return Text.takeError();
+  for (StringRef Row : split(Text->Output, '\n'))
+    if (Row.starts_with("#pragma message") && Row.contains("\"ct: "))
+      errs() << "ct-cc: note: " << Row.split("\"ct: ").second.rsplit('"').first << "\n";
+  return Error::success();
+}
+
 Expected<Words> BoardRuntime::ports() {
   Words Objects;
   for (const std::string &Source : portSources())
     // The wrappers of what the kernel was built without must be free to go.
     if (Error Failure = withAnyModel(false, [&](const Model &Like) {
-                          return compile(Like, Source, {"-ffunction-sections"});
+                          Expected<std::string> Object =
+                              compile(Like, Source, {"-ffunction-sections"});
+                          if (Object)
+                            if (Error Failure = passOnNotes(Like, Source))
+                              return Expected<std::string>(std::move(Failure));
+                          return Object;
                         }).moveInto(Objects.emplace_back()))
       return Failure;
   return Objects;

@@ -38,6 +38,7 @@ private:
   withAnyModel(bool IsCxx, llvm::function_ref<llvm::Expected<std::string>(const Model &)> Build);
   llvm::Expected<std::string> compile(const Model &Like, llvm::StringRef Source,
                                       const Words &Options = {});
+  llvm::Error passOnNotes(const Model &Like, llvm::StringRef Source) const;
   llvm::Expected<std::string> cachedArchive(const Model &Like, bool OfWrappers);
   llvm::Expected<std::string> archiveOf(llvm::StringRef Source);
   Words mapFolders() const;
@@ -49,8 +50,9 @@ private:
   std::string Omissions;
 };
 
-/// The folders of headers with which the maps' ports turn their hooks on.
-Words portHeaderFolders(const LoadedMaps &Maps);
+/// Adds the folders of the headers with which the maps' ports turn their hooks on.
+/// Returns the words that were added.
+Words addPortHeaders(CompilerCommand &Command, const LoadedMaps &Maps);
 
 } // namespace ct
 
