@@ -83,11 +83,13 @@ def test_guide_hook_file_with_the_software_probe(work: Workspace) -> None:
     assert entries_by_name(work.report("tasks")).items() >= GUIDE_TASKS.items()
 
 
-def events_of(work: Workspace, calls: str) -> str:
-    """What ct_scheduler.h makes of the calls, each event as a word."""
+def events_of(work: Workspace, calls: str, fill: int = 0) -> str:
+    """What ct_scheduler.h makes of the calls, each event as a word. Its state starts out as
+    bytes of `fill`."""
     source = work.write("kernel.c", r"""
         #include "ct_scheduler.h"
         #include <stdio.h>
+        #include <string.h>
         void ct_task_enter(_ct_tag_t id) { printf("enter%lu ", id); }
         void ct_task_exit(_ct_tag_t id) { printf("exit%lu ", id); }
         void ct_task_switch(_ct_tag_t from, _ct_tag_t to) { ct_task_exit(from); ct_task_enter(to); }
@@ -99,8 +101,10 @@ def events_of(work: Workspace, calls: str) -> str:
         void ct_isr_exit(unsigned number) { printf("%u) ", number); }
         unsigned long ct_lock(void) { return 0; }
         void ct_unlock(unsigned long state) { (void)state; }
-        int main(void) {""" + "".join(f"ct_scheduler_{call};" for call in calls.split()) + "}")
-    work.run("gcc", *FLAGS, "-DCT_ISR_DEPTH=2", f"-I{ROOT / 'wrapmaps' / 'common'}", source)
+        int main(void) { memset(&ct_scheduler, FILL, sizeof ct_scheduler);
+        """ + "".join(f"ct_scheduler_{call};" for call in calls.split()) + "}")
+    work.run("gcc", *FLAGS, "-DCT_ISR_DEPTH=2", f"-DFILL={fill}", "-fsanitize=bounds-strict",
+             "-fsanitize-undefined-trap-on-error", f"-I{ROOT / 'wrapmaps' / 'common'}", source)
     return work.run("./a.out").stdout.strip()
 
 
@@ -117,3 +121,7 @@ def test_a_task_that_deletes_itself_exits_first(work: Workspace) -> None:
 def test_only_interrupts_that_were_entered_exit(work: Workspace) -> None:
     assert events_of(work, "isr_exit(7) isr_enter(5) isr_exit(7) isr_enter(6) isr_enter(8) "
                            "isr_exit(8) isr_exit(6) isr_exit(5) isr_exit(5)") == "(5 (6 6) 5)"
+
+
+def test_hooks_stay_within_a_state_that_is_not_yet_cleared(work: Workspace) -> None:
+    assert events_of(work, "isr_exit(0xf0f0) isr_enter(5) isr_exit(5) delete(3)", 0xf0) == "delete3"

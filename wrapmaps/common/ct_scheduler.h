@@ -1,6 +1,7 @@
 /* Turns what a kernel's hooks say into events that pair up. Kernels report a switch to the task
    that is already running, delete a task before they switch it out, and report an interrupt's exit
-   without its entry. This holds the state for one core, so one file of a program includes it. */
+   without its entry. This holds the state for one core, so one file of a program includes it.
+   Before start-up has cleared the state, any bytes in it lead to no access outside it. */
 #ifndef CT_SCHEDULER_H
 #define CT_SCHEDULER_H
 
@@ -20,6 +21,7 @@ static inline unsigned ct_exception_number(void) {
   return number;
 }
 #define CT_ISR_NUMBER() ct_exception_number()
+#define CT_ISRS_NEVER_REENTER
 #else
 #define CT_ISR_NUMBER() 0
 #endif
@@ -33,8 +35,8 @@ static struct {
   unsigned short isrs[CT_ISR_DEPTH];
 } ct_scheduler;
 
-/* As ct_scheduler_run, and a `name` that is not null renames the task. It is kept out of line so
-   that the usual switch saves no registers. */
+/* As ct_scheduler_run, and a `name` that is not null goes with the entry. It is kept out of line
+   so that the usual switch saves no registers. */
 #ifdef __GNUC__
 __attribute__((noinline, unused))
 #endif
@@ -80,6 +82,14 @@ static inline void ct_scheduler_delete(_ct_tag_t task) {
 
 static inline void ct_scheduler_isr_enter(unsigned number) {
   unsigned long state = ct_lock();
+#ifdef CT_ISRS_NEVER_REENTER
+  /* If this one is still open, its exit was never reported. Such entries must not fill the list,
+     or the reports would see no more interrupts, and could not name the mistake. */
+  unsigned char at;
+  for (at = 0; at < ct_scheduler.isr_depth && at < CT_ISR_DEPTH; at++)
+    if (ct_scheduler.isrs[at] == number)
+      ct_scheduler.isr_depth = at;
+#endif
   if (ct_scheduler.isr_depth < CT_ISR_DEPTH) {
     ct_scheduler.isrs[ct_scheduler.isr_depth++] = (unsigned short)number;
     ct_isr_enter(number);
@@ -87,10 +97,16 @@ static inline void ct_scheduler_isr_enter(unsigned number) {
   ct_unlock(state);
 }
 
+/* The number of the interrupt that was entered last, or -1. */
+static inline long ct_scheduler_isr(void) {
+  unsigned top = ct_scheduler.isr_depth - 1U;
+  return top < CT_ISR_DEPTH ? (long)ct_scheduler.isrs[top] : -1;
+}
+
 /* Does nothing unless this interrupt is the one that was entered last. */
 static inline void ct_scheduler_isr_exit(unsigned number) {
   unsigned long state = ct_lock();
-  if (ct_scheduler.isr_depth > 0 && ct_scheduler.isrs[ct_scheduler.isr_depth - 1] == number) {
+  if (ct_scheduler_isr() == (long)number) {
     ct_scheduler.isr_depth--;
     ct_isr_exit(number);
   }

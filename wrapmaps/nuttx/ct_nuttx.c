@@ -1,5 +1,4 @@
-/* The NuttX port. The hooks need CONFIG_SCHED_INSTRUMENTATION, with _SWITCH and _IRQHANDLER, and
-   take the place of the note driver: leave CONFIG_DRIVERS_NOTE off. */
+/* The NuttX port. The hooks take the place of the note driver. */
 #include "ct_wrappers.c"
 
 #include "../common/ct_scheduler.h"
@@ -7,26 +6,68 @@
 #include <nuttx/sched_note.h>
 
 #ifdef CONFIG_SMP
-#error "The hooks follow one core; for memory events alone, build ct_wrappers.c instead"
-#endif
+#pragma message("ct: tasks and interrupts are not recorded: the hooks follow one core")
+#elif defined(CONFIG_DRIVERS_NOTE)
+#pragma message("ct: tasks and interrupts are not recorded: turn CONFIG_DRIVERS_NOTE off")
+#else
 
-#ifdef CONFIG_SCHED_INSTRUMENTATION_SWITCH
-void sched_note_start(struct tcb_s *task) {
-  ct_task_create((_ct_tag_t)task, get_task_name(task));
-  /* The idle task is the start-up code itself, and is never switched to for the first time. */
-  if (task->pid == 0)
-    ct_scheduler_run((_ct_tag_t)task);
+#ifndef CONFIG_SCHED_INSTRUMENTATION_SWITCH
+#pragma message("ct: tasks are not recorded: set CONFIG_SCHED_INSTRUMENTATION_SWITCH")
+#else
+
+/* No hook tells of a new name, so each task's is compared with a hash of the last that was sent.
+   The kernel keeps the low bits of process IDs apart, so up to this many tasks share no hash. */
+#ifndef CT_NUTTX_TASKS
+#define CT_NUTTX_TASKS 32
+#endif
+static uint32_t ct_name_hashes[CT_NUTTX_TASKS];
+
+static bool ct_has_new_name(const struct tcb_s *task) {
+  uint32_t *sent = &ct_name_hashes[(unsigned)task->pid % CT_NUTTX_TASKS];
+  uint32_t before = *sent, hash = 0;
+  const char *letter;
+  for (letter = get_task_name(task); *letter; letter++)
+    hash = hash * 131 + (unsigned char)*letter;
+  *sent = hash;
+  return hash != before;
 }
 
-void sched_note_stop(struct tcb_s *task) { ct_scheduler_delete((_ct_tag_t)task); }
+static void ct_follow_name(const struct tcb_s *task) {
+  if (ct_has_new_name(task))
+    ct_task_rename((_ct_tag_t)task, get_task_name(task));
+}
+
+void sched_note_start(struct tcb_s *task) {
+  /* The idle task is the start-up code itself, and a tick may have entered it by now. */
+  if (task->pid == 0) {
+    sched_note_resume(task);
+  } else {
+    ct_has_new_name(task);
+    ct_task_create((_ct_tag_t)task, get_task_name(task));
+  }
+}
+
+void sched_note_stop(struct tcb_s *task) {
+  ct_follow_name(task);
+  ct_scheduler_delete((_ct_tag_t)task);
+}
 
 /* The resume that follows says all, and this task may be gone by now. */
 void sched_note_suspend(struct tcb_s *task) { (void)task; }
 
-void sched_note_resume(struct tcb_s *task) { ct_scheduler_run((_ct_tag_t)task); }
+/* This comes after each interrupt, also when the task stays. */
+void sched_note_resume(struct tcb_s *task) {
+  const struct tcb_s *before = (const struct tcb_s *)ct_scheduler.running;
+  if (before && before != task)
+    ct_follow_name(before);
+  ct_follow_name(task);
+  ct_scheduler_run((_ct_tag_t)task);
+}
 #endif
 
-#ifdef CONFIG_SCHED_INSTRUMENTATION_IRQHANDLER
+#ifndef CONFIG_SCHED_INSTRUMENTATION_IRQHANDLER
+#pragma message("ct: interrupts are not recorded: set CONFIG_SCHED_INSTRUMENTATION_IRQHANDLER")
+#else
 void sched_note_irqhandler(int irq, void *handler, bool enter) {
   (void)handler;
   if (enter)
@@ -34,4 +75,6 @@ void sched_note_irqhandler(int irq, void *handler, bool enter) {
   else
     ct_scheduler_isr_exit((unsigned)irq);
 }
+#endif
+
 #endif

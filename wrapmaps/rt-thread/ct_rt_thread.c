@@ -5,7 +5,12 @@
 #include "../common/ct_scheduler.h"
 
 #ifdef RT_USING_SMP
-#error "The hooks follow one core; for memory events alone, build ct_wrappers.c instead"
+#pragma message("ct: tasks and interrupts are not recorded: the hooks follow one core")
+#elif !defined(RT_USING_HOOK)
+#pragma message("ct: tasks and interrupts are not recorded: set RT_USING_HOOK")
+#else
+#ifndef RT_USING_COMPONENTS_INIT
+#pragma message("ct: tasks are recorded only if ct_rt_thread_init is called before the first")
 #endif
 
 int ct_rt_thread_init(void);
@@ -50,3 +55,4 @@ int ct_rt_thread_init(void) {
   return 0;
 }
 INIT_BOARD_EXPORT(ct_rt_thread_init);
+#endif

@@ -6,9 +6,8 @@
 #include "tx_thread.h"
 
 #ifndef CT_THREADX_H
-#error "Include ct_threadx.h from tx_user.h, and define TX_INCLUDE_USER_DEFINE_FILE"
-#endif
-
+#pragma message("ct: tasks are not recorded: compile and assemble with -include ct_threadx.h")
+#else
 void _tx_execution_initialize(void);
 void _tx_execution_thread_enter(void);
 void _tx_execution_thread_exit(void);
@@ -31,3 +30,4 @@ void _tx_execution_thread_exit(void) { ct_scheduler_run(0); }
 void _tx_execution_isr_enter(void) { ct_scheduler_isr_enter(CT_ISR_NUMBER()); }
 
 void _tx_execution_isr_exit(void) { ct_scheduler_isr_exit(CT_ISR_NUMBER()); }
+#endif

@@ -1,4 +1,4 @@
-/* ThreadX hooks: include this from tx_user.h, and build ct_threadx.c. The kernel's assembly files
+/* ThreadX hooks: name this with -include, or include it from tx_user.h. The kernel's assembly files
    must see it too, tx_initialize_low_level.S among them. */
 #ifndef CT_THREADX_H
 #define CT_THREADX_H

@@ -4,9 +4,8 @@
 #include "../common/ct_scheduler.h"
 
 #ifndef CT_OS_TRACE_EVENTS_H
-#error "Set OS_CFG_TRACE_EN, and put this folder on the include path"
-#endif
-
+#pragma message("ct: tasks are not recorded: set OS_CFG_TRACE_EN, with no other os_trace_events.h")
+#else
 void ct_ucos3_create(const OS_TCB *task) { ct_task_create((_ct_tag_t)task, task->NamePtr); }
 
 void ct_ucos3_delete(const OS_TCB *task) { ct_scheduler_delete((_ct_tag_t)task); }
@@ -21,3 +20,4 @@ void ct_ucos3_switch(void) {
 void ct_ucos3_isr_enter(void) { ct_scheduler_isr_enter(CT_ISR_NUMBER()); }
 
 void ct_ucos3_isr_exit(void) { ct_scheduler_isr_exit(CT_ISR_NUMBER()); }
+#endif

@@ -1,5 +1,5 @@
-/* uC/OS-III hooks: set OS_CFG_TRACE_EN, put this folder on the include path, and build ct_ucos3.c.
-   The kernel includes this file by its name. Unlike OS_AppTaskSwHookPtr and its kin, these hooks
+/* uC/OS-III hooks: with OS_CFG_TRACE_EN set, the kernel includes this file by its name.
+   Unlike OS_AppTaskSwHookPtr and its kin, these hooks
    see the tasks that OSInit makes, and interrupts, and leave those pointers to the application. */
 #ifndef CT_OS_TRACE_EVENTS_H
 #define CT_OS_TRACE_EVENTS_H

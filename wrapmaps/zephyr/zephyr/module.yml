@@ -1,0 +1,4 @@
+name: ct-instrument
+build:
+  cmake: .
+  kconfig: Kconfig
