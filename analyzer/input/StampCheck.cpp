@@ -115,8 +115,10 @@ Error StampCheck::finish(DatabaseUse Use) {
   auto HasDescriptor = [](const UnitRecord *Unit) { return Unit->CounterBytes || Unit->TagCount; };
   if (!ShouldHaveUnits || !Admitted.empty() || none_of(In.project().units(), HasDescriptor))
     return Error::success();
-  StringRef Cause = "it holds no instrumented unit; check that the program was linked from "
-                    "instrumented objects, and that its linker script keeps the section ct_units";
+  StringRef Cause =
+      "it holds no instrumented unit; check that the program was linked from "
+      "instrumented objects, and either through ct-cc or with the line `.ct_units : { INCLUDE "
+      "ct_units.ld } > FLASH` in its linker script";
   if (Use == DatabaseUse::Required && In.project().silentPlans().empty())
     return errorIn(Path, Cause);
   In.warn(Path + ": " + Cause);
