@@ -73,9 +73,8 @@ Expected<Firmware> FirmwareReader::read() {
   Result.Buffer = Symbols.lookup("ct_buffer");
   Result.EventCounts = Symbols.lookup("ct_event_counts");
   Result.Names = Symbols.lookup("ct_names");
-  if (!Result.Signature)
-    return createStringError("it has no symbol ct_signature, so no dump can be matched to it; "
-                             "call ct_start() at start-up, and do not strip the file");
+  Result.History = Symbols.lookup("ct_history");
+  Result.ClockFacts = Symbols.lookup("ct_clock_facts");
   findUnclearedCounters();
   return std::move(Result);
 }

@@ -10,8 +10,8 @@
 namespace ct {
 
 struct Firmware : Descriptors {
-  /// Named after those of runtime/src/ct_state.h. Only the signature is sure to be there.
-  Variable Signature, Recorder, Buffer, EventCounts, Names;
+  /// Named after those of runtime/src/ct_state.h. Any may be missing.
+  Variable Signature, History, Recorder, Buffer, EventCounts, Names, ClockFacts;
   /// A section of counters that start-up does not seem to clear, if there is one.
   std::string UnclearedSection;
 

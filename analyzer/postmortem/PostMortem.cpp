@@ -1,11 +1,9 @@
 #include "analyzer/postmortem/PostMortem.h"
-#include "analyzer/postmortem/Firmware.h"
 #include "analyzer/postmortem/MemoryImage.h"
+#include "analyzer/postmortem/TargetData.h"
 #include "formats/capture/CaptureReader.h"
 #include "formats/capture/PageReleaser.h"
 #include "formats/support/Files.h"
-#include "runtime/src/ct_encode.h"
-#include "runtime/src/ct_state.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -50,9 +48,6 @@ private:
   Error placeRawDump(std::optional<uint64_t> Base);
   Error checkSignature();
   Error writeEvents();
-  Error writeEventCount(uint32_t Block, uint32_t Slot);
-  Error writeNames();
-  void writeTailLoss(uint32_t Block, uint32_t Lost);
   Expected<std::string> fetch(Variable Wanted, StringRef What) const;
 
   Error refuse(const Twine &Cause) const { return errorIn(Dump.getBufferIdentifier(), Cause); }
@@ -142,74 +137,24 @@ Error DumpReader::checkSignature() {
   return Cause;
 }
 
-void DumpReader::writeTailLoss(uint32_t Block, uint32_t Lost) {
-  uint8_t Record[CT_SYNC_BYTES];
-  ct_coder Coder;
-  size_t Size = ct_put_sync(Record, &Coder, 0, 0, Lost) - Record;
-  Frames.write(CT_FRAME_EVENTS, ct_events_frame{0, Block},
-               StringRef(reinterpret_cast<char *>(Record), Size));
-}
-
-Error DumpReader::writeEventCount(uint32_t Block, uint32_t Slot) {
-  std::string Counts;
-  if (Error Failure = fetch(Program.EventCounts, "the counts of events").moveInto(Counts))
-    return Failure;
-  StringRef Rest = StringRef(Counts).substr(Slot * sizeof(uint32_t));
-  if (std::optional<uint32_t> Events = Program.Format.take<uint32_t>(Rest))
-    Frames.write(CT_FRAME_EVENT_COUNT, ct_event_count_frame{0, Block, *Events}, "");
-  return Error::success();
-}
-
 Error DumpReader::writeEvents() {
-  uint32_t Blocks = Program.Buffer.Size / CT_BLOCK_BYTES;
-  if (!Program.Recorder || !Blocks)
+  if (!Program.Recorder || !Program.Buffer)
     return Error::success();
-  std::string State, Buffer;
-  Variable Head = {Program.Recorder.Address, sizeof(ct_ring) + 2 * Program.Format.wordBytes()};
-  if (Error Failure = fetch(Head, "the recorder's state").moveInto(State))
-    return Failure;
-  if (Error Failure = fetch(Program.Buffer, "the event buffer").moveInto(Buffer))
-    return Failure;
-  StringRef Rest = State;
-  ct_ring Ring = *Program.Format.take<ct_ring>(Rest);
-  uint64_t Cursor = Program.pointerAt(Rest);
-  bool IsClosed = Cursor == Program.pointerAt(Rest.drop_front(Program.Format.wordBytes()));
-
-  // A core that was halted while it opened a block still has its cursor in the one before.
-  uint64_t Offset = Cursor - Program.Buffer.Address;
-  uint32_t End = Ring.opened;
-  auto EndsAtCursor = [&] { return End && Offset / CT_BLOCK_BYTES == (End - 1) % Blocks; };
-  if (End && !EndsAtCursor())
-    --End;
-  if (End ? !EndsAtCursor() : Cursor != 0)
+  std::string Recorder;
+  RecordedBytes Bytes;
+  for (const auto &[Place, What, Into] :
+       {std::tuple(Program.Recorder, "the recorder's state", &Recorder),
+        {Program.Buffer, "the event buffer", &Bytes.Buffer},
+        {Program.EventCounts, "the counts of events", &Bytes.EventCounts},
+        {Program.Names, "the task names", &Bytes.Names}})
+    if (Error Failure = fetch(Place, What).moveInto(*Into))
+      return Failure;
+  const std::optional<RecorderState> State = recorderState(Program, Recorder);
+  if (!State)
     return refuse("the recorder's state in it makes no sense: it is from another build than " +
                   ElfPath + ", the program overwrote it, or the core ran while it was taken");
-
-  uint32_t First = Ring.opened - std::min(Ring.opened, Blocks);
-  if (Error Failure = writeEventCount(First, First % Blocks))
-    return Failure;
-  for (uint32_t Number = First; Number < End; ++Number) {
-    StringRef Block = StringRef(Buffer).substr(size_t(Number % Blocks) * CT_BLOCK_BYTES);
-    size_t Size = Number + 1 == End ? Offset % CT_BLOCK_BYTES : uint8_t(Block[CT_BLOCK_ROOM]);
-    Frames.write(CT_FRAME_EVENTS, ct_events_frame{0, Number}, Block.take_front(Size));
-  }
-  // Once a new block is open and has its SYNC, that holds the count.
-  if (Ring.lost && (IsClosed || End != Ring.opened))
-    writeTailLoss(End, Ring.lost);
-  return writeNames();
-}
-
-Error DumpReader::writeNames() {
-  std::string Table;
-  if (Error Failure = fetch(Program.Names, "the task names").moveInto(Table))
-    return Failure;
-  for (StringRef Rest = Table; Rest.size() >= sizeof(ct_kept_name);) {
-    StringRef Name = Rest.slice(offsetof(ct_kept_name, name), sizeof(ct_kept_name));
-    ct_kept_name Kept = *Program.Format.take<ct_kept_name>(Rest);
-    if (Kept.use != CT_NAME_FREE)
-      Frames.write(CT_FRAME_TASK_NAME, ct_task_name_frame{Kept.id_low, Kept.id_high, Kept.block},
-                   Name.split('\0').first);
-  }
+  writeBlocks(Frames, Program, *State, Bytes, 0);
+  writeEndOfEvents(Frames, Program, *State, Bytes);
   return Error::success();
 }
 
@@ -225,18 +170,11 @@ Error DumpReader::read(std::optional<uint64_t> Base) {
 
   Frames.write(CT_FRAME_BEGIN, ct_begin_frame{.flags = Signature.flags, .hz_low = Signature.hz},
                "");
-  for (const LinkedUnit &Unit : Program.Units) {
-    ct_unit_frame Fields = Unit.Fields;
-    if (Unit.Pieces.empty())
-      Frames.writeCounters(Fields, "");
-    for (const LinkedPiece &Piece : Unit.Pieces) {
-      Expected<std::string> Counters = fetch(Piece.Counters, "counters");
-      if (!Counters)
-        return Counters.takeError();
-      Fields.offset = Piece.Offset;
-      Frames.writeCounters(Fields, *Counters);
-    }
-  }
+  std::vector<std::string> Counters;
+  for (const Variable Place : counterPlaces(Program))
+    if (Error Failure = fetch(Place, "counters").moveInto(Counters.emplace_back()))
+      return Failure;
+  writeUnits(Frames, Program, Counters, 0, 0);
   if (Error Failure = writeEvents())
     return Failure;
   Frames.write(CT_FRAME_END);
@@ -258,6 +196,10 @@ Error readMemoryDump(MemoryBufferRef Dump, MemoryBufferRef Elf, std::optional<ui
   Expected<Firmware> Program = readFirmware(Elf);
   if (!Program)
     return Program.takeError();
+  if (!Program->Signature)
+    return errorIn(Elf.getBufferIdentifier(),
+                   "it has no symbol ct_signature, so no dump can be matched to it; call "
+                   "ct_start() at start-up, and do not strip the file");
   std::string Capture;
   raw_string_ostream Out(Capture);
   if (Error Failure = DumpReader(Dump, Elf.getBufferIdentifier(), *Program, Out).read(Base))

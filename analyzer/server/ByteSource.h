@@ -29,6 +29,12 @@ public:
   virtual std::vector<std::string> warnings(bool /*SawFrames*/) const { return {}; }
 };
 
+class Connection : public ByteSource {
+public:
+  /// Returns false if the other side has gone.
+  virtual bool write(llvm::StringRef Bytes) = 0;
+};
+
 using OpenedSource = llvm::Expected<std::unique_ptr<ByteSource>>;
 
 /// Sets the device to raw bytes, 8N1, without flow control.
@@ -40,8 +46,8 @@ OpenedSource openPipe(llvm::StringRef Path);
 /// Takes one connection on [ADDRESS:]PORT. The address is loopback unless it is given.
 OpenedSource listenOnTcp(llvm::StringRef Where);
 
-/// Connects to a debug server or emulator that offers the stream on [ADDRESS:]PORT.
-OpenedSource connectToTcp(llvm::StringRef Where);
+/// Connects to a debug server or emulator on [ADDRESS:]PORT.
+llvm::Expected<std::unique_ptr<Connection>> connectToTcp(llvm::StringRef Where);
 
 /// Drains the ring of runtime/include/ct_shared.h that lies at `Offset` in a file or device. A
 /// missing file is made, with an empty ring.

@@ -5,6 +5,8 @@
 #include "llvm/Support/FormatVariadic.h"
 #include <fcntl.h>
 #include <netdb.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -16,7 +18,7 @@ using namespace llvm;
 namespace ct {
 namespace {
 
-class DescriptorSource : public ByteSource {
+class DescriptorSource : public Connection {
 public:
   DescriptorSource(int Descriptor, std::string Name, bool Listening = false)
       : Descriptor(Descriptor), Name(std::move(Name)), Listening(Listening) {}
@@ -40,6 +42,21 @@ public:
     return nothingYet();
   }
 
+  bool write(StringRef Bytes) override {
+    while (!Bytes.empty()) {
+      ssize_t Length =
+          sys::RetryAfterSignal(-1, send, Descriptor, Bytes.data(), Bytes.size(), MSG_NOSIGNAL);
+      if (Length < 0)
+        return false;
+      Bytes = Bytes.drop_front(Length);
+    }
+    // Short requests and replies take turns, so neither side should wait to gather more.
+    int On = 1;
+    for (int Option : {TCP_NODELAY, TCP_QUICKACK})
+      setsockopt(Descriptor, IPPROTO_TCP, Option, &On, sizeof On);
+    return true;
+  }
+
 private:
   Expected<std::optional<size_t>> nothingYet() const {
     if (errno == EINTR || errno == EAGAIN || errno == ECONNABORTED)
@@ -48,10 +65,10 @@ private:
   }
 
   Expected<std::optional<size_t>> acceptConnection() {
-    int Connection = accept(Descriptor, nullptr, nullptr);
-    if (Connection < 0)
+    int Accepted = accept(Descriptor, nullptr, nullptr);
+    if (Accepted < 0)
       return nothingYet();
-    close(std::exchange(Descriptor, Connection));
+    close(std::exchange(Descriptor, Accepted));
     Listening = false;
     return 0;
   }
@@ -89,7 +106,7 @@ bool startListening(int Socket, const addrinfo &Address) {
   return bind(Socket, Address.ai_addr, Address.ai_addrlen) == 0 && listen(Socket, 1) == 0;
 }
 
-OpenedSource openTcp(StringRef Where, bool Listen) {
+Expected<std::unique_ptr<Connection>> openTcp(StringRef Where, bool Listen) {
   auto [Host, Port] = Where.contains(':') ? Where.rsplit(':') : std::pair(StringRef(), Where);
   if (uint16_t Number; Port.getAsInteger(10, Number))
     return createStringError("'" + Where + "' names no TCP port; write PORT or ADDRESS:PORT, " +
@@ -149,6 +166,6 @@ OpenedSource openPipe(StringRef Path) {
 }
 
 OpenedSource listenOnTcp(StringRef Where) { return openTcp(Where, true); }
-OpenedSource connectToTcp(StringRef Where) { return openTcp(Where, false); }
+Expected<std::unique_ptr<Connection>> connectToTcp(StringRef Where) { return openTcp(Where, false); }
 
 } // namespace ct

@@ -55,12 +55,18 @@ private:
 
 } // namespace
 
+void catchInterrupts() {
+  for (int Signal : {SIGINT, SIGTERM, SIGHUP})
+    std::signal(Signal, [](int) { Interrupted = 1; });
+}
+
+bool wasInterrupted() { return Interrupted; }
+
 Error receive(ByteSource &Source, StringRef Path, double IdleSeconds, raw_ostream &Status) {
   CaptureFile Capture(Path);
   if (Error Failure = Capture.checkWritable())
     return Failure;
-  for (int Signal : {SIGINT, SIGTERM, SIGHUP})
-    std::signal(Signal, [](int) { Interrupted = 1; });
+  catchInterrupts();
   Progress Lines(Status);
   Lines.show("waiting on " + Source.name(), true);
 

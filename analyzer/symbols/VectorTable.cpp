@@ -76,6 +76,10 @@ std::vector<uint32_t> findVectors(const object::ELFObjectFileBase &File,
 
 } // namespace
 
+std::vector<uint32_t> vectorTable(const object::ELFObjectFileBase &File) {
+  return findVectors(File, thumbFunctions(File));
+}
+
 std::vector<std::string> handlerNames(StringRef Program) {
   auto Owner = expectedToOptional(object::ObjectFile::createObjectFile(Program));
   const auto *File = Owner ? dyn_cast<object::ELFObjectFileBase>(Owner->getBinary()) : nullptr;

@@ -6,7 +6,14 @@
 #include <string>
 #include <vector>
 
+namespace llvm::object {
+class ELFObjectFileBase;
+} // namespace llvm::object
+
 namespace ct {
+
+/// The stack pointer, then at least 15 vectors; or nothing, if an Arm program has no such table.
+std::vector<uint32_t> vectorTable(const llvm::object::ELFObjectFileBase &File);
 
 /// The handler of each exception number. A name is empty where the handler serves other vectors
 /// too. There are none if the file cannot be read, or holds no such table.

@@ -1,4 +1,5 @@
 // ct-server SOURCE -o CAPTURE
+#include "analyzer/probe/ProbeSession.h"
 #include "analyzer/server/ByteSource.h"
 #include "analyzer/server/Receive.h"
 #include "analyzer/server/Swo.h"
@@ -11,8 +12,10 @@
 
 using namespace llvm;
 
-static cl::OptionCategory Sources("Sources (give one)"), Options("Options");
+static cl::OptionCategory Sources("Sources (give one)"), Options("Options"), ForGdb("With --gdb");
 
+static cl::opt<std::string> Gdb("gdb", cl::desc("Read the target's RAM through a GDB server"),
+                                cl::value_desc("[ADDRESS:]PORT"), cl::cat(Sources));
 static cl::opt<std::string> Serial("serial", cl::desc("A serial device"), cl::value_desc("DEVICE"),
                                    cl::cat(Sources));
 static cl::opt<std::string> Pipe("pipe", cl::desc("A named pipe, made if missing, or - for input"),
@@ -36,17 +39,52 @@ static ct::NumberOption<unsigned> Swo("swo", cl::desc("The source carries SWO: r
 static cl::opt<double> Idle("idle", cl::desc("Stop after this long without data"),
                             cl::value_desc("SECONDS"), cl::cat(Options));
 
+static cl::opt<std::string> Elf("elf", cl::desc("The program that the target runs"),
+                                cl::value_desc("FILE"), cl::cat(ForGdb));
+static cl::list<std::string> Until("until", cl::desc("Run until this function is called"),
+                                   cl::value_desc("FUNCTION"), cl::cat(ForGdb));
+static cl::opt<std::string> For("for", cl::desc("Run for this long, such as 30s, or 'forever'"),
+                                cl::value_desc("TIME"), cl::cat(ForGdb));
+static cl::opt<bool> Reset("reset", cl::desc("Reset the target first"), cl::cat(ForGdb));
+static cl::opt<std::string> ResetCommand("reset-command",
+                                         cl::desc("Reset it first with this monitor command"),
+                                         cl::value_desc("TEXT"), cl::cat(ForGdb));
+static cl::list<std::string> TestStarts("test-start",
+                                        cl::desc("Each call starts a test, named by argument N"),
+                                        cl::value_desc("FUNCTION[:N]"), cl::cat(ForGdb));
+static cl::list<std::string> TestEnds("test-end", cl::desc("Each call ends a test"),
+                                      cl::value_desc("FUNCTION[:N]"), cl::cat(ForGdb));
+static cl::list<std::string>
+    Patched("patched", cl::desc("A section or variable that may differ from the file"),
+            cl::value_desc("NAME"), cl::cat(ForGdb));
+static cl::opt<bool> NoDrain("no-drain", cl::desc("Do not halt to empty the event buffer"),
+                             cl::cat(ForGdb));
+static cl::opt<bool> IgnoreFaults("ignore-faults", cl::desc("Run on after a fault"),
+                                  cl::cat(ForGdb));
+
 static cl::extrahelp Examples(R"(
 EXAMPLES:
+  ct-server --gdb 3333 --elf app.elf --reset --until tests_done -o run.ctc
   ct-server --serial /dev/ttyUSB0 --baud 921600 -o board.ctc
   ct-server --shm /dev/shm/ct -o app.ctc      and then      CT_CAPTURE=shm:/dev/shm/ct ./app
 
 It stops when the stream ends or on Ctrl-C. The capture can be read at any time.
 )");
 
-static ct::OpenedSource openSource() {
-  if (!Serial.empty() + !Pipe.empty() + !Listen.empty() + !Connect.empty() + !Shared.empty() != 1)
-    return createStringError("give one of --serial, --pipe, --tcp, --connect and --shm");
+static Error checkOptions() {
+  if (!Gdb.empty() + !Serial.empty() + !Pipe.empty() + !Listen.empty() + !Connect.empty() +
+          !Shared.empty() !=
+      1)
+    return createStringError("give one of --gdb, --serial, --pipe, --tcp, --connect and --shm");
+  for (const auto &Entry : cl::getRegisteredOptions())
+    if (const cl::Option &Option = *Entry.second;
+        Gdb.empty() && Option.getNumOccurrences() && is_contained(Option.Categories, &ForGdb))
+      return createStringError("--" + Option.ArgStr + " goes with --gdb");
+  if (!Gdb.empty() && Elf.empty())
+    return createStringError("--gdb needs --elf, with the program that the target runs");
+  if (!Gdb.empty() && Swo.getNumOccurrences())
+    return createStringError(
+        "--swo does not go with --gdb; give the server's SWO port to --connect");
   if (Baud.getNumOccurrences() && Serial.empty())
     return createStringError("--baud goes with --serial");
   if (Offset.getNumOccurrences() && Shared.empty())
@@ -55,9 +93,13 @@ static ct::OpenedSource openSource() {
     return createStringError("--swo takes a stimulus port from 0 to 31");
   if (Idle.getNumOccurrences() && !(Idle > 0))
     return createStringError("--idle must be more than 0 seconds");
-  for (StringRef Path : {StringRef(Serial), StringRef(Pipe), StringRef(Shared)})
+  for (StringRef Path : {StringRef(Serial), StringRef(Pipe), StringRef(Shared), StringRef(Elf)})
     if (Path != "-" && (Path == Output || sys::fs::equivalent(Path, Output)))
       return createStringError("-o names the source itself; give the capture another name");
+  return Error::success();
+}
+
+static ct::OpenedSource openSource() {
   if (!Serial.empty())
     return ct::openSerial(Serial, Baud);
   if (!Pipe.empty())
@@ -67,16 +109,39 @@ static ct::OpenedSource openSource() {
   return Listen.empty() ? ct::connectToTcp(Connect) : ct::listenOnTcp(Listen);
 }
 
-int main(int Count, char **Arguments) {
-  std::signal(SIGXFSZ, SIG_IGN); // A limit on the size of files is no crash.
-  cl::SetVersionPrinter([](raw_ostream &Out) { Out << "ct-server " CT_VERSION "\n"; });
-  cl::HideUnrelatedOptions({&Sources, &Options});
-  if (!cl::ParseCommandLineOptions(Count, Arguments, "Writes a live stream to a capture\n",
-                                   &errs()))
-    return 2;
+static Error serve() {
+  if (Error Failure = checkOptions())
+    return Failure;
+  if (!Gdb.empty()) {
+    ct::ProbeOptions Probe{.Server = Gdb,
+                           .Elf = Elf,
+                           .Output = Output,
+                           .For = For,
+                           .ResetCommand = ResetCommand,
+                           .Until = Until,
+                           .TestStarts = TestStarts,
+                           .TestEnds = TestEnds,
+                           .Patched = Patched,
+                           .Resets = Reset || !ResetCommand.empty(),
+                           .Drains = !NoDrain,
+                           .WatchesFaults = !IgnoreFaults};
+    if (Idle.getNumOccurrences())
+      Probe.Patience = Idle;
+    return ct::captureThroughProbe(Probe, errs());
+  }
   ct::OpenedSource Source = openSource();
   if (Source && Swo.getNumOccurrences())
     *Source = ct::readSwo(std::move(*Source), Swo);
-  Error Failure = Source ? ct::receive(**Source, Output, Idle, errs()) : Source.takeError();
+  return Source ? ct::receive(**Source, Output, Idle, errs()) : Source.takeError();
+}
+
+int main(int Count, char **Arguments) {
+  std::signal(SIGXFSZ, SIG_IGN); // A limit on the size of files is no crash.
+  cl::SetVersionPrinter([](raw_ostream &Out) { Out << "ct-server " CT_VERSION "\n"; });
+  cl::HideUnrelatedOptions({&Sources, &Options, &ForGdb});
+  if (!cl::ParseCommandLineOptions(Count, Arguments, "Writes what a target gives to a capture\n",
+                                   &errs()))
+    return 2;
+  Error Failure = serve();
   return Failure ? ct::reportError("ct-server", std::move(Failure)) : 0;
 }

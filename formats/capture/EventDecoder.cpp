@@ -50,8 +50,21 @@ struct StreamCursor {
   uint32_t Accounted = 0; ///< Events delivered or reported lost, modulo 2^32.
   RecordBytes Bytes;
   LastNumbers Last;
-  uint64_t Time = 0;
+  uint64_t Time = 0;   ///< By the target's clock.
+  uint64_t Halted = 0; ///< The part of that in which a debugger held the core.
+  size_t NextHalt = 0;
+
+  uint64_t runningTime() const { return Time - Halted; }
 };
+
+uint64_t timeOfNextRecord(const StreamCursor &Cursor) {
+  RecordBytes In = Cursor.Bytes;
+  uint64_t Head = In.number();
+  if (Head % (1 << CT_OP_BITS) != CT_OP_OTHER || In.number() != CT_OTHER_SYNC)
+    return Cursor.Time + (Head >> CT_OP_BITS);
+  uint32_t High = In.number(), Low = In.number();
+  return joinHalves(Low, High);
+}
 
 class Decoder {
 public:
@@ -67,6 +80,7 @@ private:
   bool runToOrder(StreamCursor &Cursor);
   void accountUpTo(StreamCursor &Cursor, uint32_t Block);
   bool openBlock(StreamCursor &Cursor);
+  void takeOutHalts(StreamCursor &Cursor);
   bool decodeRecord(StreamCursor &Cursor);
   void deliverNames(uint32_t UpToBlock);
 
@@ -75,7 +89,7 @@ private:
       return;
     const EventStream &Stream = *Cursor.Stream;
     if (Stream.Core)
-      Sink.controlTag(CT_TAG_CORE | uint16_t(*Stream.Core), Cursor.Time, Position);
+      Sink.controlTag(CT_TAG_CORE | uint16_t(*Stream.Core), Cursor.runningTime(), Position);
     else if (Cursor.Id || Stream.Thread)
       Sink.thread(Stream.Thread.value_or(Cursor.Id), Stream.ThreadName);
   }
@@ -91,7 +105,7 @@ private:
     select(Cursor);
     for (uint64_t Value : Data)
       Sink.dataTag(Value);
-    Sink.controlTag(Tag, Cursor.Time, ++Position);
+    Sink.controlTag(Tag, Cursor.runningTime(), ++Position);
   }
 
   const RunEvents &Events;
@@ -102,6 +116,7 @@ private:
   const StreamCursor *Selected = nullptr;
   SmallVector<uint64_t> Data;
   uint64_t Position = 0;
+  uint64_t InexactHalts = 0, InexactTicks = 0;
   bool WarnedOfRecords = false;
 };
 
@@ -110,10 +125,37 @@ void Decoder::deliverNames(uint32_t UpToBlock) {
     Sink.taskName(Names.begin()->second->Task, Names.begin()->second->Name);
 }
 
+/// Those that lie before the next record.
+void Decoder::takeOutHalts(StreamCursor &Cursor) {
+  const std::vector<ct_halt_frame> &Halts = Cursor.Stream->Halts;
+  const EventBlock &Block = Cursor.Stream->Blocks[Cursor.NextBlock - 1];
+  const std::pair Here(Block.Number, uint32_t(Cursor.Bytes.At - Block.Records));
+  uint64_t Taken = 0;
+  for (; Cursor.NextHalt < Halts.size(); ++Cursor.NextHalt) {
+    const ct_halt_frame &Halt = Halts[Cursor.NextHalt];
+    if (std::pair(Halt.block, Halt.offset) > Here)
+      break;
+    const uint64_t Next = std::max(timeOfNextRecord(Cursor), Cursor.Time);
+    const uint64_t Ticks = joinHalves(Halt.ticks_low, Halt.ticks_high);
+    const bool IsExact = Halt.kind == CT_HALT_AT;
+    // Before the first record there is no time that could be anyone's.
+    if (!Position)
+      continue;
+    const uint64_t Length =
+        std::min(IsExact ? Next - std::min(Ticks, Next) : Ticks, Next - Cursor.Time - Taken);
+    Taken += Length;
+    InexactHalts += !IsExact && Length;
+    InexactTicks += IsExact ? 0 : Length;
+  }
+  Cursor.Halted += Taken;
+}
+
 /// Returns whether the record was an ORDER.
 bool Decoder::decodeRecord(StreamCursor &Cursor) {
   RecordBytes &In = Cursor.Bytes;
   LastNumbers &Last = Cursor.Last;
+  if (LLVM_UNLIKELY(Cursor.NextHalt != Cursor.Stream->Halts.size()))
+    takeOutHalts(Cursor);
   uint64_t Head = In.number();
   Cursor.Time += Head >> CT_OP_BITS;
   auto Site = [&] { return (Last.Site ^= In.number()) & CT_TAG_SITE_MASK; };
@@ -242,6 +284,11 @@ void Decoder::run() {
     Advance(Index);
   }
   deliverNames(UINT32_MAX);
+  if (InexactHalts)
+    Sink.caveat(formatv("{0}: the clock was not read at {1} of the debugger's halts; the {2} ticks "
+                        "that are taken out for them may include time in which the program ran",
+                        FileName, InexactHalts, InexactTicks)
+                    .str());
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #define CT_FORMATS_CAPTURE_EVENTDECODER_H
 
 #include "formats/capture/CaptureSink.h"
+#include "runtime/include/ct_wire.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <deque>
 #include <map>
@@ -20,6 +21,7 @@ struct EventBlock {
 struct EventStream {
   std::deque<EventBlock> Blocks;             ///< By rising number.
   std::map<uint32_t, uint32_t> EventsBefore; ///< By block, where the target says.
+  std::vector<ct_halt_frame> Halts;          ///< In order.
   std::optional<uint64_t> Thread;
   llvm::StringRef ThreadName;
   std::optional<uint32_t> Core;

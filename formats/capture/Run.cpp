@@ -189,6 +189,12 @@ bool Delivery::take(const Frame &Next) {
       Gathered.Events.Streams[Count->stream].EventsBefore[Count->block] = Count->events;
     return Count.has_value();
   }
+  case CT_FRAME_HALT: {
+    auto Halt = Format.take<ct_halt_frame>(Rest);
+    if (Halt)
+      Gathered.Events.Streams[Halt->stream].Halts.push_back(*Halt);
+    return Halt.has_value();
+  }
   case CT_FRAME_MODULE: {
     auto Module = Format.take<ct_module_frame>(Rest);
     if (Module)

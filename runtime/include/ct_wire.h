@@ -157,6 +157,16 @@ struct ct_event_count_frame {
 /* Text that the reader passes on as a warning which casts no doubt on the events. */
 #define CT_FRAME_CAVEAT 14
 
+/* A debugger halted the core, and the clock may have run on. The reader takes that time out. */
+#define CT_FRAME_HALT 15
+struct ct_halt_frame {
+  uint32_t stream, block, offset; /* before the first record that starts here or later */
+  uint32_t kind;
+  uint32_t ticks_low, ticks_high;
+};
+#define CT_HALT_AT 0      /* from the time `ticks` up to that record */
+#define CT_HALT_AT_MOST 1 /* since the record before, for at most `ticks` */
+
 /* A record is numbers of seven bits a byte, lowest first, the top bit set in all bytes but the
    last. The first is (ticks since the record before << CT_OP_BITS | op). "^" marks a number that
    is XORed with the last of its sort since the SYNC. */

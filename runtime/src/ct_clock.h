@@ -6,6 +6,7 @@
 #define CT_CLOCK_H
 
 #include "ct_config.h"
+#include "ct_state.h"
 
 #if CT_CLOCK == CT_CLOCK_SYSTICK
 
@@ -78,5 +79,27 @@ CT_INLINE uint32_t ct_now(void) {
 #else
 #define ct_clock_start() ((void)0)
 #endif
+
+#if CT_CLOCK == CT_CLOCK_NONE
+#define CT_CLOCK_FLAGS 0
+#elif CT_CLOCK == CT_CLOCK_SYSTICK || (CT_CLOCK == CT_CLOCK_CYCLES && defined(__ARM_ARCH))
+#define CT_CLOCK_FLAGS (CT_RUN_TIMED | CT_CLOCK_STOPS)
+#else
+#define CT_CLOCK_FLAGS CT_RUN_TIMED
+#endif
+
+#if defined(__GNUC__)
+#define CT_CONSTANT_HZ (__builtin_constant_p(CT_CLOCK_HZ) ? (uint32_t)(CT_CLOCK_HZ) : 0)
+#else
+#define CT_CONSTANT_HZ 0
+#endif
+#define CT_QUOTE(text) #text
+#define CT_TEXT_OF(macro) CT_QUOTE(macro)
+
+/* For a debugger. The recorder cannot work out CT_CLOCK_HZ, which may call instrumented code. */
+const struct ct_clock_facts {
+  struct ct_clock_rate rate;
+  char text[sizeof CT_TEXT_OF((CT_CLOCK_HZ))];
+} ct_clock_facts CT_USED = {{CT_CLOCK_FLAGS, CT_CONSTANT_HZ}, CT_TEXT_OF((CT_CLOCK_HZ))};
 
 #endif

@@ -54,8 +54,15 @@ CT_INLINE _ct_tag_t ct_pending_remove(struct ct_pending *pending, unsigned index
   return value;
 }
 
+/* It may be any number before start-up has cleared the RAM. */
+CT_INLINE unsigned ct_pending_count(struct ct_pending *pending) {
+  if (pending->count > CT_PENDING_TAGS)
+    pending->count = 0;
+  return pending->count;
+}
+
 CT_INLINE void ct_pending_add(struct ct_pending *pending, _ct_tag_t owner, _ct_tag_t value) {
-  if (pending->count == CT_PENDING_TAGS) {
+  if (ct_pending_count(pending) == CT_PENDING_TAGS) {
     ct_pending_remove(pending, 0);
     pending->overflowed = 1;
   }
@@ -67,7 +74,7 @@ CT_INLINE void ct_pending_add(struct ct_pending *pending, _ct_tag_t owner, _ct_t
    returns its start. Returns null if some was pushed out: the event is lost. */
 CT_INLINE _ct_tag_t *ct_pending_take(struct ct_pending *pending, _ct_tag_t owner, _ct_tag_t tag,
                                      _ct_tag_t *end) {
-  unsigned wanted = ct_data_tag_count(tag), index = pending->count;
+  unsigned wanted = ct_data_tag_count(tag), index = ct_pending_count(pending);
   while (wanted && index--)
     if (pending->owners[index] == owner) {
       *--end = ct_pending_remove(pending, index);

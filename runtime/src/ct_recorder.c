@@ -1,4 +1,8 @@
-/* The software probe: events with timestamps, in a ring of blocks that can each be read alone. */
+/* The software probe: events with timestamps, in a ring of blocks that can each be read alone.
+
+   Events may come before start-up has cleared the RAM, and while it does so. No pointer is used
+   unless it points into the buffer. And the last that is cleared of the state and of the buffer
+   makes the next event start afresh, so nothing that was half cleared is kept. */
 #include "../include/ct_hooks.h"
 #include "ct_target.h"
 
@@ -14,20 +18,21 @@ static uint8_t *put_rare_number(uint8_t *at, _ct_tag_t number);
 CT_BULK uint8_t ct_buffer[BLOCKS][CT_BLOCK_BYTES] CT_USED;
 
 CT_BULK struct ct_recorder {
-  struct ct_ring ring;
   uint8_t *cursor; /* moves only when a record is whole, for a core that is halted halfway */
-  uint8_t *end;    /* of the room that needs no SYNC first */
-  uint32_t last;   /* the time of the newest record */
+  struct ct_ring ring;
+  uint8_t is_open; /* the newest block */
+  uint8_t sending; /* what is being sent must not be overwritten */
   struct ct_coder coder;
   _ct_tag_t running;
-  uint8_t *block;   /* the open one, or null */
-  uint32_t wraps;   /* of the clock */
-  uint32_t sent;    /* blocks that may be used again */
-  uint32_t sending; /* a flight recorder must not overwrite what is being sent */
 #if CT_FLIGHT_RECORDER
   uint32_t events; /* recorded, or counted in a SYNC */
 #endif
+  uint8_t *end; /* of the room that needs no SYNC first */
 } ct_recorder CT_USED;
+
+#define OFFSET_OF(pointer) ((uintptr_t)(pointer) - (uintptr_t)ct_buffer[0])
+#define LAST_BYTE ct_buffer[BLOCKS - 1][CT_BLOCK_ROOM]
+#define NEWEST_BLOCK ct_buffer[(ct_recorder.ring.opened - 1) % BLOCKS]
 
 /* Blocks that are overwritten cannot say how many events they held, so the later ones do. */
 #if CT_FLIGHT_RECORDER
@@ -43,19 +48,58 @@ static CT_NOINLINE uint8_t *put_rare_number(uint8_t *at, _ct_tag_t number) {
   return ct_put_number(at, number);
 }
 
+static int has_begun(void) {
+  return OFFSET_OF(ct_recorder.cursor) < CT_BUFFER_BYTES &&
+         OFFSET_OF(ct_recorder.end) - 1 < CT_BUFFER_BYTES && LAST_BYTE;
+}
+
+CT_INLINE void begin_afresh(void) {
+  ct_recorder.end = 0;
+  CT_BARRIER();
+  ct_recorder.cursor = ct_buffer[BLOCKS - 1];
+  ct_recorder.ring.opened = ct_recorder.ring.lost = ct_recorder.ring.sent = 0;
+  ct_recorder.is_open = ct_recorder.sending = 0;
+#if CT_FLIGHT_RECORDER
+  ct_recorder.events = 0;
+#endif
+  LAST_BYTE = 1;
+  CT_BARRIER();
+}
+
 static void close_block(void) {
-  if (ct_recorder.block)
-    ct_recorder.block[CT_BLOCK_ROOM] = (uint8_t)(ct_recorder.cursor - ct_recorder.block);
-  ct_recorder.block = 0;
+  if (ct_recorder.is_open)
+    NEWEST_BLOCK[CT_BLOCK_ROOM] = (uint8_t)(OFFSET_OF(ct_recorder.cursor) % CT_BLOCK_BYTES);
+  ct_recorder.is_open = 0;
   ct_recorder.end = ct_recorder.cursor;
 }
 
-static uint8_t *open_block(void) {
-  uint8_t *block = ct_buffer[ct_recorder.ring.opened % BLOCKS];
-  if (ct_recorder.ring.opened - ct_recorder.sent == BLOCKS) {
-    if (!CT_FLIGHT_RECORDER || ct_recorder.sending)
+CT_INLINE void advance_clock(uint32_t now) {
+  ct_recorder.ring.wraps += now < ct_recorder.ring.last;
+  ct_recorder.ring.last = now;
+}
+
+/* A debugger breaks here, takes the blocks and frees them. */
+CT_NOINLINE CT_USED void ct_buffer_full(void);
+void ct_buffer_full(void) {
+#if defined(__GNUC__)
+  /* Keeps the call and the facts, and makes this function unlike any other. */
+  __asm__ __volatile__("" : : "r"(&ct_clock_facts) : "memory");
+#endif
+}
+
+CT_INLINE int is_full(void) { return ct_recorder.ring.opened - ct_recorder.ring.sent == BLOCKS; }
+
+CT_INLINE int open_block(void) {
+  if (is_full()) {
+    if (ct_recorder.sending)
       return 0;
-    ct_recorder.sent++;
+    ct_buffer_full();
+    if (!is_full())
+      advance_clock(ct_now());
+    else if (CT_FLIGHT_RECORDER)
+      ct_recorder.ring.sent++;
+    else
+      return 0;
   }
   ct_clock_start();
   CT_BARRIER();
@@ -64,12 +108,7 @@ static uint8_t *open_block(void) {
 #if CT_FLIGHT_RECORDER
   ct_event_counts[(ct_recorder.ring.opened - 1) % BLOCKS] = ct_recorder.events;
 #endif
-  return ct_recorder.block = block;
-}
-
-CT_INLINE void advance_clock(uint32_t now) {
-  ct_recorder.wraps += now < ct_recorder.last;
-  ct_recorder.last = now;
+  return ct_recorder.is_open = 1;
 }
 
 CT_INLINE void commit(uint8_t *at) {
@@ -87,20 +126,23 @@ CT_INLINE void count_lost(void) {
 /* Writes a SYNC with `bytes` of room after it, and returns that room, or null. */
 static CT_NOINLINE uint8_t *make_room(uint32_t now, size_t bytes) {
   uint8_t *at = ct_recorder.cursor;
+  if (!has_begun())
+    begin_afresh();
   advance_clock(now);
   ct_output.send_events = send_events;
-  if (!ct_recorder.block ||
-      (size_t)(at - ct_recorder.block) + bytes > CT_BLOCK_ROOM - CT_SYNC_BYTES) {
+  if (!ct_recorder.is_open ||
+      OFFSET_OF(at) % CT_BLOCK_BYTES + bytes > CT_BLOCK_ROOM - CT_SYNC_BYTES) {
     close_block();
-    at = bytes > CT_BLOCK_ROOM - CT_SYNC_BYTES ? 0 : open_block();
-    if (!at) {
+    if (bytes > CT_BLOCK_ROOM - CT_SYNC_BYTES || !open_block()) {
       if (bytes)
         count_lost();
       return 0;
     }
+    at = NEWEST_BLOCK;
   }
-  ct_recorder.end = ct_recorder.block + CT_BLOCK_ROOM;
-  at = ct_put_sync(at, &ct_recorder.coder, ct_recorder.wraps, now, ct_recorder.ring.lost);
+  ct_recorder.end = NEWEST_BLOCK + CT_BLOCK_ROOM;
+  at = ct_put_sync(at, &ct_recorder.coder, ct_recorder.ring.wraps, ct_recorder.ring.last,
+                   ct_recorder.ring.lost);
   commit(at);
   COUNT_EVENTS(ct_recorder.ring.lost + (bytes != 0));
   CT_BARRIER();
@@ -110,20 +152,30 @@ static CT_NOINLINE uint8_t *make_room(uint32_t now, size_t bytes) {
 
 /* While the top bits stay the same, the clock has not wrapped and the ticks fit in a record. */
 CT_INLINE int needs_sync(uint32_t now) {
-  return CT_CLOCK != CT_CLOCK_NONE && (now ^ ct_recorder.last) >> (32 - CT_OP_BITS);
+  return CT_CLOCK != CT_CLOCK_NONE && (now ^ ct_recorder.ring.last) >> (32 - CT_OP_BITS);
 }
 
+CT_INLINE int has_room(const uint8_t *at, size_t bytes) {
+  return bytes <= CT_BLOCK_ROOM && OFFSET_OF(at) <= CT_BUFFER_BYTES - bytes &&
+         (uintptr_t)at + bytes <= (uintptr_t)ct_recorder.end;
+}
+
+/* Tasks do not switch while start-up clears the RAM, nor before some other event has followed. */
+enum moment { ANY_TIME, TASKS_RUN };
+
 /* Finds room for a record and the ticks since the one before; false if the event is dropped. */
-CT_INLINE int begin(size_t bytes, uint8_t **at, uint32_t *ticks) {
+CT_INLINE int begin(enum moment moment, size_t bytes, uint8_t **at, uint32_t *ticks) {
   uint32_t now = ct_now();
   *at = ct_recorder.cursor;
-  *ticks = now - ct_recorder.last;
-  if (CT_UNLIKELY(needs_sync(now) || (uintptr_t)ct_recorder.end - (uintptr_t)*at < bytes)) {
+  *ticks = now - ct_recorder.ring.last;
+  if (moment == ANY_TIME)
+    ct_output.send_events = send_events;
+  if (CT_UNLIKELY(needs_sync(now) || !has_room(*at, bytes) || (moment == ANY_TIME && !LAST_BYTE))) {
     *ticks = 0;
     *at = make_room(now, bytes);
     return *at != 0;
   }
-  ct_recorder.last = now;
+  ct_recorder.ring.last = now;
   COUNT_EVENTS(1);
   return 1;
 }
@@ -135,7 +187,8 @@ void ct_clock_tick(void) {
   now = ct_now();
   if (needs_sync(now)) {
     advance_clock(now);
-    ct_recorder.end = ct_recorder.cursor;
+    if (has_begun())
+      ct_recorder.end = ct_recorder.cursor;
   }
   ct_port_unlock(lock);
 }
@@ -144,7 +197,7 @@ void ct_event(_ct_tag_t tag, const _ct_tag_t *data, unsigned count) {
   ct_lock_t lock = ct_port_lock();
   uint8_t *at;
   uint32_t ticks;
-  if (begin(CT_EVENT_BYTES(count), &at, &ticks))
+  if (begin(ANY_TIME, CT_EVENT_BYTES(count), &at, &ticks))
     commit(ct_put_event(at, ticks, (uint32_t)tag, data, count));
   if (count && tag >> CT_TAG_TYPE_SHIFT == CT_TAG_TASK_ENTER >> CT_TAG_TYPE_SHIFT)
     ct_recorder.running = data[count - 1];
@@ -159,7 +212,7 @@ static void short_event(_ct_tag_t number, unsigned op, _ct_tag_t *last) {
   ct_lock_t lock = ct_port_lock();
   uint8_t *at;
   uint32_t ticks;
-  if (begin(CT_SHORT_BYTES, &at, &ticks))
+  if (begin(ANY_TIME, CT_SHORT_BYTES, &at, &ticks))
     commit(ct_put_change(ct_put_head(at, ticks, op), last, number));
   ct_port_unlock(lock);
 }
@@ -195,7 +248,7 @@ void ct_task_exit(_ct_tag_t id) {
   ct_lock_t lock = ct_port_lock();
   uint8_t *at;
   uint32_t ticks;
-  if (begin(CT_EVENT_BYTES(1), &at, &ticks))
+  if (begin(TASKS_RUN, CT_EVENT_BYTES(1), &at, &ticks))
     commit(put_exit(at, ticks, id));
   ct_port_unlock(lock);
 }
@@ -205,7 +258,7 @@ void ct_task_switch(_ct_tag_t from, _ct_tag_t to) {
   uint8_t *at;
   uint32_t ticks;
   ct_recorder.running = to;
-  if (begin(CT_EVENT_BYTES(1) + CT_NUMBER_BYTES + 1, &at, &ticks)) {
+  if (begin(TASKS_RUN, CT_EVENT_BYTES(1) + CT_NUMBER_BYTES + 1, &at, &ticks)) {
     at = put_exit(at, ticks, from);
     commit(ct_put_change(ct_put_head(at, 0, CT_OP_TASK_ENTER), &ct_recorder.coder.task, to));
     COUNT_EVENTS(1);
@@ -221,7 +274,7 @@ void ct_allocated(_ct_tag_t tag, _ct_tag_t heap, const volatile void *block, _ct
   uint32_t ticks;
   CT_SEND_ALLOCATION_BACKTRACE(tag);
   lock = ct_port_lock();
-  if (begin(CT_MEMORY_BYTES, &at, &ticks)) {
+  if (begin(ANY_TIME, CT_MEMORY_BYTES, &at, &ticks)) {
     at = ct_put_block(at, &ct_recorder.coder, ticks, tag, heap, (uintptr_t)block);
     commit(tag < CT_TAG_FREE ? ct_put_number(at, size) : at);
   }
@@ -259,10 +312,12 @@ static void send_events(struct ct_writer *writer, int in_dump) {
   uint32_t end = 0;
   uint8_t closed = 0;
   ct_lock_t lock = ct_port_lock();
+  if (!has_begun())
+    make_room(ct_now(), 0);
   frame.stream = 0;
-  frame.block = ct_recorder.sent;
-#if CT_FLIGHT_RECORDER
+  frame.block = ct_recorder.ring.sent;
   ct_recorder.sending = 1;
+#if CT_FLIGHT_RECORDER
   if (frame.block != ct_recorder.ring.opened) {
     ct_port_unlock(lock);
     send_count(writer, frame.block);
@@ -280,10 +335,9 @@ static void send_events(struct ct_writer *writer, int in_dump) {
     ct_port_unlock(lock);
     ct_write_frame(writer, CT_FRAME_EVENTS, &frame, sizeof frame, block, block[CT_BLOCK_ROOM]);
     lock = ct_port_lock();
-    ct_recorder.sent = ++frame.block;
+    ct_recorder.ring.sent = ++frame.block;
   }
-  if (CT_FLIGHT_RECORDER)
-    ct_recorder.sending = 0;
+  ct_recorder.sending = 0;
   ct_port_unlock(lock);
 #if CT_KEPT_NAMES
   if (in_dump)

@@ -30,12 +30,25 @@ struct ct_history {
 /* ct_event_counts, in a flight recorder: for each block of ct_buffer a uint32_t, as in
    struct ct_event_count_frame. */
 
-/* ct_recorder starts with this, and then two pointers: to the end of the newest block's records,
-   and to the end of its room. They are equal once the block is closed. */
+/* ct_recorder starts with a pointer to the end of the newest block's records, and then this. It
+   ends with a pointer to the end of that block's room. The two are equal once the block is closed.
+   It holds no events unless both point into ct_buffer, and the last byte of that is not zero.
+
+   A program without ct_clock_facts starts it with `opened`, `lost` and the two pointers. */
 struct ct_ring {
   uint32_t opened; /* blocks so far */
   uint32_t lost;   /* events dropped since the newest record */
+  uint32_t sent;   /* blocks that may be used again; a debugger adds to it in ct_buffer_full */
+  uint32_t last;   /* the time of the newest record, or of the call of ct_buffer_full */
+  uint32_t wraps;  /* of the clock */
 };
+
+/* ct_clock_facts is constant. It starts with this, and then has the text of CT_CLOCK_HZ. */
+struct ct_clock_rate {
+  uint32_t flags; /* CT_RUN_TIMED and CT_CLOCK_STOPS */
+  uint32_t hz;    /* 0 unless it is a constant */
+};
+#define CT_CLOCK_STOPS 0x100 /* while a debugger has halted the core */
 
 /* ct_names: an array of these. */
 struct ct_kept_name {

@@ -103,7 +103,7 @@ def test_overwritten_recorder(halted: Workspace) -> None:
     symbols = halted.run("arm-none-eabi-nm", "app.elf").stdout.split()
     ram = bytearray((halted.folder / "ram.bin").read_bytes())
     recorder = int(symbols[symbols.index("ct_recorder") - 2], 16) - CORTEX_M3.ram
-    struct.pack_into("<I", ram, recorder + 8, 0xdeadbeef)
+    struct.pack_into("<I", ram, recorder, 0xdeadbeef)
     halted.write("overwritten.bin", bytes(ram))
     assert "makes no sense" in refusal(halted, "overwritten.bin")
 
@@ -128,7 +128,7 @@ def test_halt_in_the_middle_of_an_event(work: Workspace) -> None:
     work.write("main.c", '#include "ct.h"\n'
                "int main(void) { for (unsigned long n = 0;; n++) ct_mark_value(1, n); }\n")
     CORTEX_M3.build(work, [], FLAGS, plain=["main.c"])
-    steps = range(0, 180, 5)
+    steps = range(0, 240, 5)
     CORTEX_M3.debug(work, "break make_room", "ignore 1 6", "continue", "delete",
                     *(line for step in steps for line in (f"ct-dump {step}.srec", "stepi 5")))
     newest = []

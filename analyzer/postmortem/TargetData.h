@@ -1,0 +1,43 @@
+// Makes frames of the counters and events in a halted target's RAM, however that is read.
+#ifndef CT_ANALYZER_POSTMORTEM_TARGETDATA_H
+#define CT_ANALYZER_POSTMORTEM_TARGETDATA_H
+
+#include "analyzer/postmortem/Firmware.h"
+#include "runtime/src/ct_state.h"
+
+namespace ct {
+
+/// One for each piece of each unit.
+std::vector<Variable> counterPlaces(const Firmware &Program);
+
+/// `Counters` has the bytes of each of those places, or none at all. Leaves out units that hold
+/// what no probe writes, and returns the warning for that, which it has also written.
+std::string writeUnits(FrameWriter &Frames, const Firmware &Program,
+                       llvm::ArrayRef<std::string> Counters, uint32_t Dump, uint32_t Resets);
+
+struct RecorderState {
+  ct_ring Ring = {};
+  uint32_t Blocks = 0;      ///< That have records, from the first of the run.
+  uint32_t NewestBytes = 0; ///< Of the last of those.
+  uint32_t LostAtEnd = 0;   ///< Events that no record counts yet.
+};
+
+/// `Bytes` are those of ct_recorder. Gives nothing if they make no sense.
+std::optional<RecorderState> recorderState(const Firmware &Program, llvm::StringRef Bytes);
+
+/// The bytes of ct_buffer, ct_event_counts and ct_names.
+struct RecordedBytes {
+  std::string Buffer, EventCounts, Names;
+};
+
+/// Writes the blocks from the number `From` on that the buffer still holds.
+void writeBlocks(FrameWriter &Frames, const Firmware &Program, const RecorderState &State,
+                 const RecordedBytes &Bytes, uint32_t From);
+
+/// What goes after the last block: the count of events lost since, and the names of tasks.
+void writeEndOfEvents(FrameWriter &Frames, const Firmware &Program, const RecorderState &State,
+                      const RecordedBytes &Bytes);
+
+} // namespace ct
+
+#endif

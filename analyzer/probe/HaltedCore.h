@@ -1,0 +1,52 @@
+// What the registers of a halted Arm or RISC-V core say.
+#ifndef CT_ANALYZER_PROBE_HALTEDCORE_H
+#define CT_ANALYZER_PROBE_HALTEDCORE_H
+
+#include "analyzer/probe/ProgramFile.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace ct {
+
+class HaltedCore {
+public:
+  HaltedCore(GdbClient &Client, const ProgramFile &Program) : Client(Client), Program(Program) {}
+
+  llvm::Error readDescription();
+  /// After each halt, and before the other calls.
+  llvm::Error refresh();
+  /// Fails if the registers have changed since then.
+  llvm::Error checkUnmoved();
+
+  uint64_t pc() const { return Pc; }
+  uint64_t stackPointer() const { return general(Program.IsArm ? 13 : 2); }
+  static unsigned argumentRegisters(const ProgramFile &Program) { return Program.IsArm ? 4 : 8; }
+  /// At a function's entry. `Number` is from 1.
+  uint64_t argument(unsigned Number) const {
+    return general((Program.IsArm ? 0 : 10) + Number - 1);
+  }
+
+  /// Where faults go now, the most needed first. None if that is not known.
+  llvm::Expected<std::vector<uint64_t>> faultHandlers();
+  /// The fault that is being handled, or nothing. RISC-V tells only `AtHandler`.
+  llvm::Expected<std::string> fault(bool AtHandler);
+  /// Runs one instruction. Returns false if an interrupt was taken instead.
+  llvm::Expected<bool> step();
+
+private:
+  uint64_t general(unsigned Number) const;
+  llvm::Expected<std::optional<uint64_t>> named(llvm::StringRef Name);
+  llvm::Expected<unsigned> activeException();
+
+  GdbClient &Client;
+  const ProgramFile &Program;
+  llvm::StringMap<unsigned> Numbers;
+  std::string Registers;
+  uint64_t Pc = 0;
+};
+
+/// For a target that did not stay halted while it was read.
+llvm::Error targetMoved();
+
+} // namespace ct
+
+#endif

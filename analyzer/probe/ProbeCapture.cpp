@@ -1,0 +1,243 @@
+#include "analyzer/probe/ProbeCapture.h"
+#include "formats/support/Numbers.h"
+#include <cmath>
+
+using namespace llvm;
+
+namespace ct {
+
+ProbeCapture::ProbeCapture(const ProgramFile &Program, TargetRam &Ram, CaptureFile &File,
+                           raw_ostream &Status)
+    : Program(Program), Ram(Ram), File(File), Status(Status), Frames(Out, Program.Data.Format) {
+  const Variable Place = Program.Data.ClockFacts;
+  StringRef Facts = Program.bytesAt(Place.Address).take_front(Place.Size);
+  Clock = Program.Data.Format.take<ct_clock_rate>(Facts).value_or(Clock);
+  // Such as "(SystemCoreClock)" or "((uint32_t)SystemCoreClock)".
+  StringRef Rate = Facts.split('\0').first.trim("() ");
+  Rate.consume_front("uint32_t)");
+  if (const ProgramSymbol *Symbol = Program.symbol(Rate.trim("() "));
+      Symbol && Symbol->Place.Size == sizeof Clock.hz && !Symbol->IsFunction)
+    RateVariable = Symbol->Place;
+  else if (!Clock.hz)
+    parseNumberInto(Rate, Clock.hz);
+}
+
+void ProbeCapture::remark(uint8_t Kind, const Twine &Text) {
+  if (Said.insert(Text.str()).second)
+    Status << "ct-server: warning: " << Text << "\n";
+  Remarks.emplace_back(Kind, Text.str());
+}
+
+Error ProbeCapture::flush() {
+  if (Unwritten.empty())
+    return Error::success();
+  Monitor.take(Unwritten);
+  return File.append(std::exchange(Unwritten, ""));
+}
+
+void ProbeCapture::writeBegin(StringRef Test) {
+  const uint32_t Flags =
+      (Clock.flags & CT_RUN_TIMED) | (Ram.keepsCounters() ? CT_RUN_KEEPS_COUNTERS : 0);
+  Frames.write(CT_FRAME_BEGIN, ct_begin_frame{Flags, RunNumber, Dumps, Clock.hz}, Test);
+  HasBegun = true;
+}
+
+void ProbeCapture::writeEnd() {
+  for (const auto &[Kind, Text] : std::exchange(Remarks, {}))
+    Frames.write(Kind, Text);
+  Frames.write(CT_FRAME_END);
+  ++Dumps;
+}
+
+/// Opens or closes a run, and takes no counters from any test.
+void ProbeCapture::writeEmptyDump() {
+  writeBegin("");
+  writeUnits(Frames, Program.Data, {}, Dumps, Resets);
+  writeEnd();
+}
+
+void ProbeCapture::writeHeld() {
+  if (!HasBegun && !(HeldBlocks.empty() && HeldHalts.empty()))
+    writeEmptyDump();
+  for (const Drained &Events : std::exchange(HeldBlocks, {}))
+    writeBlocks(Frames, Program.Data, Events.State, Events.Bytes, Events.From);
+  for (const ct_halt_frame &Halt : std::exchange(HeldHalts, {}))
+    Frames.write(CT_FRAME_HALT, Halt, "");
+}
+
+Error ProbeCapture::setStartingUp(bool Is) {
+  IsStartingUp = Is;
+  writeHeld();
+  return flush();
+}
+
+Error ProbeCapture::loseRun(StringRef Test) {
+  writeHeld();
+  remark(CT_FRAME_WARNING,
+         "the target was reset" + (Test.empty() ? "" : " in '" + Test + "'").str() +
+             (Ram.keepsCounters() ? "; the events" : "; the counters and events") +
+             " that had not been read by then are lost");
+  writeEmptyDump();
+  ++RunNumber;
+  if (!Ram.keepsCounters())
+    Dumps = Resets = 0;
+  HasBegun = IsStartingUp = false;
+  NextBlock = 0;
+  LastCounters.clear();
+  return flush();
+}
+
+Error ProbeCapture::giveUp(StringRef Cause) {
+  writeHeld();
+  if (File.isStarted() || !Unwritten.empty()) {
+    Remarks.emplace_back(CT_FRAME_WARNING,
+                         ("the capture lacks the last counters and events: " + Cause).str());
+    writeEmptyDump();
+  }
+  return flush();
+}
+
+/// Only flags are sure to show it in each byte. The reader of the capture looks at counts too.
+bool ProbeCapture::wentDown(ArrayRef<std::string> Counters) const {
+  size_t Index = 0;
+  for (const LinkedUnit &Unit : Program.Data.Units)
+    for (const LinkedPiece &Piece : Unit.Pieces) {
+      if (Piece.HoldsFlags && Index < LastCounters.size() && Piece.mayHold(LastCounters[Index]))
+        for (const auto [Before, Now] : zip(LastCounters[Index], Counters[Index]))
+          if (Before && !Now)
+            return true;
+      ++Index;
+    }
+  return false;
+}
+
+/// A reset may take our breakpoints with it, and then only the RAM shows it.
+Error ProbeCapture::checkSameRun(const RecorderState &State) {
+  if (!NextBlock || State.Ring.sent >= NextBlock)
+    return Error::success();
+  if (IsStartingUp && !HasBegun) {
+    HeldBlocks.clear();
+    HeldHalts.clear();
+    NextBlock = 0;
+    return Error::success();
+  }
+  TargetRam::Contents Counters;
+  if (Error Failure = Ram.read(counterPlaces(Program.Data)).moveInto(Counters))
+    return Failure;
+  if (LastCounters.empty() || Ram.keepsCounters() || wentDown(Counters))
+    return loseRun("");
+  return createStringError("the recorder has started again: the target was reset unseen, or the "
+                           "program has overwritten it");
+}
+
+/// Gives nothing if there is no recorder to read.
+Expected<std::optional<ProbeCapture::Drained>> ProbeCapture::readEvents(bool WithBytes) {
+  const Firmware &Data = Program.Data;
+  if (!Data.Recorder || !Data.Buffer)
+    return std::nullopt;
+  std::vector<Variable> Places = {Data.Recorder, Data.Buffer, Data.EventCounts, Data.Names};
+  if (!WithBytes)
+    Places = {Data.Recorder, {}, {}, {}};
+  TargetRam::Contents Parts;
+  if (Error Failure = Ram.read(Places).moveInto(Parts))
+    return Failure;
+  const std::optional<RecorderState> State = recorderState(Data, Parts[0]);
+  if (!State) {
+    if (WithBytes && !IsStartingUp)
+      remark(CT_FRAME_WARNING, "the program has overwritten the recorder's state, so the events in "
+                               "its buffer are left out");
+    return std::nullopt;
+  }
+  if (Error Failure = checkSameRun(*State))
+    return Failure;
+  return Drained{*State, {Parts[1], Parts[2], Parts[3]}, NextBlock};
+}
+
+Error ProbeCapture::readClockRate() {
+  ct_signature Signature;
+  if (Error Failure = Ram.signature().moveInto(Signature))
+    return Failure;
+  Clock.flags |= Signature.flags & CT_RUN_TIMED;
+  Clock.hz = Clock.hz ? Clock.hz : Signature.hz;
+  if (!RateVariable)
+    return Error::success();
+  Expected<TargetRam::Contents> Value = Ram.read(RateVariable);
+  if (!Value)
+    return Value.takeError();
+  Clock.hz = support::endian::read32(Value->front().data(), Program.Data.Format.order());
+  return Error::success();
+}
+
+Error ProbeCapture::dump(StringRef Test, bool IsLast) {
+  if (Error Failure = readClockRate())
+    return Failure;
+  std::optional<Drained> Events;
+  if (Error Failure = readEvents(/*WithBytes=*/IsLast).moveInto(Events))
+    return Failure;
+  std::vector<Variable> Places = counterPlaces(Program.Data);
+  Places.push_back(Program.Data.History);
+  TargetRam::Contents Counters;
+  if (Error Failure = Ram.read(Places).moveInto(Counters))
+    return Failure;
+  StringRef History = Counters.back();
+  const uint32_t ResetsNow =
+      Program.Data.Format.take<ct_history>(History).value_or(ct_history()).resets;
+  Counters.pop_back();
+  if (ResetsNow == Resets ? wentDown(Counters) : ResetsNow < Resets) {
+    if (Error Failure = loseRun(Test))
+      return Failure;
+    Test = "";
+  }
+
+  IsStartingUp = false;
+  writeHeld();
+  Resets = ResetsNow;
+  writeBegin(Test);
+  if (const std::string Warning = writeUnits(Frames, Program.Data, Counters, Dumps, Resets);
+      !Warning.empty() && Said.insert(Warning).second)
+    Status << "ct-server: warning: " << Warning << "\n";
+  if (Events && IsLast) {
+    writeBlocks(Frames, Program.Data, Events->State, Events->Bytes, NextBlock);
+    writeEndOfEvents(Frames, Program.Data, Events->State, Events->Bytes);
+  }
+  writeEnd();
+  LastCounters = std::move(Counters);
+  return flush();
+}
+
+Error ProbeCapture::drain() {
+  std::optional<Drained> Events;
+  if (Error Failure = readEvents(/*WithBytes=*/true).moveInto(Events); Failure || !Events)
+    return Failure;
+  const ct_ring Ring = Events->State.Ring;
+  HeldBlocks.push_back(std::move(*Events));
+  if (Clock.flags == CT_RUN_TIMED)
+    HeldHalts.push_back({0, Ring.opened, 0, CT_HALT_AT, Ring.last, Ring.wraps});
+  NextBlock = Ring.opened;
+  if (!IsStartingUp)
+    writeHeld();
+  if (Error Failure = flush())
+    return Failure;
+  const uint64_t Sent =
+      Program.Data.Recorder.Address + Program.Data.Format.wordBytes() + offsetof(ct_ring, sent);
+  return Ram.writeWord(Sent, Ring.opened);
+}
+
+Error ProbeCapture::noteHalt(std::optional<double> Seconds, bool MidEvent) {
+  // The target is halted for longer than we see: from before its stop reply to after our request.
+  constexpr double UnseenSeconds = 1;
+  std::optional<Drained> Events;
+  if (Clock.flags != CT_RUN_TIMED)
+    return Error::success();
+  if (Error Failure = readEvents(/*WithBytes=*/false).moveInto(Events); Failure || !Events)
+    return Failure;
+  const uint64_t Most =
+      Seconds && Clock.hz ? uint64_t(std::ceil((*Seconds + UnseenSeconds) * Clock.hz)) : UINT64_MAX;
+  const RecorderState &State = Events->State;
+  for (uint32_t Later = 0; State.Blocks && Later <= uint32_t(MidEvent); ++Later)
+    HeldHalts.push_back({0, State.Blocks - 1, State.NewestBytes + Later, CT_HALT_AT_MOST,
+                         uint32_t(Most), uint32_t(Most >> 32)});
+  return Error::success();
+}
+
+} // namespace ct

@@ -1,0 +1,80 @@
+// The capture that grows from a target's RAM, halt by halt.
+#ifndef CT_ANALYZER_PROBE_PROBECAPTURE_H
+#define CT_ANALYZER_PROBE_PROBECAPTURE_H
+
+#include "analyzer/probe/TargetRam.h"
+#include "analyzer/server/CaptureFile.h"
+#include "analyzer/server/StreamMonitor.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace ct {
+
+/// Call what reads the target only while TargetRam has no doubt.
+class ProbeCapture {
+public:
+  ProbeCapture(const ProgramFile &Program, TargetRam &Ram, CaptureFile &File,
+               llvm::raw_ostream &Status);
+
+  /// The counters as they stand; what they have gained is put down to `Test`. The last dump also
+  /// has the events that are left.
+  llvm::Error dump(llvm::StringRef Test, bool IsLast);
+  /// At ct_buffer_full: takes the blocks, and frees them.
+  llvm::Error drain();
+  /// At any other halt from which the program goes on. It has lasted for at most `Seconds`, if
+  /// that is known. `MidEvent` if an event may have its time and not yet its record.
+  llvm::Error noteHalt(std::optional<double> Seconds, bool MidEvent);
+
+  /// While start-up may still clear the recorder, what is drained is held back, to go with it.
+  llvm::Error setStartingUp(bool Is);
+  /// The target was reset, and what was not read of the run is gone.
+  llvm::Error loseRun(llvm::StringRef Test);
+  /// The session has failed. Ends what there is with the cause.
+  llvm::Error giveUp(llvm::StringRef Cause);
+
+  /// Tells the user, and puts it into the next dump for the reports.
+  void remark(uint8_t Kind, const llvm::Twine &Text);
+  const StreamCounts &counts() { return Monitor.counts(); }
+
+private:
+  struct Drained {
+    RecorderState State;
+    RecordedBytes Bytes;
+    uint32_t From = 0;
+  };
+
+  llvm::Expected<std::optional<Drained>> readEvents(bool WithBytes);
+  llvm::Error checkSameRun(const RecorderState &State);
+  bool wentDown(llvm::ArrayRef<std::string> Counters) const;
+  llvm::Error readClockRate();
+  void writeBegin(llvm::StringRef Test);
+  void writeEnd();
+  void writeEmptyDump();
+  void writeHeld();
+  llvm::Error flush();
+
+  const ProgramFile &Program;
+  TargetRam &Ram;
+  CaptureFile &File;
+  llvm::raw_ostream &Status;
+  std::string Unwritten;
+  llvm::raw_string_ostream Out{Unwritten};
+  FrameWriter Frames;
+  StreamMonitor Monitor;
+  std::vector<std::pair<uint8_t, std::string>> Remarks;
+  llvm::StringSet<> Said;
+
+  ct_clock_rate Clock = {};
+  Variable RateVariable;
+  uint32_t RunNumber = 0, Dumps = 0;
+
+  // Of the run in hand.
+  bool HasBegun = false, IsStartingUp = false;
+  uint32_t NextBlock = 0, Resets = 0;
+  TargetRam::Contents LastCounters;
+  std::vector<Drained> HeldBlocks;
+  std::vector<ct_halt_frame> HeldHalts;
+};
+
+} // namespace ct
+
+#endif

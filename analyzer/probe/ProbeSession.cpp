@@ -1,0 +1,308 @@
+#include "analyzer/probe/ProbeSession.h"
+#include "analyzer/probe/ImageCheck.h"
+#include "analyzer/probe/ProbeCapture.h"
+#include "analyzer/probe/Reset.h"
+#include "analyzer/probe/Watches.h"
+#include "analyzer/server/Receive.h"
+#include "analyzer/text/Table.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include <thread>
+
+using namespace llvm;
+using namespace std::chrono_literals;
+
+namespace ct {
+namespace {
+
+using Instant = GdbLink::Clock::time_point;
+
+double secondsAfter(Instant Start) {
+  return std::chrono::duration<double>(GdbLink::Clock::now() - Start).count();
+}
+
+class ProbeSession {
+public:
+  ProbeSession(const ProbeOptions &Options, const ProgramFile &Program, const ProbePlan &Plan,
+               GdbClient &Client, CaptureFile &File, raw_ostream &Status)
+      : Options(Options), Program(Program), Plan(Plan), Client(Client), File(File), Status(Status),
+        Core(Client, Program), Points(Client, Program), Ram(Client, Program, Core),
+        Capture(Program, Ram, File, Status), Watched(Program, Core, Points, Status) {}
+
+  Error run();
+
+private:
+  Error capture();
+  Error begin();
+  Error follow();
+  Error takeHalt(bool IsOurs);
+  Error take(const Watch &Hit, bool IsSound);
+  Error takeReset();
+  Error takeTest(const Watch &Hit, bool IsSound);
+  Error goOn(bool &IsOurs);
+  Error finish();
+  bool isOver() const { return wasInterrupted() || secondsAfter(Start) >= *Plan.Seconds; }
+  bool isClearingCounters() const;
+  void end(const Twine &Cause, bool IsPlanned);
+
+  const ProbeOptions &Options;
+  const ProgramFile &Program;
+  const ProbePlan &Plan;
+  GdbClient &Client;
+  CaptureFile &File;
+  raw_ostream &Status;
+  HaltedCore Core;
+  Breakpoints Points;
+  TargetRam Ram;
+  ProbeCapture Capture;
+  Watches Watched;
+
+  Instant Start;
+  std::optional<Instant> HaltedAt; ///< Not known of the halt that we found.
+  std::string Ending;
+  bool HasRun = false; ///< There is something to lose at a reset.
+  std::string OpenTest;
+  StringMap<unsigned> Calls;
+};
+
+bool ProbeSession::isClearingCounters() const {
+  const ProgramSymbol *Function = Program.functionAt(Core.pc());
+  return Function && Function->Name == "ct_reset";
+}
+
+void ProbeSession::end(const Twine &Cause, bool IsPlanned) {
+  if (!Ending.empty())
+    return;
+  Ending = Cause.str();
+  if (!IsPlanned)
+    Capture.remark(
+        CT_FRAME_CAVEAT,
+        "the run was cut short: " + Cause +
+            (Options.Until.empty() ? "" : " before it reached " + join(Options.Until, " or ")));
+}
+
+Error ProbeSession::takeReset() {
+  if (HasRun)
+    if (Error Failure = Capture.loseRun(std::exchange(OpenTest, "")))
+      return Failure;
+  HasRun = true;
+  if (Error Failure = Ram.markAsUncleared())
+    return Failure;
+  Expected<bool> SeesMain = Watched.watchMain();
+  return SeesMain ? Capture.setStartingUp(*SeesMain) : SeesMain.takeError();
+}
+
+/// What ran since the last dump is the open test's. A test that has only an end gets it too.
+Error ProbeSession::takeTest(const Watch &Hit, bool IsSound) {
+  std::string Name;
+  if (Hit.NameArgument)
+    if (Error Failure = Ram.readText(Core.argument(Hit.NameArgument)).moveInto(Name))
+      return Failure;
+  if (const unsigned Call = ++Calls[Hit.Function]; Name.empty())
+    Name = formatv("{0} {1}", Hit.Function, Call);
+  const std::string Ended = Options.TestStarts.empty()
+                                ? Name
+                                : std::exchange(OpenTest, Hit.Is == Watch::TestStart ? Name : "");
+  return IsSound ? Capture.dump(Ended, /*IsLast=*/false) : Error::success();
+}
+
+Error ProbeSession::take(const Watch &Hit, bool IsSound) {
+  switch (Hit.Is) {
+  case Watch::Reset:
+    return takeReset();
+  case Watch::Main:
+    if (Error Failure = Watched.drop(Hit))
+      return Failure;
+    return Capture.setStartingUp(false);
+  case Watch::BufferFull:
+    return IsSound ? Capture.drain() : Error::success();
+  case Watch::TestStart:
+  case Watch::TestEnd:
+    return takeTest(Hit, IsSound);
+  case Watch::Until:
+    end("the program reached " + Hit.Function, /*IsPlanned=*/true);
+    return Error::success();
+  case Watch::Exit:
+    end("the program called " + Hit.Function, Options.Until.empty());
+    return Error::success();
+  case Watch::Fault:
+    break;
+  }
+  Expected<std::string> Fault = Core.fault(/*AtHandler=*/true);
+  if (!Fault)
+    return Fault.takeError();
+  if (Fault->empty())
+    return Watched.dropDispatcher(Hit);
+  end("the program took " + *Fault, /*IsPlanned=*/false);
+  return Error::success();
+}
+
+/// `IsOurs` if we halted the core, wherever it is.
+Error ProbeSession::takeHalt(bool IsOurs) {
+  if (!IsOurs && !Watched.has(Core.pc()))
+    end("the core halted by itself at " + Program.describe(Core.pc()), /*IsPlanned=*/false);
+  std::string Doubt;
+  if (Error Failure = Ram.doubt().moveInto(Doubt))
+    return Failure;
+  const std::vector<Watch> Hits = Watched.hits();
+  for (const Watch &Hit : Hits)
+    if (Error Failure = Ending.empty() ? take(Hit, Doubt.empty()) : Error::success())
+      return Failure;
+  if (!Ending.empty())
+    return Error::success();
+  if (Options.WatchesFaults)
+    if (Error Failure = Watched.watchFaults())
+      return Failure;
+  if (!Doubt.empty() || any_of(Hits, [](auto &Hit) { return Hit.Is == Watch::BufferFull; }))
+    return Error::success();
+  return Capture.noteHalt(HaltedAt ? std::optional(secondsAfter(*HaltedAt)) : std::nullopt,
+                          IsOurs && Hits.empty());
+}
+
+Error ProbeSession::goOn(bool &IsOurs) {
+  if (Watched.has(Core.pc())) {
+    if (Error Failure = Watched.stepOff())
+      return Failure;
+    if (Watched.has(Core.pc()))
+      return Error::success();
+  }
+  if (Error Failure = Client.run([&] { return isOver(); }).moveInto(IsOurs))
+    return Failure;
+  HaltedAt = GdbLink::Clock::now();
+  return Core.refresh();
+}
+
+/// A target that has run before we came gives a first dump, which is no test's.
+Error ProbeSession::begin() {
+  if (Error Failure = Watched.watchFromStart(Plan.Asked, Options.Drains))
+    return Failure;
+  if (Error Failure = Options.WatchesFaults ? Watched.watchFaults() : Error::success())
+    return Failure;
+  if (Error Failure = Watched.watchExit())
+    return Failure;
+  if (Watched.has(Program.ResetEntry))
+    Ram.watchResets();
+  std::string Doubt, Fault;
+  if (Error Failure = Ram.doubt().moveInto(Doubt); Failure || !Doubt.empty())
+    return Failure;
+  HasRun = true;
+  if (Options.WatchesFaults)
+    if (Error Failure = Core.fault(/*AtHandler=*/false).moveInto(Fault))
+      return Failure;
+  if (!Fault.empty())
+    end("the program had taken " + Fault, /*IsPlanned=*/false);
+  return isClearingCounters() ? Error::success() : Capture.dump("", /*IsLast=*/false);
+}
+
+Error ProbeSession::follow() {
+  if (Error Failure = begin())
+    return Failure;
+  Status << "ct-server: the target runs; Ctrl-C stops and keeps the capture\n";
+  Start = GdbLink::Clock::now();
+  // Counters that ct_reset has not yet cleared would count again.
+  unsigned TriesLeft = 20;
+  for (bool IsOurs = true;;) {
+    const bool WasOver = isOver();
+    if (Error Failure = takeHalt(IsOurs); Failure || !Ending.empty())
+      return Failure;
+    if (WasOver && !(isClearingCounters() && TriesLeft--))
+      break;
+    if (Error Failure = goOn(IsOurs))
+      return Failure;
+  }
+  end(wasInterrupted() ? "it was interrupted" : "the time was up", Options.Until.empty());
+  return Error::success();
+}
+
+Error ProbeSession::finish() {
+  std::string Doubt, Fault;
+  if (Error Failure = Ram.doubt().moveInto(Doubt))
+    return Failure;
+  if (!Doubt.empty())
+    return createStringError("the counters cannot be read: " + Doubt + "; " +
+                             (Plan.Seconds ? "let the program run for longer, from --reset"
+                                           : "let the program run, with --until or --for"));
+  if (Error Failure = Core.fault(/*AtHandler=*/false).moveInto(Fault))
+    return Failure;
+  if (!Fault.empty() && !StringRef(Ending).ends_with(Fault))
+    Capture.remark(CT_FRAME_CAVEAT, "the program was in the handler of " + Fault);
+  if (Plan.Seconds && Options.WatchesFaults)
+    Watched.sayIfFaultsUnwatched();
+  if (Error Failure = Capture.dump(OpenTest, /*IsLast=*/true))
+    return Failure;
+  const StreamCounts &Counts = Capture.counts();
+  Status << formatv("ct-server: {0}{1} written to {2}{3}\n", Ending.empty() ? "" : Ending + "; ",
+                    plural(Counts.Bytes, "byte"), Options.Output,
+                    Counts.LostEvents ? "; " + plural(Counts.LostEvents, "event") + " lost" : "");
+  return Error::success();
+}
+
+Error ProbeSession::capture() {
+  if (Error Failure = Core.readDescription())
+    return Failure;
+  if (Error Failure = checkImage(Client, Program, Plan.Patched, wasInterrupted))
+    return Failure;
+  if (Error Failure = Options.Resets
+                          ? resetTarget(Client, Program, Core, Points, Options.ResetCommand)
+                          : Core.refresh())
+    return Failure;
+  if (Plan.Seconds)
+    if (Error Failure = follow())
+      return Failure;
+  return finish();
+}
+
+Error ProbeSession::run() {
+  if (Error Failure = Client.attach())
+    return Failure;
+  std::string Cause = toString(capture());
+  const std::string Unwritable = Cause.empty() ? "" : toString(Capture.giveUp(Cause));
+  std::string Unleft = toString(Points.clearAll());
+  if (Unleft.empty())
+    Unleft = toString(Client.leave());
+  if (!Unleft.empty() && Cause.empty())
+    Status << "ct-server: warning: " << Unleft << ", so the target may be left halted\n";
+  if (Cause.empty())
+    return Error::success();
+  if (File.isStarted() && Unwritable.empty() && !StringRef(Cause).starts_with("cannot write"))
+    Cause += "; what was read before is in " + Options.Output;
+  return createStringError(Cause);
+}
+
+/// A server that was started just before us may need a moment.
+Expected<std::unique_ptr<Connection>> connectToServer(StringRef Where) {
+  for (const Instant Start = GdbLink::Clock::now();; std::this_thread::sleep_for(50ms)) {
+    Expected<std::unique_ptr<Connection>> Server = connectToTcp(Where);
+    if (Server)
+      return Server;
+    const std::string Cause = toString(Server.takeError());
+    if (!StringRef(Cause).starts_with("cannot connect"))
+      return createStringError(Cause);
+    if (secondsAfter(Start) > 2)
+      return createStringError(Cause + "; start the probe's GDB server, and give its port");
+  }
+}
+
+} // namespace
+
+Error captureThroughProbe(const ProbeOptions &Options, raw_ostream &Status) {
+  Expected<ProgramFile> Program = readProgramFile(Options.Elf);
+  if (!Program)
+    return Program.takeError();
+  Expected<ProbePlan> Plan = makePlan(Options, *Program);
+  if (!Plan)
+    return Plan.takeError();
+  CaptureFile File(Options.Output);
+  if (Error Failure = File.checkWritable())
+    return Failure;
+  Expected<std::unique_ptr<Connection>> Server = connectToServer(Options.Server);
+  if (!Server)
+    return Server.takeError();
+  catchInterrupts();
+  GdbLink Link(**Server, Status,
+               std::chrono::milliseconds(int64_t(std::min(Options.Patience, 1e6) * 1000)));
+  GdbClient Client(Link, Status);
+  return ProbeSession(Options, *Program, *Plan, Client, File, Status).run();
+}
+
+} // namespace ct
