@@ -14,7 +14,8 @@ static CT_BULK struct ct_pending pending;
 
 void ctDataTag(_ct_tag_t value) {
   ct_lock_t lock = ct_port_lock();
-  ct_pending_add(&pending, (_ct_tag_t)(CT_CURRENT_TASK()), value);
+  if (!CT_LOCK_FAILED())
+    ct_pending_add(&pending, (_ct_tag_t)(CT_CURRENT_TASK()), value);
   ct_port_unlock(lock);
 }
 
@@ -23,8 +24,10 @@ void ctTag(_ct_tag_t tag) {
   /* Not on the stack, which may be a small task's; the lock guards it. */
   static CT_BULK _ct_tag_t room[CT_PENDING_TAGS];
   ct_lock_t lock = ct_port_lock();
-  _ct_tag_t *end = room + CT_PENDING_TAGS;
-  _ct_tag_t *data = ct_pending_take(&pending, (_ct_tag_t)(CT_CURRENT_TASK()), tag, end);
+  _ct_tag_t *end = room + CT_PENDING_TAGS, *data;
+  if (CT_LOCK_FAILED())
+    return;
+  data = ct_pending_take(&pending, (_ct_tag_t)(CT_CURRENT_TASK()), tag, end);
   if (data)
     ct_event(tag, data, (unsigned)(end - data));
   else

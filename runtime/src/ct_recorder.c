@@ -165,7 +165,10 @@ enum moment { ANY_TIME, TASKS_RUN };
 
 /* Finds room for a record and the ticks since the one before; false if the event is dropped. */
 CT_INLINE int begin(enum moment moment, size_t bytes, uint8_t **at, uint32_t *ticks) {
-  uint32_t now = ct_now();
+  uint32_t now;
+  if (CT_LOCK_FAILED())
+    return 0;
+  now = ct_now();
   *at = ct_recorder.cursor;
   *ticks = now - ct_recorder.ring.last;
   if (moment == ANY_TIME)
@@ -183,6 +186,8 @@ CT_INLINE int begin(enum moment moment, size_t bytes, uint8_t **at, uint32_t *ti
 void ct_clock_tick(void) {
   ct_lock_t lock = ct_port_lock();
   uint32_t now;
+  if (CT_LOCK_FAILED())
+    return;
   ct_clock_period();
   now = ct_now();
   if (needs_sync(now)) {
@@ -312,6 +317,8 @@ static void send_events(struct ct_writer *writer, int in_dump) {
   uint32_t end = 0;
   uint8_t closed = 0;
   ct_lock_t lock = ct_port_lock();
+  if (CT_LOCK_FAILED())
+    return;
   if (!has_begun())
     make_room(ct_now(), 0);
   frame.stream = 0;
