@@ -131,8 +131,8 @@ void Delivery::reportDoubts(uint8_t Doubts) {
          "are left out and counts may be low; compile the runtime with CT_SVC_HANDLER, as "
          "silicon.md says");
   if (New & CT_DOUBT_OVERRUN)
-    warn("the program faulted after a stack had run through .bss, so its events are "
-         "left out, and its counters may show code as run that did not");
+    warn("when the program faulted, a stack had run through .bss or start-up had not yet cleared "
+         "it, so its events are left out, and its counters may show code as run that did not");
 }
 
 /// Returns whether the frame made sense. Kinds that a later version may add are passed over.

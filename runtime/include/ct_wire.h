@@ -67,7 +67,7 @@ struct ct_begin_frame {
    about the run, one byte follows. */
 #define CT_FRAME_END 2
 #define CT_DOUBT_UNPRIVILEGED 0x01 /* it was called by code that could not take its lock */
-#define CT_DOUBT_OVERRUN 0x02      /* a stack ran through its RAM */
+#define CT_DOUBT_OVERRUN 0x02      /* at a fault, its RAM was overrun or not cleared */
 
 /* A unit. Then its counters from `offset` on, if any. No count straddles two frames. */
 #define CT_FRAME_UNIT 3
