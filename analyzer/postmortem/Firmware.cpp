@@ -75,6 +75,9 @@ Expected<Firmware> FirmwareReader::read() {
   Result.Names = Symbols.lookup("ct_names");
   Result.History = Symbols.lookup("ct_history");
   Result.ClockFacts = Symbols.lookup("ct_clock_facts");
+  Result.Doubts = Symbols.lookup("ct_doubts");
+  Result.SendsToBus = !Result.Recorder && (Symbols.count("ct_event") || Symbols.count("ct_port") ||
+                                           Symbols.count("ct_ctrl_port"));
   findUnclearedCounters();
   return std::move(Result);
 }

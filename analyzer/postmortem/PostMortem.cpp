@@ -177,7 +177,10 @@ Error DumpReader::read(std::optional<uint64_t> Base) {
   writeUnits(Frames, Program, Counters, 0, 0);
   if (Error Failure = writeEvents())
     return Failure;
-  Frames.write(CT_FRAME_END);
+  std::string Doubts;
+  if (Error Failure = fetch(Program.Doubts, "the runtime's state").moveInto(Doubts))
+    return Failure;
+  Frames.write(CT_FRAME_END, StringRef(Doubts).rtrim('\0'));
   return Error::success();
 }
 

@@ -36,16 +36,17 @@ Error ProbeCapture::flush() {
 }
 
 void ProbeCapture::writeBegin(StringRef Test) {
-  const uint32_t Flags =
-      (Clock.flags & CT_RUN_TIMED) | (Ram.keepsCounters() ? CT_RUN_KEEPS_COUNTERS : 0);
+  const uint32_t Flags = (Clock.flags & CT_RUN_TIMED) |
+                         (Ram.keepsCounters() ? CT_RUN_KEEPS_COUNTERS : 0) |
+                         (Program.Data.SendsToBus ? CT_RUN_SENDS_TO_BUS : 0);
   Frames.write(CT_FRAME_BEGIN, ct_begin_frame{Flags, RunNumber, Dumps, Clock.hz}, Test);
   HasBegun = true;
 }
 
-void ProbeCapture::writeEnd() {
+void ProbeCapture::writeEnd(StringRef Doubts) {
   for (const auto &[Kind, Text] : std::exchange(Remarks, {}))
     Frames.write(Kind, Text);
-  Frames.write(CT_FRAME_END);
+  Frames.write(CT_FRAME_END, Doubts.rtrim('\0'));
   ++Dumps;
 }
 
@@ -176,9 +177,12 @@ Error ProbeCapture::dump(StringRef Test, bool IsLast) {
     return Failure;
   std::vector<Variable> Places = counterPlaces(Program.Data);
   Places.push_back(Program.Data.History);
+  Places.push_back(Program.Data.Doubts);
   TargetRam::Contents Counters;
   if (Error Failure = Ram.read(Places).moveInto(Counters))
     return Failure;
+  const std::string Doubts = std::move(Counters.back());
+  Counters.pop_back();
   StringRef History = Counters.back();
   const uint32_t ResetsNow =
       Program.Data.Format.take<ct_history>(History).value_or(ct_history()).resets;
@@ -200,7 +204,7 @@ Error ProbeCapture::dump(StringRef Test, bool IsLast) {
     writeBlocks(Frames, Program.Data, Events->State, Events->Bytes, NextBlock);
     writeEndOfEvents(Frames, Program.Data, Events->State, Events->Bytes);
   }
-  writeEnd();
+  writeEnd(Doubts);
   LastCounters = std::move(Counters);
   return flush();
 }

@@ -47,7 +47,7 @@ private:
   bool wentDown(llvm::ArrayRef<std::string> Counters) const;
   llvm::Error readClockRate();
   void writeBegin(llvm::StringRef Test);
-  void writeEnd();
+  void writeEnd(llvm::StringRef Doubts = "");
   void writeEmptyDump();
   void writeHeld();
   llvm::Error flush();

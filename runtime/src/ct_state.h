@@ -50,6 +50,8 @@ struct ct_clock_rate {
 };
 #define CT_CLOCK_STOPS 0x100 /* while a debugger has halted the core */
 
+/* ct_doubts, on Cortex-M: a byte, as in the frame END. */
+
 /* ct_names: an array of these. */
 struct ct_kept_name {
   uint32_t id_low, id_high, block; /* as in struct ct_task_name_frame */

@@ -2,6 +2,7 @@
 and a runtime without TAG_DEST."""
 import pytest
 
+from gdb_server import emulator, serve
 from targets import (BOARDS, CORTEX_M0, CORTEX_M3, CORTEX_M4F, CORTEX_M33, RISCV32,
                      RUNTIME_SOURCES, SOFTWARE_PROBE, Target)
 from workspace import INPUTS, RUNTIME, Workspace, line_of
@@ -113,6 +114,9 @@ def test_every_event_report_names_a_missing_tag_dest(work: Workspace) -> None:
     work.run("ct-report", "merge", "-o", "merged.ctc", "run.ctc")
     assert names_tag_dest(work, "tasks", "merged.ctc")
     assert names_tag_dest(work, "tasks", "--elf", "app.elf", "ram.srec")
+    with emulator(work, CORTEX_M3) as port:
+        serve(work, port, "--until", "board_exit")
+    assert names_tag_dest(work, "tasks")
     work.write("tags.txt", "C 0x25000001\n")
     assert not names_tag_dest(work, "trace", "run.ctc", "tags.txt")
 

@@ -5,6 +5,7 @@ from typing import Sequence
 
 import pytest
 
+from gdb_server import emulator, serve
 from targets import BOARDS, CORTEX_M3, CORTEX_M33, Target
 from workspace import INPUTS, ROOT, Workspace, line_of
 
@@ -127,6 +128,11 @@ def test_without_the_handler_it_runs_and_the_reports_say_why(work: Workspace,
         assert "CT_SVC_HANDLER" in gap["reason"]
     assert all(task["entries"] >= 50 for task in work.report("tasks")["tasks"])
     assert work.report("profile")["functions"] == []
+    ARMV7.debug(work, "break board_exit", "continue", "ct-dump ram.srec")
+    with emulator(work, ARMV7) as port:
+        serve(work, port, "--until", "ct_dump")
+    for capture in (["run.ctc"], ["--elf", "app.elf", "ram.srec"]):
+        assert "CT_SVC_HANDLER" in work.report("coverage", *capture)["gaps"][0]["reason"]
 
 
 @pytest.mark.parametrize("lends", [True, False])
