@@ -1,4 +1,5 @@
 #include "analyzer/probe/ProbeCapture.h"
+#include "formats/support/Files.h"
 #include "formats/support/Numbers.h"
 #include <cmath>
 
@@ -40,6 +41,9 @@ void ProbeCapture::writeBegin(StringRef Test) {
                          (Ram.keepsCounters() ? CT_RUN_KEEPS_COUNTERS : 0) |
                          (Program.Data.SendsToBus ? CT_RUN_SENDS_TO_BUS : 0);
   Frames.write(CT_FRAME_BEGIN, ct_begin_frame{Flags, RunNumber, Dumps, Clock.hz}, Test);
+  // Reports take the names of interrupts and frames from it.
+  if (!HasBegun)
+    Frames.write(CT_FRAME_MODULE, ct_module_frame{}, absolutePath(Program.Path));
   HasBegun = true;
 }
 

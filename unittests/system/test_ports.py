@@ -4,6 +4,7 @@ from typing import Any
 
 import pytest
 
+from gdb_server import emulator, serve
 from targets import BOARDS, CORTEX_M3
 from workspace import INPUTS, ROOT, Argument, Workspace, line_of
 
@@ -82,6 +83,18 @@ def test_freertos_headers_pass_pedantic_builds_and_keep_dependencies(
                     "-MMD", "-DVERSION=10", "-Ikernel", "-Iconfig", "-c", "main.c", "tasks.c")
     assert done.stderr == ""
     assert "config/FreeRTOSConfig.h" in (work.folder / "tasks.d").read_text()
+
+
+def test_a_capture_through_the_probe_names_interrupts_by_itself(work: Workspace) -> None:
+    copy_kernel(work, "freertos")
+    build(work, "freertos", "-DVERSION=11", *FREERTOS)
+    with emulator(work, CORTEX_M3) as port:
+        serve(work, port, "--until", "ct_dump")
+    assert [(row["name"], row["entries"]) for row in work.report("tasks")["interrupts"]] == \
+        list(TICKS.items())
+    (work.folder / "app.elf").unlink()
+    report = work.report("tasks")
+    assert (report["interrupts"][0]["name"], report["warnings"]) == ("interrupt 15", [])
 
 
 def test_a_scan_for_dependencies_finds_the_ports_headers(work: Workspace) -> None:
