@@ -27,7 +27,11 @@
   yields++
 #else
 #define traceENTER_vTaskDelete(task)
-#define portEND_SWITCHING_ISR(wanted) do { traceISR_EXIT(); yields += (wanted); } while (0)
+#define portEND_SWITCHING_ISR(wanted)                                                              \
+  do {                                                                                             \
+    traceISR_EXIT();                                                                               \
+    yields += (wanted);                                                                            \
+  } while (0)
 #endif
 #define portYIELD_FROM_ISR(wanted) portEND_SWITCHING_ISR(wanted)
 
