@@ -61,6 +61,9 @@ Expected<bool> Watches::watchMain() {
 }
 
 Error Watches::watchExit() {
+  // In NuttX and RT-Thread it ends one task, and the program goes on.
+  if (Program.symbol("g_nx_initstate") || Program.symbol("__rt_libc_exit"))
+    return Error::success();
   const ProgramSymbol *Exit = Program.symbol("_exit");
   return Exit ? add({Watch::Exit, Exit->Place.Address, "_exit"}).takeError() : Error::success();
 }

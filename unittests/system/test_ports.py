@@ -162,6 +162,17 @@ def test_nuttx_follows_names_and_ticks_before_the_idle_task(work: Workspace) -> 
     assert kinds.count("task-rename") == 3
 
 
+def test_the_end_of_a_nuttx_task_does_not_end_a_capture(work: Workspace) -> None:
+    copy_kernel(work, "nuttx", *NUTTX_HEADERS)
+    work.write("main.c", """
+        volatile int g_nx_initstate;
+        __attribute__((noipa)) void _exit(int status) { g_nx_initstate = status; }
+        int main(void) { _exit(1); return 0; }""")
+    build(work, "nuttx", *NUTTX_HOOKS, "-ffreestanding", "-std=c99", "-Iinclude", "main.c")
+    with emulator(work, CORTEX_M3) as port:
+        assert "reached ct_dump" in serve(work, port, "--until", "ct_dump")
+
+
 def test_riot_tells_threads_of_one_process_id_apart(work: Workspace) -> None:
     copy_kernel(work, "riot", "sched.h", "thread.h")
     assert build(work, "riot", "-DMODULE_SCHED_CB", "-Iinclude", "main.c") == ""
