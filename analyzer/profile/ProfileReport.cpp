@@ -166,12 +166,21 @@ void writeProfileJson(raw_ostream &Out, const ProfileResult &Profile, const Reco
     Json.attribute("unfinished_calls", F.Calls - F.Returned.Count);
     Json.ticks("self_time", F.SelfTime);
     Json.ticks("total_time", F.TotalTime);
+    Json.ticks("net_self_time", Profile.Cost ? std::optional(F.NetSelfTime) : std::nullopt);
+    Json.ticks("net_total_time", Profile.Cost ? std::optional(F.NetTotalTime) : std::nullopt);
     Json.spread(F.Returned, "_time");
   };
   Json.object([&] {
     Json.recording();
     Json.attribute("times_include_waiting", Profile.IncludesWaiting);
     Json.attribute("calls_with_unknown_caller", Profile.CallsWithUnknownCaller);
+    if (Profile.Cost)
+      Json.attributeObject("probe_cost", [&] {
+        Json.attribute("inside_call", Profile.Cost->Inside);
+        Json.attribute("in_caller", Profile.Cost->Outside);
+      });
+    else
+      Json.attribute("probe_cost", nullptr);
     Json.objects("functions", Profile.Functions, FunctionFields);
     Json.objects("call_pairs", Profile.Pairs, [&](const CallPair &Pair) {
       Json.text("caller", Events.Sites[Pair.Caller].Function);

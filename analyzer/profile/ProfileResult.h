@@ -6,12 +6,20 @@
 
 namespace ct {
 
+/// What the probes of one call take, in ticks.
+struct CallCost {
+  double Inside = 0;  ///< Between its two readings of the clock, and so in its own time.
+  double Outside = 0; ///< Before the first and after the second, and so in its caller's.
+};
+
 struct FunctionStats {
   SiteId Function = ForeignSite;
   uint64_t Calls = 0;
   uint64_t SelfTime = 0;
   uint64_t TotalTime = 0; ///< With its callees; recursion counts once.
   Spread Returned;        ///< The total time of each call that was seen to return.
+  /// Without what the probes took; never below zero. They mean nothing without ProfileResult::Cost.
+  uint64_t NetSelfTime = 0, NetTotalTime = 0;
 };
 
 struct CallPair {
@@ -51,6 +59,7 @@ struct ProfileResult {
   /// They followed a longjmp to code without probes, and are in no pair.
   uint64_t CallsWithUnknownCaller = 0;
   bool IncludesWaiting = false; ///< Times are those of threads, which may have slept.
+  std::optional<CallCost> Cost; ///< As the target measured it, if it did.
 };
 
 /// What a flame graph calls the node: its task, its function, or "(deeper calls)".
