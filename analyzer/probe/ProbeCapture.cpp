@@ -71,6 +71,9 @@ void ProbeCapture::writeHeld() {
 }
 
 Error ProbeCapture::setStartingUp(bool Is) {
+  if (Error Failure =
+          HeldBlocks.empty() ? Error::success() : readEvents(/*WithBytes=*/false).takeError())
+    return Failure;
   IsStartingUp = Is;
   writeHeld();
   return flush();

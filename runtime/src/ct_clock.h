@@ -63,7 +63,8 @@ uint32_t ct_clock(void);
 #endif
 #define ct_now() CT_PORT_CYCLES()
 #elif CT_CLOCK_BITS >= 32
-#define ct_now() ((uint32_t)(CT_CLOCK_READ()))
+/* Not a macro, in which the user's names could be taken for our locals. */
+CT_INLINE uint32_t ct_now(void) { return (uint32_t)(CT_CLOCK_READ()); }
 #else
 static uint32_t ct_widened;
 CT_INLINE uint32_t ct_now(void) {

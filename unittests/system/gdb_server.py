@@ -72,11 +72,17 @@ class Peer:
     def has_packet(self) -> "Optional[re.Match[bytes]]":
         return re.match(rb"\+*(?:([\x03-])|\$([^#]*)#..)", self.unread, re.S)
 
+    def fileno(self) -> int:
+        return self.connection.fileno()
+
+    def take_in(self) -> None:
+        if not (more := self.connection.recv(65536)):
+            raise ConnectionError
+        self.unread += more
+
     def receive(self) -> str:
         while not (found := self.has_packet()):
-            if not (more := self.connection.recv(65536)):
-                raise ConnectionError
-            self.unread += more
+            self.take_in()
         self.unread = self.unread[found.end():]
         if not found[1]:
             self.connection.sendall(b"+")
@@ -118,15 +124,10 @@ class GoBetween:
         assert self.qemu.ask(f"M{address:x},4:{value.to_bytes(4, 'little').hex()}") == "OK"
 
     def pass_one(self) -> None:
-        ends = [self.client.connection, self.qemu.connection]
-        if self.qemu.has_packet() or (not self.client.has_packet()
-                                      and ends[0] not in select.select(ends, [], [])[0]):
+        if self.qemu.has_packet():
             return self.reply(self.qemu.receive())
         if not self.client.has_packet():
-            if not (more := ends[0].recv(65536)):
-                raise ConnectionError
-            self.client.unread += more
-            return
+            return select.select([self.client, self.qemu], [], [])[0][0].take_in()
         request = self.client.receive()
         self.requests.append(request)
         if request == "\x03":
@@ -138,12 +139,15 @@ class GoBetween:
 
     @contextmanager
     def before(self, port: int) -> Iterator[int]:
-        """Gives its own port. The emulator must be halted."""
+        """Gives its own port."""
         def run() -> None:
             with server.accept()[0] as client, \
                     socket.create_connection(("127.0.0.1", port)) as qemu:
                 self.client, self.qemu = Peer(client), Peer(qemu)
                 try:
+                    self.qemu.send("?")
+                    while self.qemu.receive().startswith("T02"):
+                        pass
                     while True:
                         self.pass_one()
                 except ConnectionError:

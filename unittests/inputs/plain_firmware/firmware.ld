@@ -2,7 +2,9 @@ ENTRY(Reset_Handler)
 
 SECTIONS {
   .text flash : { KEEP(*(.vectors)) *(.text .text.*) *(.rodata .rodata.* .srodata*) . = ALIGN(8); }
-  .data ram : AT(ADDR(.text) + SIZEOF(.text)) {
+  .note.gnu.build-id : { *(.note.gnu.build-id) }
+  flash_end = .;
+  .data ram : AT(flash_end) {
     data_start = .;
     *(.data .data.* .sdata .sdata.*)
     . = ALIGN(4);
