@@ -19,6 +19,7 @@ public:
 
   uint64_t pc() const { return Pc; }
   uint64_t stackPointer() const { return general(Program.IsArm ? 13 : 2); }
+  uint64_t returnAddress() const { return general(Program.IsArm ? 14 : 1) & ~1ULL; }
   static unsigned argumentRegisters(const ProgramFile &Program) { return Program.IsArm ? 4 : 8; }
   /// At a function's entry. `Number` is from 1.
   uint64_t argument(unsigned Number) const {

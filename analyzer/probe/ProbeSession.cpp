@@ -82,7 +82,8 @@ void ProbeSession::end(const Twine &Cause, bool IsPlanned) {
 }
 
 Error ProbeSession::takeReset() {
-  if (HasRun)
+  // A core that we found in ROM was booting if it gets here at once.
+  if (HasRun || (HaltedAt && secondsAfter(Start) > 1))
     if (Error Failure = Capture.loseRun(std::exchange(OpenTest, "")))
       return Failure;
   HasRun = true;
@@ -144,6 +145,7 @@ Error ProbeSession::takeHalt(bool IsOurs) {
   std::string Doubt;
   if (Error Failure = Ram.doubt().moveInto(Doubt))
     return Failure;
+  HasRun |= Doubt.empty();
   const std::vector<Watch> Hits = Watched.hits();
   for (const Watch &Hit : Hits)
     if (Error Failure = Ending.empty() ? take(Hit, Doubt.empty()) : Error::success())
@@ -182,10 +184,12 @@ Error ProbeSession::begin() {
     return Failure;
   if (Watched.has(Program.ResetEntry))
     Ram.watchResets();
+  else if (Core.pc() == Program.ResetEntry)
+    return takeReset();
+  HasRun = Program.isCode(Core.pc()) && Core.pc() != Program.ResetEntry;
   std::string Doubt, Fault;
   if (Error Failure = Ram.doubt().moveInto(Doubt); Failure || !Doubt.empty())
     return Failure;
-  HasRun = true;
   if (Options.WatchesFaults)
     if (Error Failure = Core.fault(/*AtHandler=*/false).moveInto(Fault))
       return Failure;
@@ -219,7 +223,8 @@ Error ProbeSession::finish() {
   if (Error Failure = Ram.doubt().moveInto(Doubt))
     return Failure;
   if (!Doubt.empty())
-    return createStringError("the counters cannot be read: " + Doubt + "; " +
+    return createStringError((Ending.empty() ? "" : Ending + ", but ") +
+                             "the counters cannot be read: " + Doubt + "; " +
                              (Plan.Seconds ? "let the program run for longer, from --reset"
                                            : "let the program run, with --until or --for"));
   if (Error Failure = Core.fault(/*AtHandler=*/false).moveInto(Fault))

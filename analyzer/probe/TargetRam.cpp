@@ -98,10 +98,18 @@ Expected<ct_signature> TargetRam::signature() {
   return IsOurs ? Fields : ct_signature();
 }
 
+bool TargetRam::isStartingUp() const {
+  const ProgramSymbol *Function = Program.functionAt(Core.pc());
+  const StringRef Name = Function ? Function->Name : "";
+  const bool FillsRam =
+      Name.contains("memset") || Name.contains("memclr") || Name.contains("memcpy");
+  return Program.isStartUp(FillsRam ? Core.returnAddress() : Core.pc());
+}
+
 Expected<std::string> TargetRam::doubt() {
   const uint64_t Pc = Core.pc();
   const bool IsFollowed = BeganClean && SeesResets;
-  if (Pc == Program.ResetEntry || (!IsFollowed && Program.isStartUp(Pc)))
+  if (Pc == Program.ResetEntry || (!IsFollowed && isStartingUp()))
     return "the core is in its start-up code, at " + Program.describe(Pc);
   if (!IsFollowed && !HasRun && !Program.isCode(Pc))
     return "the core is outside the program, at " + Program.describe(Pc);

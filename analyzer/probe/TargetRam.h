@@ -32,6 +32,7 @@ public:
   llvm::Expected<ct_signature> signature();
 
 private:
+  bool isStartingUp() const;
   llvm::Expected<std::optional<Contents>> tryRead(llvm::ArrayRef<Variable> Places);
   llvm::Expected<bool> fill(llvm::ArrayRef<Variable> Places, char Byte);
 

@@ -58,6 +58,10 @@ def serve(work: Workspace, port: int, *options: str, status: int = 0) -> str:
                     status=status, timeout=120).stderr
 
 
+def reasons(work: Workspace, view: str = "coverage") -> str:
+    return "\n".join(gap["reason"] for gap in work.report(view)["gaps"])
+
+
 class Peer:
     """One end of a connection that carries packets."""
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import pytest
 
-from gdb_server import FIRMWARE, emulator, make, serve
+from gdb_server import FIRMWARE, emulator, make, reasons, serve
 from targets import CORTEX_M0, CORTEX_M3, CORTEX_M33, RISCV32, Target
 from workspace import BIN, RUNTIME, Workspace, line_of
 
@@ -17,10 +17,6 @@ INSIDE, NEVER, AFTERWARDS = (line_of(FIRMWARE / "main.c", name)
 
 def on(*targets: Target) -> Any:
     return pytest.mark.parametrize("target", targets, ids=lambda target: target.board)
-
-
-def reasons(work: Workspace, view: str = "coverage") -> str:
-    return "\n".join(gap["reason"] for gap in work.report(view)["gaps"])
 
 
 def await_console(work: Workspace) -> None:

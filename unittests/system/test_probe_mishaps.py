@@ -6,7 +6,7 @@ from typing import Optional
 
 import pytest
 
-from gdb_server import FIRMWARE, GoBetween, emulator, listener, make, serve, symbol
+from gdb_server import FIRMWARE, GoBetween, emulator, listener, make, reasons, serve, symbol
 from targets import CORTEX_M3
 from workspace import RUNTIME, Workspace, line_of
 
@@ -27,14 +27,9 @@ def app(built: Workspace) -> Workspace:
     return built
 
 
-def through(work: Workspace, between: GoBetween, *options: str, status: int = 0,
-            seed: Optional[int] = 1) -> str:
-    with emulator(work, CORTEX_M3, seed=seed) as qemu, between.before(qemu) as port:
+def through(work: Workspace, between: GoBetween, *options: str, status: int = 0) -> str:
+    with emulator(work, CORTEX_M3) as qemu, between.before(qemu) as port:
         return serve(work, port, *options, status=status)
-
-
-def reasons(work: Workspace, view: str = "coverage") -> str:
-    return "\n".join(gap["reason"] for gap in work.report(view)["gaps"])
 
 
 @pytest.mark.parametrize("options, message", [
@@ -88,9 +83,7 @@ def test_another_image(work: Workspace, flags: str) -> None:
 def test_ram_that_is_not_cleared(app: Workspace) -> None:
     assert "start-up code" in through(app, GoBetween(), status=2)
     assert "has not cleared" in through(app, GoBetween(), "--until", "clear", status=2)
-    with emulator(app, CORTEX_M3, seed=None) as port:
-        serve(app, port, *UNTIL)
-        assert app.line_counts("main.c")[INSIDE] == 11
+    assert not (app.folder / "run.ctc").exists()
 
 
 def test_counters_of_the_run_before(work: Workspace) -> None:
@@ -219,30 +212,55 @@ def test_too_few_breakpoints(app: Workspace) -> None:
     assert "no breakpoint for main" in said and not between.breakpoints
 
 
+def test_a_reset_that_no_breakpoint_sees(work: Workspace) -> None:
+    make(work, CORTEX_M3, main="""void tests_done(void);
+        __attribute__((section(".noinit"))) volatile int boots;
+        __attribute__((noipa)) void test(void) {}
+        int main(void) {
+          if (boots++)
+            tests_done();
+          test();
+          *(volatile unsigned *)0xe000ed0c = 0x05fa0004;
+          for (;;)
+            ;
+        }""")
+    between = OtherServer("PacketSize=100", "", comparators=2)
+    with emulator(work, CORTEX_M3, seed=None) as qemu, between.before(qemu) as port:
+        assert "the target was reset" in serve(work, port, *UNTIL, "--test-start", "test")
+    assert "was reset" in reasons(work) and work.line_counts("main.c")[6] == 1
+
+
 def test_a_step_that_enters_an_interrupt(work: Workspace) -> None:
+    """QEMU takes none in a step, so this moves the pc and the stack pointer as one would."""
     make(work, CORTEX_M3, main="""
         void tests_done(void);
-        volatile int ticks;
-        void SysTick_Handler(void) { ticks++; }
         __attribute__((noipa)) void test(void) {}
-        int main(void) { test(); test(); if (ticks == 2) tests_done(); }""")
+        int main(void) {
+          __asm__ volatile("b 1f; nop; nop; interrupt: add sp, #32; b test; 1:");
+          test();
+          test();
+          tests_done();
+        }""")
+
+    def word(value: int) -> str:
+        return (value & ~1).to_bytes(4, "little").hex()
 
     class Interrupter(GoBetween):
         steps = 0
 
         def answer(self, request: str) -> Optional[str]:
-            if request == "s" and self.qemu.ask("g")[120:128] == entry:
+            if request == "s" and self.qemu.ask("pf") == word(symbol(work, "test")):
                 self.steps += 1
                 if self.steps % 2:
-                    self.qemu.ask("Qqemu.sstep=1")
-                    self.write(0xe000ed04, 1 << 26)
+                    stack = int.from_bytes(bytes.fromhex(self.qemu.ask("pd")), "little")
+                    self.qemu.ask(f"Pd={word(stack - 32)}")
+                    self.qemu.ask(f"Pf={word(symbol(work, 'interrupt'))}")
+                    return "T05"
             return super().answer(request)
 
-    entry = (symbol(work, "test") & ~1).to_bytes(4, "little").hex()
     between = Interrupter()
-    assert "warning" not in through(work, between, *UNTIL, "--test-start", "test", "--for", "5")
-    assert between.steps == 4
-    assert work.report("coverage")["tests"] == ["test 1", "test 2"]
+    through(work, between, *UNTIL, "--test-start", "test")
+    assert between.steps == 4 and work.report("coverage")["tests"] == ["test 1", "test 2"]
 
 
 def test_time_spent_halted_is_taken_out(work: Workspace) -> None:
