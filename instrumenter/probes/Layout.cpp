@@ -1,17 +1,10 @@
 #include "instrumenter/probes/Layout.h"
+#include "instrumenter/probes/Parts.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/MathExtras.h"
-#include "llvm/Support/xxhash.h"
 
 namespace ct {
-
-/// By file and name, so that a header's function is in the same share in every unit.
-static bool isInPart(const Function &F, const UnitRecord &Unit, const UnitRequest &Request) {
-  return Request.Parts == 1 ||
-         llvm::xxh3_64bits(Unit.Files[F.At.File].Path + ":" + F.LinkageName) % Request.Parts ==
-             Request.Part - 1;
-}
 
 static std::vector<ProbeGroup> wantedProbes(UnitPlan &Plan, const UnitRequest &Request) {
   std::vector<bool> Covered;
