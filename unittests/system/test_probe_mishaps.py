@@ -267,7 +267,8 @@ def test_time_spent_halted_is_taken_out(work: Workspace) -> None:
     """The program's clock is a variable, to which each halt adds a lot."""
     work.write("clock.h", "extern volatile unsigned now;\nextern unsigned SystemCoreClock;\n"
                "#define CT_CLOCK_READ() now\n#define CT_CLOCK_HZ SystemCoreClock\n")
-    make(work, CORTEX_M3, "", f"-DCT_BUFFER_BYTES=1024 -include clock.h -I{RUNTIME / 'include'}", """
+    flags = f"-DCT_BUFFER_BYTES=1024 -include clock.h -I{RUNTIME / 'include'}"
+    make(work, CORTEX_M3, "", flags, """
         #include "ct.h"
         void tests_done(void);
         volatile unsigned now;
