@@ -1,7 +1,12 @@
 #include "instrumenter/plan/Conditions.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 
 namespace ct {
+
+/// A replay that is spelled out is quicker to run than a loop and makes no call, but the time that
+/// an optimiser takes over it grows with the square of the conditions.
+constexpr size_t WidestSpelledOut = 32;
 
 ConditionPlanner::ConditionPlanner(const Logic &Tree, const Branches &Flow, bool UniqueCause,
                                    bool OnlyOperands)
@@ -22,6 +27,10 @@ change::StateVariable ConditionPlanner::plan(PlannedDecision &D, UnitPlan &Plan,
   change::StateVariable State;
   if (needsState())
     State.Id = Plan.Variables++;
+  if (Way == Method::ReplayValues && Tree.Conditions.size() > WidestSpelledOut && !In.AvoidsCalls) {
+    State.ArraySize = replayInLoop(State.Id, D, Plan, In);
+    return State;
+  }
   if (Way == Method::ReplayValues) {
     State.ArraySize = Tree.Nodes.size();
     replayValues(State.Id, D, Plan, In);
@@ -87,6 +96,36 @@ void ConditionPlanner::replayValues(unsigned State, PlannedDecision &D, UnitPlan
       for (uint32_t Operand : {N.Left, N.Right})
         if (Tree.Nodes[Operand].Kind != N.Kind && !Fixed[Operand])
           Plan.Edits.push_back({Tree.Nodes[Operand].Where, change::KeepValue{State, Operand}, In});
+}
+
+unsigned ConditionPlanner::replayInLoop(unsigned State, PlannedDecision &D, UnitPlan &Plan,
+                                        Surroundings In) const {
+  const uint32_t Kept = llvm::count_if(llvm::seq<uint32_t>(Tree.Conditions.size()),
+                                       [&](uint32_t C) { return Flow.isReached(C); });
+  change::ReplayInLoop Replay{State, Plan.Counts.addGroup(In.Function, 4 * Kept), {}};
+  // A constant masks only where it is evaluated, so it has its place as a condition does.
+  const Logic Unfolded = Tree.withConstantsAsConditions();
+  const Branches Steps(Unfolded);
+  const uint32_t Places = Unfolded.Conditions.size();
+  auto PlaceOf = [&](Branches::Target To) {
+    return Branches::isOutcome(To) ? Places + (To == Branches::IsTrue) : To;
+  };
+  uint32_t Probes = 0;
+  for (uint32_t Place = 0; Place < Places; ++Place) {
+    const Logic::Node &N = Tree.Nodes[Unfolded.Conditions[Place]];
+    Replay.Operands.push_back(
+        {{PlaceOf(Steps.next(Place, false)), PlaceOf(Steps.next(Place, true))}});
+    if (N.Kind != Logic::Node::Condition || !Flow.isReached(N.Left)) {
+      Replay.Operands.back().Fixed = N.Kind == Logic::Node::True;
+      continue;
+    }
+    auto &C = D.Conditions[N.Left];
+    for (CountId *Count : {&C.False, &C.True, &C.FalseShown, &C.TrueShown})
+      *Count = later(Replay.FirstProbe, Probes++);
+    Plan.Edits.push_back({N.Where, change::KeepCondition{State, Replay.FirstProbe, Place}, In});
+  }
+  Plan.Edits.push_back({Tree.Nodes.back().Where, std::move(Replay), In});
+  return Places + 2;
 }
 
 void ConditionPlanner::sumOverPaths(const std::vector<Path> &Paths,

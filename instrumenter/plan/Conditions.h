@@ -31,6 +31,8 @@ private:
                                   UnitPlan &Plan, Surroundings In) const;
   std::vector<CountId> numberPaths(unsigned State, UnitPlan &Plan, Surroundings In) const;
   void replayValues(unsigned State, PlannedDecision &D, UnitPlan &Plan, Surroundings In) const;
+  /// Returns the size of the state.
+  unsigned replayInLoop(unsigned State, PlannedDecision &D, UnitPlan &Plan, Surroundings In) const;
   void sumOverPaths(const std::vector<Path> &Paths, const std::vector<CountId> &Taken,
                     PlannedDecision &D, CountGraph &Counts) const;
   Span spanOf(uint32_t Condition) const { return Tree.Nodes[Tree.Conditions[Condition]].Where; }

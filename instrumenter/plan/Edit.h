@@ -203,6 +203,25 @@ struct KeepValue {
   unsigned State;
   uint32_t Node;
 };
+/// A wide decision. Its conditions' values are kept, and a function of its own goes over them.
+struct ReplayInLoop {
+  static constexpr Rank Order = Rank::Conditions;
+  /// A condition or a constant. The two places after the last stand for false and true.
+  struct Operand {
+    uint32_t Next[2];          ///< By its value.
+    std::optional<bool> Fixed; ///< Such a value is not kept, and has no probes.
+  };
+  unsigned State;
+  /// Of four for each kept value: false, true, and the same where it was not masked.
+  CountId FirstProbe;
+  std::vector<Operand> Operands;
+};
+struct KeepCondition {
+  static constexpr Rank Order = Rank::Operand;
+  unsigned State;
+  CountId FirstProbe;
+  uint32_t Operand;
+};
 
 /// Probes once the expression has its value.
 struct ProbeAfterExpression {
@@ -284,16 +303,18 @@ struct Replace {
 
 } // namespace change
 
-using Change = std::variant<
-    change::DeclareWrapper, change::DefineStandIn, change::DefinePlacement, change::Body,
-    change::Braces, change::AddDefault, change::AddElse, change::ProbeAfterLoop,
-    change::ProbeBefore, change::ProbeJumpsOnly, change::NoteBreak, change::SendExit,
-    change::ProbeBeforeExpression, change::KeepArmConditional, change::InLambda, change::Branch,
-    change::BranchKeepingValue, change::NumberPaths, change::AddToPathIfTrue, change::ReplayValues,
-    change::KeepValue, change::ProbeAfterExpression, change::FoldValue, change::SendJump,
-    change::Cast, change::AlsoAsWritten, change::AnnounceDelete, change::AnnounceForeignDelete,
-    change::KeepNewSize, change::AnnounceForeignNew, change::CallThroughStandIn, change::PassTag,
-    change::UseStandIn, change::Replace>;
+using Change =
+    std::variant<change::DeclareWrapper, change::DefineStandIn, change::DefinePlacement,
+                 change::Body, change::Braces, change::AddDefault, change::AddElse,
+                 change::ProbeAfterLoop, change::ProbeBefore, change::ProbeJumpsOnly,
+                 change::NoteBreak, change::SendExit, change::ProbeBeforeExpression,
+                 change::KeepArmConditional, change::InLambda, change::Branch,
+                 change::BranchKeepingValue, change::NumberPaths, change::AddToPathIfTrue,
+                 change::ReplayValues, change::KeepValue, change::ReplayInLoop,
+                 change::KeepCondition, change::ProbeAfterExpression, change::FoldValue,
+                 change::SendJump, change::Cast, change::AlsoAsWritten, change::AnnounceDelete,
+                 change::AnnounceForeignDelete, change::KeepNewSize, change::AnnounceForeignNew,
+                 change::CallThroughStandIn, change::PassTag, change::UseStandIn, change::Replace>;
 
 /// What is true of the code around an edit.
 struct Surroundings {
@@ -311,6 +332,7 @@ struct Surroundings {
   /// as run-time code before they find that the lambda is constexpr.
   bool FoldedEarly = false;
   bool FoldedInParts = false; ///< The compiler works out each condition as it would a whole call.
+  bool AvoidsCalls = false;   ///< It may run while flash cannot be read, or a call would harm it.
 };
 
 /// The spans of two edits are nested or apart.

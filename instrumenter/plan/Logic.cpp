@@ -12,6 +12,18 @@ std::string Logic::shape() const {
   return Postfix;
 }
 
+Logic Logic::withConstantsAsConditions() const {
+  Logic Made;
+  for (Node N : Nodes) {
+    if (N.Kind == Node::Condition || N.Kind == Node::False || N.Kind == Node::True) {
+      N = {Node::Condition, uint32_t(Made.Conditions.size()), 0, N.Where};
+      Made.Conditions.push_back(Made.Nodes.size());
+    }
+    Made.Nodes.push_back(N);
+  }
+  return Made;
+}
+
 Branches::Branches(const Logic &Tree) : Next(Tree.Conditions.size()), Paths(Next.size()) {
   First = link(Tree, Tree.root(), IsTrue, IsFalse);
 

@@ -36,6 +36,8 @@ struct Logic {
 
   uint32_t root() const { return Nodes.size() - 1; }
   std::string shape() const;
+  /// The same nodes at the same places.
+  Logic withConstantsAsConditions() const;
 };
 
 /// Where short-circuit evaluation goes after each condition.

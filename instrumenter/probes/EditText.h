@@ -42,6 +42,10 @@ Wrapping spell(const change::NumberPaths &, const Spelling &);
 Wrapping spell(const change::AddToPathIfTrue &, const Spelling &);
 Wrapping spell(const change::ReplayValues &, const Spelling &);
 Wrapping spell(const change::KeepValue &, const Spelling &);
+/// The function of each ReplayInLoop. They come after what probes call.
+std::string replayFunctions(const Rendering &R);
+Wrapping spell(const change::ReplayInLoop &, const Spelling &);
+Wrapping spell(const change::KeepCondition &, const Spelling &);
 
 // CallText.cpp
 std::string callDefinitions(const Rendering &R);

@@ -114,6 +114,42 @@ private:
   std::string Text;
 };
 
+std::string replayName(unsigned State) { return "ct_replay" + std::to_string(State); }
+
+/// The first loop follows the evaluation, and puts 2 for each operand and outcome that it did not
+/// reach. The second goes back, and leaves a 2 only where the other outcome can be reached without
+/// joining the way that was taken. A condition is not masked if its other value leads to a 2.
+std::string replayFunction(const change::ReplayInLoop &Plan, uint32_t Function,
+                           const Rendering &R) {
+  const Surroundings In{Function};
+  const std::string Evaluated = probeText(R, Plan.FirstProbe, In, "p+v[i]");
+  if (Evaluated.empty())
+    return "";
+  const size_t Size = Plan.Operands.size();
+  // A row is where false and true lead, and the fixed value or else 2.
+  std::string Rows;
+  for (const auto &[Next, Fixed] : Plan.Operands)
+    Rows += formatv("{{{0},{1},{2}},", Next[0], Next[1], Fixed ? int(*Fixed) : 2);
+  const std::string Row = Size < 0xff     ? "unsigned char"
+                          : Size < 0xffff ? "unsigned short"
+                                          : R.word32();
+  return R.unseen() + "static " +
+         (R.can().Attributes ? "__attribute__((__noinline__,__unused__)) " : "") +
+         formatv("void {0}(unsigned char*v){1}{2}"
+                 "{{static const {3} t[][3]={{{4}};unsigned i,at=0,p=0;"
+                 "for(i=0;i<{5};++i){{"
+                 "if(t[i][2]==2)p+=4;else v[i]=(unsigned char)t[i][2];"
+                 "if(i==at)at=t[i][v[i]];else v[i]=2;}"
+                 "v[i]=v[i+1]=2;v[at]=0;"
+                 "while(i--){{"
+                 "if(t[i][2]==2)p-=4;"
+                 "if(v[i]==2){{if(v[t[i][0]]!=2&&v[t[i][1]]!=2)v[i]=0;}"
+                 "else if(t[i][2]==2){{{6};if(v[t[i][!v[i]]]==2){7};}}}",
+                 replayName(Plan.State), R.noThrow(), R.Request.Compiler.Reentrant, Row, Rows, Size,
+                 Evaluated, probeText(R, Plan.FirstProbe, In, "p+2+v[i]"))
+             .str();
+}
+
 } // namespace
 
 ///     ({ __auto_type ct_h0 = ((void)0, (...)); ACTION; ct_h0; })
@@ -206,6 +242,34 @@ Wrapping spell(const change::ReplayValues &Values, const Spelling &S) {
 Wrapping spell(const change::KeepValue &Keep, const Spelling &S) {
   std::string Set = formatv("(void)({0}[{1}]=", variable(Keep.State), Keep.Node);
   return branch(Set + "1)", Set + "0)", S.R);
+}
+
+std::string replayFunctions(const Rendering &R) {
+  std::string Text;
+  for (const Edit &E : R.Plan.Edits)
+    if (const auto *Plan = std::get_if<change::ReplayInLoop>(&E.What))
+      Text += replayFunction(*Plan, E.In.Function, R);
+  return Text;
+}
+
+///     ((...) && (ct_replay0(ct_v0), 1)) || (ct_replay0(ct_v0), 0)
+Wrapping spell(const change::ReplayInLoop &Plan, const Spelling &S) {
+  if (S.probe(Plan.FirstProbe).empty())
+    return {};
+  const std::string Call =
+      atRunTime(replayName(Plan.State) + "(" + variable(Plan.State) + ")", S.E.In);
+  return branch(Call, Call, S.R);
+}
+
+///     (ct_v0[3] = !!(...))
+Wrapping spell(const change::KeepCondition &Keep, const Spelling &S) {
+  if (S.probe(Keep.FirstProbe).empty())
+    return {};
+  // With no branch of its own, it leaves the optimiser no jumps to thread.
+  const std::string Set = formatv("({0}[{1}]=", variable(Keep.State), Keep.Operand);
+  if (S.R.isCxx())
+    return {"(!!" + Set + "static_cast<bool>((", "))))"};
+  return {"(!!" + Set + "!!(", ")))"};
 }
 
 } // namespace ct

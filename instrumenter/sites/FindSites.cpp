@@ -63,11 +63,16 @@ private:
 
     if (IsRead && F)
       Reason = whyUntouchable(*F, Unit, D.Where);
-    if (Reason.empty() && F && Unit.Request.Compiler.WhyUntouchable) {
+    bool AvoidsCalls = F && F->hasAttr<SectionAttr>();
+    if (const auto &Why = Unit.Request.Compiler.WhyUntouchable; Reason.empty() && F && Why) {
       StringRef Text = Unit.Request.Preprocessed;
-      Reason = Unit.Request.Compiler.WhyUntouchable(
-          {D.Name, Text.slice(D.Where.Begin, D.Where.End), Text.take_front(D.Where.Begin),
-           Settings.Probe != ProbeKind::Flag || Settings.Calls != CallEvents::Off});
+      auto WhyNot = [&](bool GetsCalls) {
+        return Why({D.Name, Text.slice(D.Where.Begin, D.Where.End), Text.take_front(D.Where.Begin),
+                    GetsCalls});
+      };
+      AvoidsCalls = !WhyNot(true).empty();
+      if (AvoidsCalls)
+        Reason = WhyNot(Settings.Probe != ProbeKind::Flag || Settings.Calls != CallEvents::Off);
     }
     // A naked function is assembly, which nobody expects to be measured.
     if (!Reason.empty() && !D.Declared->hasAttr<NakedAttr>())
@@ -75,6 +80,7 @@ private:
 
     Scope In{Unit, {uint32_t(Unit.Plan.Functions.size()), mayBeConstant(D, Unit)}};
     Unit.Plan.Folds |= In.In.MustFold = Statics.mustFold(D);
+    In.In.AvoidsCalls = AvoidsCalls;
     In.In.FoldedInParts = !Unit.Can.TellFolding;
     const bool IsLambda = F && isLambdaCallOperator(F);
     Unit.Plan.FoldsEarly |= In.In.FoldedEarly = In.In.MayBeConstant && (IsLambda || !F) &&

@@ -1,6 +1,7 @@
 """Random decisions and vectors: MC/DC must equal a brute-force reading of its definition."""
 import itertools
 import random
+import re
 from typing import Any, Optional
 
 import pytest
@@ -124,3 +125,57 @@ def test_shown_conditions(work: Workspace, seed: int, probe: str, compiler: str,
     definition = unique_cause if unique else masking
     assert found == {n + 1: [definition(tree, vectors, c) for c in range(size)]
                      for n, (tree, size, vectors) in enumerate(decisions)}
+
+
+def steer(rng: random.Random, tree: Tree, wanted: bool, values: list[bool]) -> None:
+    """Mostly goes on to the right operand, as random values would decide after a few."""
+    if isinstance(tree, int):
+        values[tree] = wanted
+    elif isinstance(tree, tuple) and tree[0] == "!":
+        steer(rng, tree[1], not wanted, values)
+    elif isinstance(tree, tuple):
+        steer(rng, tree[1], wanted if rng.random() < 0.3 else tree[0] == "&&", values)
+        steer(rng, tree[2], wanted, values)
+
+
+def make_wide_decisions(seed: int) -> list[tuple[Tree, int, list[Vector]]]:
+    """Each has too many paths to number. The last needs more than a byte to name a condition."""
+    rng = random.Random(seed)
+    decisions = []
+    for size in [24, 24, 28, 28, 32, 36, 40, 250]:
+        numbers = itertools.count(12)
+        tree = (rng.choice(["&&", "||"]), chain_of_pairs(6), random_tree(rng, size, numbers))
+        size, vectors = next(numbers), []
+        for _ in range(20 if size < 100 else 4):
+            values = [False] * size
+            steer(rng, tree, rng.random() < 0.5, values)
+            vectors.append(tuple(values))
+        decisions.append((tree, size, vectors))
+    return decisions
+
+
+@pytest.mark.parametrize("seed, probe, compiler", [
+    (1, "flag", "gcc -O2"), (2, "count", "clang-19"), (3, "bit", "gcc -xc++"),
+    (4, "atomic", "gcc"), (5, "tag", "gcc"), (6, "count", "tcc")])
+def test_each_half_of_a_wide_decision(work: Workspace, seed: int, probe: str,
+                                      compiler: str) -> None:
+    decisions = make_wide_decisions(seed)
+    work.write("random.c", program(decisions))
+    work.run("ct-cc", "--strict", "--coverage=mcdc", f"--probe={probe}", *compiler.split(),
+             "random.c", "-o", "p")
+    work.run("./p")
+    evaluated, unmasked = set(), set()
+    for line, (tree, _, vectors) in enumerate(decisions, 1):
+        for vector in vectors:
+            seen: dict[int, bool] = {}
+            evaluate(tree, vector, seen)
+            evaluated |= {(line, c, value) for c, value in seen.items()}
+            unmasked |= {(line, c, value) for c, value in seen.items()
+                         if flips_outcome(tree, vector, c)}
+    lcov = work.run("ct-report", "coverage", "--format=lcov-mcdc", "run.ctc").stdout
+    assert {(int(line), int(c), value == "t") for line, value, c
+            in re.findall(r"^MCDC:(\d+),\d+,([tf]),1,(\d+),", lcov, re.M)} == unmasked
+    [file] = work.report("coverage")["files"]
+    assert {(d["line"], c, value) for d in file["decisions"]
+            for c, found in enumerate(d["conditions"]) for value in (False, True)
+            if found[str(value).lower()]["status"] == "covered"} == evaluated

@@ -177,3 +177,21 @@ def test_the_dump_for_small_stacks_sends_the_same_bytes(work: Workspace) -> None
         work.run("./a.out", small)
     usual, small_stack = ((work.folder / name).read_bytes() for name in "01")
     assert b"twenty-one" in usual and small_stack == usual
+
+
+@pytest.mark.parametrize("chip", [MCS51, STM8], ids=lambda chip: chip.port)
+def test_a_wide_decision(work: Workspace, chip: Chip) -> None:
+    sdcc = ["sdcc", f"-m{chip.port}", "--model-large", "--max-allocs-per-node", "100"]
+    wide = " && ".join(f"(v[{n}] || v[{n + 1}])" for n in range(0, 34, 2))
+    work.write("app.c", f"""
+        int putchar(int);
+        {chip.handlers} {{}}
+        static char v[] = {{{"1, 0, " * 17}}};
+        static void decide(void) {{ putchar({wide} ? 't' : 'f'); }}
+        void test(void) {{ decide(); v[32] = 0; decide(); putchar('\\n'); }}""")
+    build_board(work, chip, sdcc, "counters")
+    work.run("ct-cc", "--strict", "--coverage=mcdc", *sdcc, "-c", "app.c")
+    work.run("ct-cc", *sdcc, "board.rel", "app.rel", "ct.lib")
+    assert simulate(work, chip, "board.ihx") == "tf"
+    [file] = work.report("coverage", "console.log")["files"]
+    assert [c["text"] for c in file["decisions"][0]["conditions"] if c["shown"]] == ["v[32]"]
