@@ -119,6 +119,13 @@ class ReadAction : public ASTFrontendAction {
 public:
   explicit ReadAction(const Reading &Job) : Job(Job) {}
 
+  // This also silences what Clang alone makes an error by default, such as implicit int. As
+  // -Wno-everything it would be done twice, and each time takes as long as parsing a small unit.
+  bool BeginInvocation(CompilerInstance &Clang) override {
+    Clang.getDiagnostics().setSeverityForAll(diag::Flavor::WarningOrError, diag::Severity::Ignored);
+    return true;
+  }
+
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Clang, StringRef) override {
     Clang.getFrontendOpts().SkipFunctionBodies = true;
     Clang.getDiagnosticOpts().ShowCarets = false;

@@ -7,12 +7,16 @@ using namespace llvm;
 
 namespace ct {
 
-static constexpr StringLiteral CommonFlags[] = {
-    "-undef", "-nostdinc",
-    // This also silences what Clang alone makes an error by default, such as implicit int.
-    "-Wno-everything", "-ferror-limit=0", "-fno-spell-checking", "-fheinous-gnu-extensions",
-    "-flax-vector-conversions=all", "-fbracket-depth=100000", "-ftemplate-depth=4096",
-    "-fconstexpr-depth=4096", "-fconstexpr-steps=100000000"};
+static constexpr StringLiteral CommonFlags[] = {"-undef",
+                                                "-nostdinc",
+                                                "-ferror-limit=0",
+                                                "-fno-spell-checking",
+                                                "-fheinous-gnu-extensions",
+                                                "-flax-vector-conversions=all",
+                                                "-fbracket-depth=100000",
+                                                "-ftemplate-depth=4096",
+                                                "-fconstexpr-depth=4096",
+                                                "-fconstexpr-steps=100000000"};
 
 ReadableText makeReadable(StringRef Preprocessed, const CompilerFacts &Compiler) {
   ReadableText Out;

@@ -2,6 +2,7 @@
 #include "formats/support/Files.h"
 #include "instrumenter/driver/CompilerWrapper.h"
 #include "instrumenter/driver/FatalErrors.h"
+#include <malloc.h>
 
 using namespace llvm;
 
@@ -13,6 +14,10 @@ static constexpr StringLiteral Overview = R"(instruments C and C++ while your co
 )";
 
 int main(int Count, char **Values) {
+#ifdef M_ARENA_MAX
+  // Our threads take turns, and a thread's own arena grows by a system call for each page.
+  mallopt(M_ARENA_MAX, 1);
+#endif
   ct::reportFatalErrorsAs("ct-cc");
   ct::Options Given("ct-cc");
   ct::Words Arguments(Values, Values + Count);
