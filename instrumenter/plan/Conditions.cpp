@@ -6,7 +6,7 @@ namespace ct {
 
 /// A replay that is spelled out is quicker to run than a loop and makes no call, but the time that
 /// an optimiser takes over it grows with the square of the conditions.
-constexpr size_t WidestSpelledOut = 32;
+constexpr size_t WidestSpelledOut = 12;
 
 ConditionPlanner::ConditionPlanner(const Logic &Tree, const Branches &Flow, bool UniqueCause,
                                    bool OnlyOperands)

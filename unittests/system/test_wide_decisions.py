@@ -45,7 +45,7 @@ def test_a_condition_adds_no_branch_and_no_bytes_for_the_others(work: Workspace,
 
 def evaluated(work: Workspace) -> list[tuple[int, int]]:
     [file] = work.report("coverage")["files"]
-    [wide] = [d for d in file["decisions"] if len(d["conditions"]) > 32]
+    [wide] = [d for d in file["decisions"] if len(d["conditions"]) > 12]
     return [(c["true"]["count"], c["false"]["count"]) for c in wide["conditions"]]
 
 
