@@ -226,8 +226,10 @@ struct SourceMap::State {
 
 SourceMap::SourceMap(StringRef Text, ProjectFiles Project, ArrayRef<std::string> LeftOutMacros)
     : Self(new State{Text, LineIndex(Text), std::move(Project), LeftOutMacros}) {
-  scanText(Text, {[&](const TextToken &Token) { Self->readToken(Token); },
-                  [&](ArrayRef<TextToken> Directive) { Self->readDirective(Directive); }});
+  scanText(Text,
+           {.OnToken = [&](const TextToken &Token) { Self->readToken(Token); },
+            .OnDirective = [&](ArrayRef<TextToken> Directive) { Self->readDirective(Directive); },
+            .SkipsPlainLines = true});
   Self->mapPassages();
 }
 

@@ -2,6 +2,7 @@
 #include "clang/Basic/LangOptions.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/STLExtras.h"
+#include <cstring>
 
 using namespace llvm;
 
@@ -43,6 +44,7 @@ void scanText(StringRef Text, const TextVisitor &Visitor) {
 
   std::vector<TextToken> Directive;
   bool StartsLine = false, AfterComment = false;
+  size_t NextOfNote = 0;
   for (;;) {
     clang::Token Raw;
     Lexer.LexFromRawLexer(Raw);
@@ -74,6 +76,13 @@ void scanText(StringRef Text, const TextVisitor &Visitor) {
     else if (Visitor.OnToken)
       Visitor.OnToken(Token);
     StartsLine = AfterComment = false;
+
+    // Lines with none of these start no directive, nor anything that could hide one.
+    if (Visitor.SkipsPlainLines && Directive.empty() && End > NextOfNote) {
+      NextOfNote = End + std::strcspn(Start + End, "#%\"/\\");
+      if (size_t Break = Text.slice(End, NextOfNote).rfind('\n'); Break != StringRef::npos)
+        Lexer.seek(End + Break + 1, /*IsAtStartOfLine=*/true);
+    }
   }
 }
 
@@ -90,12 +99,13 @@ StringRef directiveName(ArrayRef<TextToken> Directive) {
 std::string withoutMacroDefinitions(StringRef Preprocessed) {
   std::string Kept;
   unsigned Copied = 0;
-  scanText(Preprocessed, {.OnDirective = [&](ArrayRef<TextToken> Directive) {
-             if (!is_contained({"define", "undef"}, directiveName(Directive)))
-               return;
-             Kept += Preprocessed.slice(Copied, Directive.front().Offset);
-             Copied = Directive.back().end();
-           }});
+  auto Drop = [&](ArrayRef<TextToken> Directive) {
+    if (!is_contained({"define", "undef"}, directiveName(Directive)))
+      return;
+    Kept += Preprocessed.slice(Copied, Directive.front().Offset);
+    Copied = Directive.back().end();
+  };
+  scanText(Preprocessed, {.OnDirective = Drop, .SkipsPlainLines = true});
   return Kept += Preprocessed.substr(Copied);
 }
 

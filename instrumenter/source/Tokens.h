@@ -27,6 +27,8 @@ struct TextVisitor {
   /// Gets the tokens of a directive, from its '#' on. OnToken does not get them.
   llvm::function_ref<void(llvm::ArrayRef<TextToken>)> OnDirective = nullptr;
   llvm::function_ref<void(llvm::StringRef Comment, unsigned Offset)> OnComment = nullptr;
+  /// OnToken may miss any token but a string, or one with a line break in it. That is quicker.
+  bool SkipsPlainLines = false;
 };
 
 void scanText(llvm::StringRef Text, const TextVisitor &Visitor);
