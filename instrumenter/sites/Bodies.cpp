@@ -154,8 +154,10 @@ static void spareNamedRegisters(const FunctionDecl &F, Scope &In) {
   bool IsCall = Probe == ProbeKind::Tag ||
                 (Probe == ProbeKind::Bit && !Unit.Request.Compiler.BitBand) ||
                 (Probe == ProbeKind::Atomic && Unit.Plan.Target.PointerBytes < 8);
-  if (!IsCall || !In.measures(CoverageLevel::Statement) ||
-      !anyPart(*F.getBody(), declaresNamedRegister))
+  if (!In.measures(CoverageLevel::Statement) || !anyPart(*F.getBody(), declaresNamedRegister))
+    return;
+  In.In.AvoidsCalls = true;
+  if (!IsCall)
     return;
   if (Probe != ProbeKind::Bit)
     Unit.skip(Unit.Text.begin(F.getLocation()), "hit counts of " + In.record().Name,

@@ -78,11 +78,13 @@ def test_a_decision_that_calls_itself(work: Workspace) -> None:
     assert evaluated(work) == [(1, 1), (1, 0)] * 21
 
 
-def test_a_function_in_a_section_of_its_own_gains_no_call(work: Workspace) -> None:
-    """It may run from RAM while the flash is being written."""
-    work.write("a.c", '__attribute__((section(".ramfunc")))\n'
-               f"int f(char *v) {{ return {pairs(40)}; }}\n")
+@pytest.mark.parametrize("start, calls", [
+    ("int f(char *v) {", True),
+    ('__attribute__((section(".ramfunc"))) int f(char *v) {', False),
+    ('int f(char *v) { register int kept asm("r1") = 7;', False)])
+def test_no_call_is_added_where_it_could_do_harm(work: Workspace, start: str, calls: bool) -> None:
+    work.write("a.c", f"{start} return {pairs(40)}; }}\n")
     work.run("ct-cc", "--strict", "--coverage=mcdc", "arm-none-eabi-gcc", "-mcpu=cortex-m3", "-c",
              "a.c")
-    code = work.run("arm-none-eabi-objdump", "-dj", ".ramfunc", "a.o").stdout
-    assert "\tstrb" in code and not re.search(r"\tblx?\t", code)
+    code = work.run("arm-none-eabi-objdump", "-d", "a.o").stdout
+    assert "\tstrb" in code and bool(re.search(r"\tblx?\t", code)) == calls
