@@ -1,4 +1,8 @@
 """What instrumenting costs at build time: ct-cc beside gcov, and ct-instrument run again."""
+import os
+import statistics
+import subprocess
+import time
 from typing import Iterator, Sequence
 
 from harness import ROOT, Argument, Bench, print_table
@@ -42,6 +46,37 @@ def build_rows(bench: Bench) -> Iterator[Sequence[object]]:
                f"{ours:.2f} s, {ours / gcov:.2f}x", f"{strict:.2f} s, {strict / gcov:.2f}x")
 
 
+def own_and_all_seconds(bench: Bench, *command: Argument) -> tuple[float, float]:
+    """The CPU time of the command's own process, and that with its children's."""
+    child = subprocess.Popen(command, cwd=bench.folder, env=bench.env, stdout=subprocess.DEVNULL)
+    os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)
+    own = time.clock_gettime(~child.pid << 3 | 2)  # As clock_getcpuclockid names it on Linux.
+    _, status, used = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode != 0:
+        raise SystemExit(f"{' '.join(map(str, command))} failed")
+    return own, used.ru_utime + used.ru_stime
+
+
+def pass_rows(bench: Bench) -> Iterator[Sequence[object]]:
+    runs = 1 if bench.quick else 9
+    gcov = preprocess = check = own = whole = 0.0
+    for command in kernel_units():
+        # By turns, so that a busy spell of the machine weighs on all alike.
+        rounds = [(bench.usage(*command, "--coverage").cpu_seconds,
+                   bench.usage(*command, "-E", "-dD", "-w").cpu_seconds,
+                   bench.usage(*command, "-fsyntax-only").cpu_seconds,
+                   *own_and_all_seconds(bench, "ct-cc", "--db=passes", *command))
+                  for _ in range(runs)]
+        gcov, preprocess, check, own, whole = (
+            total + statistics.median(times)
+            for total, times in zip((gcov, preprocess, check, own, whole), zip(*rounds)))
+    for name, seconds in [("`-E`", preprocess), ("`-fsyntax-only`, for the warnings", check),
+                          ("the compile with probes", whole - own - preprocess - check),
+                          ("`ct-cc` itself", own), ("all", whole)]:
+        yield name, f"{1000 * seconds / len(kernel_units()):.0f} ms", f"{seconds / gcov:.2f}x"
+
+
 def write_tree(bench: Bench, units: int) -> str:
     """Each unit has ten small functions, and includes two of the C library's headers."""
     folder = bench.folder / f"tree{units}"
@@ -67,5 +102,7 @@ def measure(bench: Bench) -> None:
     print_table("Build time, in CPU seconds and as a multiple of gcov's",
                 ["", "units", "no probes", "gcov", "`ct-cc`", "`ct-cc` under `-Werror`"],
                 build_rows(bench))
+    print_table("Where `ct-cc`'s time goes, for a unit of the example kernel",
+                ["pass", "CPU time", "of gcov's"], pass_rows(bench))
     print_table("`ct-instrument`, in CPU seconds",
                 ["units", "first run", "peak memory", "again, with no change"], rerun_rows(bench))
