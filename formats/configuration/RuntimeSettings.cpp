@@ -15,18 +15,6 @@ namespace {
 
 constexpr const char *ClockMacro = "CT_CLOCK", *ReadMacro = "CT_CLOCK_READ()";
 
-/// Such as "64 MHz". The first unit that fits counts.
-std::optional<double> withUnit(StringRef Text, ArrayRef<std::pair<StringRef, double>> Units) {
-  for (const auto &[Unit, Factor] : Units)
-    if (StringRef Number = Text; Number.consume_back_insensitive(Unit)) {
-      if (const std::optional<uint64_t> Whole = parseNumber(Number.trim()))
-        return double(*Whole) * Factor;
-      if (double Value = 0; isDigit(Text[0]) && !Number.trim().getAsDouble(Value))
-        return Value * Factor;
-    }
-  return std::nullopt;
-}
-
 Expected<std::string> asExpression(StringRef Value) {
   if (Value.find_first_of("\r\n") != StringRef::npos)
     return createStringError("an expression must stand on one line");
@@ -51,7 +39,7 @@ Error RuntimeSettings::setClock(StringRef Value, StringRef) {
 
 Error RuntimeSettings::setClockRate(StringRef Value, StringRef) {
   const std::optional<double> Rate =
-      withUnit(Value, {{"ghz", 1e9}, {"mhz", 1e6}, {"khz", 1e3}, {"hz", 1}, {"", 1}});
+      parseWithUnit(Value, {{"ghz", 1e9}, {"mhz", 1e6}, {"khz", 1e3}, {"hz", 1}, {"", 1}});
   // To C, "64,000,000" would be zero.
   if (!Rate && (Value.contains('(') || Value.find_first_of("*/") != StringRef::npos ||
                 (!Value.empty() && !isDigit(Value[0]) && Value[0] != '-')))
@@ -80,20 +68,11 @@ Error RuntimeSettings::setClockTick(StringRef Value, StringRef) {
 }
 
 Error RuntimeSettings::setBufferBytes(StringRef Value, StringRef) {
-  constexpr double Kilo = 1024, Mega = Kilo * Kilo;
-  const double Bytes = withUnit(Value, {{"kib", Kilo},
-                                        {"kb", Kilo},
-                                        {"k", Kilo},
-                                        {"mib", Mega},
-                                        {"mb", Mega},
-                                        {"m", Mega},
-                                        {"", 1}})
-                           .value_or(0);
-  if (Bytes < 512 || Bytes > Kilo * Mega || Bytes != std::floor(Bytes) ||
-      !isPowerOf2_64(uint64_t(Bytes)))
+  const uint64_t Bytes = parseSize(Value).value_or(0);
+  if (Bytes < 512 || Bytes > 1 << 30 || !isPowerOf2_64(Bytes))
     return createStringError(
         "'" + Value + "' is not a power of two from 512 bytes to 1 GiB; write 1024 or 1 KiB");
-  Macros["CT_BUFFER_BYTES"] = utostr(uint64_t(Bytes));
+  Macros["CT_BUFFER_BYTES"] = utostr(Bytes);
   return Error::success();
 }
 

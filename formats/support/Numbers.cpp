@@ -60,4 +60,26 @@ std::optional<WrittenTime> parseTime(StringRef Text) {
   return Time;
 }
 
+std::optional<double> parseWithUnit(StringRef Text, ArrayRef<std::pair<StringRef, double>> Units) {
+  for (const auto &[Unit, Factor] : Units)
+    if (StringRef Number = Text; Number.consume_back_insensitive(Unit)) {
+      if (const std::optional<uint64_t> Whole = parseNumber(Number.trim()))
+        return double(*Whole) * Factor;
+      if (double Value = 0; !Text.empty() && isDigit(Text[0]) && !Number.trim().getAsDouble(Value))
+        return Value * Factor;
+    }
+  return std::nullopt;
+}
+
+std::optional<uint64_t> parseSize(StringRef Text) {
+  constexpr double Kilo = 1024, Mega = Kilo * Kilo, Most = Mega * Mega;
+  static constexpr std::pair<StringRef, double> Units[] = {
+      {"", 1},      {"b", 1},  {"kib", Kilo}, {"kb", Kilo},
+      {"k", Kilo},  {"mib", Mega}, {"mb", Mega},  {"m", Mega}};
+  const std::optional<double> Bytes = parseWithUnit(Text, Units);
+  if (!Bytes || !(*Bytes <= Most))
+    return std::nullopt;
+  return uint64_t(*Bytes);
+}
+
 } // namespace ct

@@ -2,6 +2,7 @@
 #ifndef CT_FORMATS_SUPPORT_NUMBERS_H
 #define CT_FORMATS_SUPPORT_NUMBERS_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <limits>
 #include <optional>
@@ -20,6 +21,13 @@ template <typename T> bool parseNumberInto(llvm::StringRef Text, T &Value) {
   Value = static_cast<T>(Number.value_or(Value));
   return Number.has_value();
 }
+
+/// Such as "64 MHz". The first unit that fits counts.
+std::optional<double> parseWithUnit(llvm::StringRef Text,
+                                    llvm::ArrayRef<std::pair<llvm::StringRef, double>> Units);
+
+/// Bytes, as in "4096", "0x1000", "4K" or "1.5 KiB", rounded down. K is 1024.
+std::optional<uint64_t> parseSize(llvm::StringRef Text);
 
 constexpr int FinestDecimals = 12;
 
