@@ -194,6 +194,8 @@ constexpr Setting Table[] = {
     {"verify", "", "Compare each object's symbols and start-up code with the original's",
      setSwitch<&Settings::Verify>},
     {"part", "K/N", "Probe only share K of N of the functions", setPart},
+    {"part-plan", "file", "Share the functions out as `ct-report plan` did",
+     setPath<&Settings::PartPlan>},
     {"skip-covered", "capture", "Leave out the probes that this capture has hit", addCapture,
      "skip-covered"},
     {"counter-section", "name", "Put the counters in this section", setCounterSection},

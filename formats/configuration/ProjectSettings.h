@@ -48,7 +48,7 @@ struct ProjectSettings {
   std::vector<MapChoice> Maps;
   std::vector<std::string> LeftOutMacros, SkipCovered;
   std::map<std::string, std::string> Keywords;
-  std::string Database, Root, Target, CounterSection;
+  std::string Database, Root, Target, CounterSection, PartPlan;
   RuntimeSettings Runtime;
   unsigned Part = 1, Parts = 1;
   bool Memory = false, Strict = false, CallCoverage = false, UniqueCause = false;

@@ -5,6 +5,7 @@
 #include "instrumenter/driver/SourceBuild.h"
 #include "instrumenter/driver/board/BoardLink.h"
 #include "instrumenter/driver/board/BoardRuntime.h"
+#include "instrumenter/driver/board/KeptCommands.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -52,6 +53,7 @@ private:
   std::string outputOf(const Argument &Source) const;
   Expected<int> compile(const Argument &Source, StringRef Object);
   Error writeWrappers() const;
+  Error noteCompiles(const std::map<const Argument *, std::string> &Objects) const;
   Expected<int> finish(const std::map<const Argument *, std::string> &Objects);
 
   Setup &With;
@@ -111,6 +113,17 @@ Error Wrapper::writeWrappers() const {
       errs() << Path << ": note: these generated wrappers must be linked into the program, as a "
              << "link through ct-cc does\n";
     if (Error Failure = writeFile(Path, File.Text))
+      return Failure;
+  }
+  return Error::success();
+}
+
+Error Wrapper::noteCompiles(const std::map<const Argument *, std::string> &Objects) const {
+  for (const auto &[Source, Object] : Objects) {
+    Expected<UnitSteps> Steps = UnitSteps::create(With, Command, *Source);
+    if (!Steps)
+      return Steps.takeError();
+    if (Error Failure = noteCompile(*Steps, Object, outputOf(*Source)))
       return Failure;
   }
   return Error::success();
@@ -176,6 +189,9 @@ Expected<int> Wrapper::runAll() {
   }
   if (Worst != 0)
     return Worst;
+  if (IsForBoard)
+    if (Error Failure = noteCompiles(Objects))
+      return Failure;
   return finish(Objects);
 }
 

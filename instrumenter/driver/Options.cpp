@@ -82,12 +82,14 @@ Error Options::applyTo(ProjectSettings &Settings, StringRef Here) const {
   return Error::success();
 }
 
-std::string Options::text() const {
-  std::string Text;
+Words Options::words() const {
+  Words All;
+  if (!projectFile().empty())
+    All.push_back("--config=" + projectFile());
   for (const auto &Given : Values)
     for (const std::string &Value : *Given)
-      Text += Given->ArgStr.str() + "=" + Value + "\n";
-  return Text;
+      All.push_back("--" + Given->ArgStr.str() + (Value.empty() ? "" : "=") + Value);
+  return All;
 }
 
 } // namespace ct

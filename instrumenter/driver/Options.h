@@ -26,8 +26,8 @@ public:
   /// What --config says, or nothing.
   const std::string &projectFile() const { return Config->getValue(); }
   llvm::Error applyTo(ProjectSettings &Settings, llvm::StringRef Here) const;
-  /// The settings that were given, to tell whether they have changed.
-  std::string text() const;
+  /// The settings that were given, and --config, each as one word.
+  Words words() const;
 
   llvm::cl::OptionCategory Category{"Options"};
 

@@ -38,6 +38,16 @@ static Error readSettings(const Options &Given, const std::string &ProjectFile, 
   return loadMaps(Result.Settings).moveInto(Result.Maps);
 }
 
+static Expected<PartPlan> loadPartPlan(const ProjectSettings &Settings) {
+  if (Settings.PartPlan.empty())
+    return PartPlan();
+  Expected<PartPlan> Plan = readPartPlan(Settings.PartPlan);
+  if (Plan && Plan->Keys.size() != Settings.Parts)
+    return errorIn(Settings.PartPlan, "this plan has " + Twine(Plan->Keys.size()) +
+                                          " parts; give --part K/" + Twine(Plan->Keys.size()));
+  return Plan;
+}
+
 static std::string chooseProjectFile(const Options &Given, StringRef Home, StringRef SourceFolder) {
   return Given.projectFile().empty() ? findProjectFile(Home, SourceFolder)
                                      : absolutePath(Given.projectFile());
@@ -65,13 +75,19 @@ Expected<Setup> loadSetup(const Options &Given, StringRef SourceFolder, Compiler
     return Failure;
   if (Error Failure = Result.Covered.read(Result.Settings, Result.Database))
     return Failure;
+  if (Error Failure = loadPartPlan(Result.Settings).moveInto(Result.Planned))
+    return Failure;
+  Result.Given = Given.words();
+  Result.ProjectFile = ProjectFile;
   Result.Asked = &Asked;
   Asked.fallBackOn(joinPath(Result.Database.folder(), "cache"));
 
-  Text += '\0' + Given.text() + '\0' + Result.Maps.Texts + Here + '\0' + ProjectFile + '\0' +
+  Text += '\0' + joinWords(Result.Given) + '\0' + Result.Maps.Texts + Here + '\0' + ProjectFile + '\0' +
           Result.Database.root() + '\0' + fileIdentity(ownProgram());
   for (const std::string &Capture : Result.Settings.SkipCovered)
     Text += fileIdentity(Capture);
+  if (!Result.Settings.PartPlan.empty())
+    Text += fileIdentity(Result.Settings.PartPlan);
   Result.Fingerprint = xxh3_64bits(Text);
   return Result;
 }

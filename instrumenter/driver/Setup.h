@@ -4,6 +4,7 @@
 
 #include "formats/configuration/ProjectSettings.h"
 #include "formats/database/DatabaseWriter.h"
+#include "formats/database/PartPlan.h"
 #include "instrumenter/driver/Compilers.h"
 #include "instrumenter/driver/EarlierRuns.h"
 #include "instrumenter/driver/Maps.h"
@@ -14,6 +15,9 @@ class Options;
 
 struct Setup {
   ProjectSettings Settings;
+  Words Given;             ///< The options.
+  std::string ProjectFile; ///< Empty if there is none.
+  PartPlan Planned;
   LoadedMaps Maps;
   EarlierRuns Covered;
   DatabaseWriter Database;

@@ -38,6 +38,7 @@ UnitRequest makeRequest(const Setup &With, const std::string &Source) {
   Request.SplitCounters = Settings.SplitCounters;
   Request.Part = Settings.Part;
   Request.Parts = Settings.Parts;
+  Request.Planned = &With.Planned;
   if (!Settings.SkipCovered.empty())
     Request.AlreadyCovered = [&With, Source](uint64_t PlanStamp) {
       return With.Covered.coveredTallies(With.Database.buildsOf(Source, PlanStamp));

@@ -4,6 +4,7 @@
 
 #include "formats/configuration/FunctionSettings.h"
 #include "formats/configuration/WrapMap.h"
+#include "formats/database/PartPlan.h"
 #include "instrumenter/source/ProjectFiles.h"
 #include "instrumenter/toolchain/CompilerFacts.h"
 #include "llvm/ADT/StringRef.h"
@@ -28,6 +29,7 @@ struct UnitRequest {
   /// Give the descriptor the external name InstrumentedUnit::Descriptor instead of a section.
   bool UnitTable = false;
   unsigned Part = 1, Parts = 1; ///< Probe only this share of the functions.
+  const PartPlan *Planned = nullptr; ///< Settles the share of those that it knows.
   /// For --skip-covered: by PlanStamp, which tallies earlier runs have shown not to be zero.
   std::function<std::vector<bool>(uint64_t PlanStamp)> AlreadyCovered;
 };

@@ -1,12 +1,14 @@
 #include "instrumenter/probes/Parts.h"
-#include "llvm/Support/xxhash.h"
 
 namespace ct {
 
 bool isInPart(const Function &F, const UnitRecord &Unit, const UnitRequest &Request) {
-  return Request.Parts == 1 ||
-         llvm::xxh3_64bits(Unit.Files[F.At.File].Path + ":" + F.LinkageName) % Request.Parts ==
-             Request.Part - 1;
+  if (Request.Parts == 1)
+    return true;
+  const uint64_t Key = partKey(F, Unit);
+  const std::optional<unsigned> Planned =
+      Request.Planned ? Request.Planned->partOf(Key) : std::nullopt;
+  return Planned.value_or(Key % Request.Parts + 1) == Request.Part;
 }
 
 } // namespace ct

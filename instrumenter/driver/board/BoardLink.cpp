@@ -3,6 +3,7 @@
 #include "instrumenter/driver/UnitSteps.h"
 #include "instrumenter/driver/board/BoardRuntime.h"
 #include "instrumenter/driver/board/DescriptorCopy.h"
+#include "instrumenter/driver/board/KeptCommands.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"
@@ -230,6 +231,8 @@ Expected<int> BoardLinker::run() {
 } // namespace
 
 Expected<int> linkForBoard(const Setup &With, const LinkLine &Link, const CompilerCommand *Driver) {
+  if (Link.MakesProgram && !Link.Files.empty())
+    noteLink(With, Link);
   if (!Link.MakesProgram || Link.Files.empty() || !With.Settings.LinkRuntime)
     return statusOf(runLongLine(Link.Command, Streams::Inherited));
   Expected<int> Status = BoardLinker(With, Link, Driver).run();
