@@ -1,4 +1,5 @@
 #include "analyzer/coverage/CoverageGaps.h"
+#include "analyzer/coverage/Doubts.h"
 #include "analyzer/gaps/BuildGaps.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -76,6 +77,7 @@ void completeGaps(Coverage &Result, const Project &Sites, const CollectedTallies
   for (const FileCoverage &File : Result.Files)
     addGapsOfFile(File, Gaps);
   addProbesLeftOut(Result, Sites, Tallies.Plans, Gaps);
+  append_range(Gaps, gapsOfStoppedRuns(Tallies.Plans, Result));
   for (const std::string &Warning : Tallies.Warnings)
     Gaps.push_back({Gap::DamagedData, figure::Coverage, "", 0, "", Warning});
   append_range(Gaps, Options.InputGaps);

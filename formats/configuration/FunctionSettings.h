@@ -13,6 +13,7 @@ struct FunctionSettings {
   CoverageLevel Level = CoverageLevel::Decision;
   ProbeKind Probe = ProbeKind::Flag;
   CallEvents Calls = CallEvents::Off;
+  bool Lean = false;   ///< Its stretches go on over calls.
   bool IsOurs = false; ///< It is excluded as a part of the runtime, which no report mentions.
 };
 

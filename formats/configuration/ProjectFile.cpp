@@ -104,7 +104,7 @@ private:
   }
 
   FunctionRule readRule(const YAML::Node &Node) const {
-    checkRule(Node, {"path", "function", "coverage", "probe", "calls", "exclude"});
+    checkRule(Node, {"path", "function", "coverage", "probe", "lean", "calls", "exclude"});
     ProjectSettings Own;
     applySettings(Node, Own);
     FunctionRule Rule = Own.Defaults;
@@ -168,6 +168,7 @@ version: 1
 
 coverage: decision  # none, function, statement, decision or mcdc
 probe: flag         # flag, bit, count, atomic or tag
+lean: false         # true uses fewer probes, and may miss code before a call that never returns
 calls: false        # true sends function entry and exit, for timing; or switchable
 memory: false       # true tracks malloc, new and their kin
 

@@ -44,6 +44,7 @@ FunctionSettings ProjectSettings::forFunction(const FileNames &File, StringRef N
     Result.Excluded = Rule.Excluded.value_or(Result.Excluded);
     Result.Level = Rule.Level.value_or(Result.Level);
     Result.Probe = Rule.Probe.value_or(Result.Probe);
+    Result.Lean = Rule.Lean.value_or(Result.Lean);
     Result.Calls = Rule.Calls.value_or(Result.Calls);
   };
   Apply(Defaults);
@@ -116,6 +117,10 @@ Error setCalls(Settings &S, StringRef Value, StringRef) {
   return choose(S.Defaults.Calls, Value, {"false", "true", "switchable"});
 }
 
+Error setLean(Settings &S, StringRef Value, StringRef) {
+  return parseSwitch(Value).moveInto(S.Defaults.Lean);
+}
+
 Error setPart(Settings &S, StringRef Value, StringRef) {
   auto [Part, Parts] = Value.split('/');
   if (!parseNumberInto(Part, S.Part) || !parseNumberInto(Parts, S.Parts) || S.Part < 1 ||
@@ -176,6 +181,8 @@ template <auto Setter> Error setRuntime(Settings &S, StringRef Value, StringRef 
 constexpr Setting Table[] = {
     {"coverage", "level", "none, function, statement, decision (the default) or mcdc", setCoverage},
     {"probe", "kind", "flag (the default), bit, count, atomic or tag", setProbe},
+    {"lean", "", "Use the fewest probes; code before a call that never returns may be missed",
+     setLean},
     {"calls", "", "Send function entry and exit; --calls=switchable leaves them off until enabled",
      setCalls},
     {"memory", "", "Track malloc, new and their kin", setSwitch<&Settings::Memory>},

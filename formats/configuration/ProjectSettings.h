@@ -21,7 +21,7 @@ struct Selection {
 
 struct FunctionRule {
   Selection Where;
-  std::optional<bool> Excluded;
+  std::optional<bool> Excluded, Lean;
   std::optional<CoverageLevel> Level;
   std::optional<ProbeKind> Probe;
   std::optional<CallEvents> Calls;

@@ -21,6 +21,7 @@ static void transfer(Archive &IO, CallSite &C) {
 }
 static void transfer(Archive &IO, Omission &O) { IO(O.Path, O.IsExcluded, O.Count, O.FirstNames); }
 static void transfer(Archive &IO, Skip &S) { IO(S.At, S.What, S.Reason); }
+static void transfer(Archive &IO, WayOn &W) { IO(W.From, W.To); }
 static void transfer(Archive &IO, ErrorName &E) { IO(E.Code, E.Type, E.Name); }
 
 static void transfer(Archive &IO, Condition &C) {
@@ -35,7 +36,7 @@ static void transfer(Archive &IO, Decision &D) {
 static void transfer(Archive &IO, Function &F) {
   IO(F.Name, F.LinkageName, F.At, F.EndLine, F.IsInitialiser, F.Level, F.Probe, F.NotInstrumented,
      F.Entered, F.Tag, F.Statements, F.Decisions, F.Calls);
-  IO.added(F.Dead);
+  IO.added(F.Dead, F.PassingCalls, F.WaysOn);
 }
 
 static void transfer(Archive &IO, MemorySite &M) {
@@ -80,6 +81,7 @@ private:
   bool fits(const Outcome &O) const { return fits(O.At) && fits(O.Taken); }
   bool fits(const DecisionPath &P) const { return fits(P.Taken); }
   bool fits(const CallSite &C) const { return isPlaced(C) && fits(C.Made); }
+  bool fits(const WayOn &W) const { return fits(W.From) && each(W.To); }
   bool fits(const Skip &S) const { return fits(S.At); }
   bool fits(const Exemption &E) const { return E.File < Unit.Files.size(); }
   bool fits(const MemorySite &M) const { return fits(M.At) && M.Tag < Unit.TagCount; }
@@ -92,7 +94,8 @@ private:
   bool fits(const Function &F) const {
     bool Probed = F.Level != CoverageLevel::None && F.NotInstrumented.empty() && !F.IsInitialiser;
     return isPlaced(F) && (!Probed || fits(F.Entered)) && (!F.Tag || *F.Tag < Unit.TagCount) &&
-           each(F.Statements) && each(F.Decisions) && each(F.Calls);
+           each(F.Statements) && each(F.Decisions) && each(F.Calls) && each(F.PassingCalls) &&
+           each(F.WaysOn);
   }
 
   bool fits(const Tally &T, size_t Index) const {

@@ -105,6 +105,12 @@ template <typename Id> struct CallSiteOf {
   DeadCodeId Dead = 0;
 };
 
+/// Once `From` has happened, so does one of `To`, unless the run stops in between.
+struct WayOn {
+  TallyId From = 0;
+  std::vector<TallyId> To;
+};
+
 template <typename Id> struct FunctionOf {
   std::string Name;        ///< As people write it: "ns::Type::run".
   std::string LinkageName; ///< Mangled where the language has one; unique and free of commas.
@@ -122,6 +128,10 @@ template <typename Id> struct FunctionOf {
   std::vector<DecisionOf<Id>> Decisions; ///< By position, outer before nested.
   std::vector<CallSiteOf<Id>> Calls;
   DeadCodeId Dead = 0; ///< Of a lambda.
+  /// With --lean: the tallies that miss what ran before a call that never returned, and the
+  /// evidence that a run has stopped so. No stamp depends on them.
+  std::vector<TallyId> PassingCalls;
+  std::vector<WayOn> WaysOn;
 };
 
 using Statement = StatementOf<TallyId>;

@@ -37,14 +37,44 @@ CountId CountGraph::require(CountId Id) {
   return Id;
 }
 
-bool CountGraph::derivable(CountId Id) {
-  Count &C = at(Id);
-  if (C.Derivable)
-    return *C.Derivable;
-  assert(!C.BeingSummed && "sums have no cycle");
-  llvm::SaveAndRestore Open(C.BeingSummed, true);
-  auto IsKnown = [&](CountId Term) { return at(Term).Required || derivable(Term); };
-  return *(C.Derivable = C.Sum && llvm::all_of(*C.Sum, IsKnown));
+void CountGraph::findSums(const std::vector<PlannedFunction> &Functions) {
+  const auto IsMeasured = [&](CountId Id) { return at(Id).Required; };
+  Flow.analyse(IsMeasured);
+  for (uint32_t Index = 0; Index < Counts.size(); ++Index) {
+    Count &C = Counts[Index];
+    if (C.Sum && !llvm::all_of(*C.Sum, IsMeasured))
+      C.Sum.reset();
+    const FlowGraph::Onward *Next = Flow.after(CountId(Index));
+    if (C.Sum || C.GroupSize != 1 || !C.Required || !Next)
+      continue;
+    // A flag says only that something happened, so it does not matter how often a term does.
+    const ProbeKind Probe = Functions[C.Function].Probe;
+    if ((Next->AddsUp || Probe == ProbeKind::Flag || Probe == ProbeKind::Bit) &&
+        llvm::all_of(Next->Counts,
+                     [&](CountId Term) { return Flow.dominates(CountId(Index), Term); }))
+      C.Sum = Next->Counts;
+  }
+}
+
+void CountGraph::recordWaysOn(UnitRecord &Unit) const {
+  for (const Count &C : Counts)
+    if (C.PassesCall && C.Tally)
+      Unit.Functions[C.Function].PassingCalls.push_back(*C.Tally);
+  for (uint32_t Index = 0; Index < Counts.size(); ++Index) {
+    const Count &C = Counts[Index];
+    if (!probeTally(CountId(Index)) || Unit.Functions[C.Function].PassingCalls.empty())
+      continue;
+    const FlowGraph::Onward *Next = Flow.after(CountId(Index));
+    std::vector<CountId> Ahead = Next ? Next->Counts : std::vector<CountId>();
+    if (C.Within != NoCount)
+      Ahead = {C.Within};
+    if (Ahead.empty() || !llvm::all_of(Ahead, [&](CountId Id) { return at(Id).Tally.has_value(); }))
+      continue;
+    WayOn &Way = Unit.Functions[C.Function].WaysOn.emplace_back();
+    Way.From = *C.Tally;
+    for (CountId Id : Ahead)
+      Way.To.push_back(*at(Id).Tally);
+  }
 }
 
 TallyId CountGraph::tallyOf(CountId Id, std::vector<Tally> &Tallies) {
@@ -52,7 +82,7 @@ TallyId CountGraph::tallyOf(CountId Id, std::vector<Tally> &Tallies) {
   if (C.Tally)
     return *C.Tally;
   Tally Made;
-  if (derivable(Id)) {
+  if (C.Sum) {
     assert(!C.BeingSummed && "sums have no cycle");
     llvm::SaveAndRestore Open(C.BeingSummed, true);
     for (CountId Term : *C.Sum)
@@ -67,7 +97,7 @@ TallyId CountGraph::tallyOf(CountId Id, std::vector<Tally> &Tallies) {
 }
 
 std::optional<TallyId> CountGraph::probeTally(CountId Id) const {
-  if (Id == NoCount || at(Id).Derivable.value_or(true))
+  if (Id == NoCount || at(Id).Sum)
     return std::nullopt;
   return at(Id).Tally;
 }
@@ -109,10 +139,12 @@ void CountGraph::resolve(std::vector<PlannedFunction> Functions, UnitRecord &Uni
                          std::vector<Edit> &Edits) {
   constexpr TallyId Never = 0;
   Unit.Tallies.assign(1, Tally());
+  findSums(Functions);
   for (uint32_t F = 0; F < Functions.size(); ++F)
     Unit.Functions.push_back(withTallies(std::move(Functions[F]), [&](CountId Id) {
       return Id == NoCount || RuledOut.contains(F) ? Never : tallyOf(Id, Unit.Tallies);
     }));
+  recordWaysOn(Unit);
 
   for (uint32_t Index = 0; Index < Counts.size(); ++Index) {
     const auto Id = CountId(Index);

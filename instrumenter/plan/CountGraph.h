@@ -1,9 +1,11 @@
-// Chooses which counts get a probe. Every other count is a sum of probes, never a difference.
+// Chooses which counts get a probe. Every other count is a sum of probes that can only be reached
+// through it: nothing is inferred forward, or by a difference.
 #ifndef CT_INSTRUMENTER_PLAN_COUNTGRAPH_H
 #define CT_INSTRUMENTER_PLAN_COUNTGRAPH_H
 
 #include "formats/database/UnitRecord.h"
 #include "instrumenter/plan/Edit.h"
+#include "instrumenter/plan/FlowGraph.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace ct {
@@ -29,9 +31,14 @@ public:
 
   /// Says where the probe goes if the count needs one, in place of what was said before.
   void placeProbe(CountId Count, Edit Probe);
-  /// Offers `Terms` as a sum for `Count`. It is taken if they are known without another probe.
+  /// Offers outcomes within its last statement as a sum for `Count`. It is taken if they are
+  /// measured anyway.
   void offerSum(CountId Count, std::vector<CountId> Terms);
   bool isPlaced(CountId Count) const { return at(Count).Probe.has_value(); }
+  /// The count's stretch goes on over a call that may never return.
+  void passesCall(CountId Count) { at(Count).PassesCall = true; }
+  /// `Inner` is counted in the middle of the stretch `Count`.
+  void liesWithin(CountId Inner, CountId Count) { at(Inner).Within = Count; }
   /// The function is not in this unit's object, so its counts are zero and need no probes.
   void ruleOut(uint32_t Function) { RuledOut.insert(Function); }
   /// A site needs this count.
@@ -47,20 +54,23 @@ public:
   uint32_t functionOf(CountId Count) const { return at(Count).Function; }
   std::optional<TallyId> probeTally(CountId Count) const;
 
+  FlowGraph Flow;
+
 private:
   struct Count {
     uint32_t Function = 0;
     uint32_t GroupSize = 1; ///< 0 in all of a group but its first.
     bool Required = false;
-    bool BeingSummed = false;
+    bool BeingSummed = false, PassesCall = false;
+    CountId Within = NoCount;
     std::optional<Edit> Probe;
     std::optional<std::vector<CountId>> Sum;
-    std::optional<bool> Derivable;
     std::optional<TallyId> Tally;
   };
   Count &at(CountId Id) { return Counts[uint32_t(Id)]; }
   const Count &at(CountId Id) const { return Counts[uint32_t(Id)]; }
-  bool derivable(CountId Id);
+  void findSums(const std::vector<PlannedFunction> &Functions);
+  void recordWaysOn(UnitRecord &Unit) const;
   TallyId tallyOf(CountId Id, std::vector<Tally> &Tallies);
 
   std::vector<Count> Counts;

@@ -145,18 +145,6 @@ bool fitsInLambda(const Expr &E) {
   });
 }
 
-bool mayThrow(const Stmt &S) {
-  const FunctionDecl *Callee = nullptr;
-  if (const auto *Call = dyn_cast<CallExpr>(&S))
-    Callee = Call->getDirectCallee();
-  else if (const auto *Construct = dyn_cast<CXXConstructExpr>(&S))
-    Callee = Construct->getConstructor();
-  else
-    return isa<CXXThrowExpr, CXXNewExpr, CXXDeleteExpr, CXXDynamicCastExpr, CXXTypeidExpr>(S);
-  const auto *Type = Callee ? Callee->getType()->getAs<FunctionProtoType>() : nullptr;
-  return !Type || isUnresolvedExceptionSpec(Type->getExceptionSpecType()) || !Type->isNothrow();
-}
-
 void measureConditions(PlannedDecision &D, const TestedExpression &Tested, const Expr *Source,
                        Scope &In) {
   Branches Flow(Tested.Tree);

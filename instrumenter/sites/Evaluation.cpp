@@ -188,6 +188,18 @@ bool neverReturns(const Stmt &S) {
   return isa<CXXThrowExpr>(E) || (Callee && Callee->isNoReturn());
 }
 
+bool mayThrow(const Stmt &S) {
+  const FunctionDecl *Callee = nullptr;
+  if (const auto *Call = dyn_cast<CallExpr>(&S))
+    Callee = Call->getDirectCallee();
+  else if (const auto *Construct = dyn_cast<CXXConstructExpr>(&S))
+    Callee = Construct->getConstructor();
+  else
+    return isa<CXXThrowExpr, CXXNewExpr, CXXDeleteExpr, CXXDynamicCastExpr, CXXTypeidExpr>(S);
+  const auto *Type = Callee ? Callee->getType()->getAs<FunctionProtoType>() : nullptr;
+  return !Type || isUnresolvedExceptionSpec(Type->getExceptionSpecType()) || !Type->isNothrow();
+}
+
 /// Any instruction but these may trap into a kernel, let a task switch in or wait for good.
 static bool mayStop(const GCCAsmStmt &Asm) {
   SmallVector<StringRef> Instructions;
@@ -234,7 +246,7 @@ unsigned Departures::in(const Stmt *S) {
     return 0;
   if (auto Found = Known.find(S); Found != Known.end())
     return Found->second;
-  unsigned Count = isDeparture(*S);
+  unsigned Count = isDeparture(*S) && !(IsPassed && IsPassed(*S));
   forEachEvaluatedPart(*S, Context, [&](const Stmt &Part) { Count += in(&Part); });
   return Known[S] = Count;
 }

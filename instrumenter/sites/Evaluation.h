@@ -35,17 +35,24 @@ constexpr const char *SuspensionReason =
 /// Whether control never comes out at the end of the expression statement `S`.
 bool neverReturns(const clang::Stmt &S);
 
+/// Whether `S` itself, and not just a part of it, may throw.
+bool mayThrow(const clang::Stmt &S);
+
 /// Counts the places where control may leave an expression or stay in it for good. Missing one
 /// could only make a report show less than what ran.
 class Departures {
 public:
-  explicit Departures(const clang::ASTContext &Context) : Context(Context) {}
+  /// Those for which `IsPassed` holds are not counted.
+  explicit Departures(const clang::ASTContext &Context,
+                      std::function<bool(const clang::Stmt &)> IsPassed = {})
+      : Context(Context), IsPassed(std::move(IsPassed)) {}
   unsigned in(const clang::Stmt *S);
 
 private:
   bool isDeparture(const clang::Stmt &S) const;
 
   const clang::ASTContext &Context;
+  std::function<bool(const clang::Stmt &)> IsPassed;
   llvm::DenseMap<const clang::Stmt *, unsigned> Known;
 };
 

@@ -40,6 +40,7 @@ void ExpressionWalker::walk(const Stmt *S, CountId Stretch) {
   if (!S)
     return;
   llvm::SaveAndRestore Outer(DeparturesInStatement, Unit.Leaves.in(S));
+  llvm::SaveAndRestore Ending(StatementEndsStretch, Unit.Ends.in(S, In.IsLean));
   visit(*S, Stretch);
 }
 
@@ -122,8 +123,11 @@ void ExpressionWalker::walkDecision(const Expr &Tested, const Expr &Holder, Deci
   In.edit(Parts.Where, Outcomes);
   std::vector<CountId> Taken =
       recordDecision(Parts, &Tested, Kind, Outcomes.OnTrue, Outcomes.OnFalse, In);
-  if (Stretch != NoCount && DeparturesInStatement == 0)
+  if (Stretch != NoCount && !StatementEndsStretch) {
+    for (CountId Outcome : Taken)
+      Unit.Plan.Counts.liesWithin(Outcome, Stretch);
     Unit.Plan.Counts.offerSum(Stretch, std::move(Taken));
+  }
   for (const Expr *Operand : Parts.Operands)
     visit(*Operand, NoCount);
 }

@@ -33,6 +33,7 @@ private:
   SiteContext &Unit;
   std::function<void(const clang::CompoundStmt &)> WalkBlock;
   unsigned DeparturesInStatement = 0;
+  bool StatementEndsStretch = false;
 };
 
 } // namespace ct

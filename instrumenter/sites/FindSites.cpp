@@ -81,6 +81,8 @@ private:
     Scope In{Unit, {uint32_t(Unit.Plan.Functions.size()), mayBeConstant(D, Unit)}};
     Unit.Plan.Folds |= In.In.MustFold = Statics.mustFold(D);
     In.In.AvoidsCalls = AvoidsCalls;
+    // It runs once, and in firmware it ends in a call that never returns.
+    In.IsLean = Settings.Lean && D.Name != "main";
     In.In.FoldedInParts = !Unit.Can.TellFolding;
     const bool IsLambda = F && isLambdaCallOperator(F);
     Unit.Plan.FoldsEarly |= In.In.FoldedEarly = In.In.MayBeConstant && (IsLambda || !F) &&

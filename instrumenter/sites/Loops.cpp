@@ -17,52 +17,58 @@ static std::optional<bool> literalTruth(const Expr &Test) {
   return std::nullopt;
 }
 
-/// Flags say only that something happened, so any round of a loop shows that the loop began.
-bool StatementWalker::onlyFlags() const {
-  return In.record().Probe == ProbeKind::Flag || In.record().Probe == ProbeKind::Bit;
+/// `for (;;);` stands after a call that is not expected to return.
+static bool doesNothing(const Stmt &Body) {
+  const auto *Block = dyn_cast<CompoundStmt>(&Body);
+  return Block ? llvm::all_of(Block->body(), llvm::IsaPred<NullStmt>) : isa<NullStmt>(Body);
 }
 
+/// Ends where the body does, or a `continue` in it.
 StatementWalker::Enclosing StatementWalker::walkLoopBody(const Placed &Body, CountId Stretch) {
   Around.emplace_back();
   Current = Stretch;
   walk(Body);
   Enclosing Own = std::move(Around.back());
   Around.pop_back();
+  Own.Continued.push_back(Current);
+  join(Own.Continued);
   return Own;
 }
 
-/// GCC and Clang disagree on which loop a break in a statement expression in a loop's head
-/// leaves, so it counts for both.
+/// GCC and Clang disagree on which loop a jump in a statement expression in a loop's head is for,
+/// so it counts for both. The current stretch is the loop's test.
 void StatementWalker::walkLoopHead(llvm::function_ref<void()> Walk, Enclosing &Own) {
-  endStretch();
   Around.emplace_back();
   Walk();
   Enclosing Head = std::move(Around.back());
   Around.pop_back();
-  Own.JumpedInto |= Head.JumpedInto;
-  llvm::append_range(Own.Breaks, Head.Breaks);
-  if (!Around.empty()) {
-    llvm::append_range(Around.back().Breaks, Head.Breaks);
-    Around.back().Continued |= Head.Continued;
+  for (Enclosing *Target : {&Own, Around.empty() ? nullptr : &Around.back()})
+    if (Target) {
+      llvm::append_range(Target->Breaks, Head.Breaks);
+      llvm::append_range(Target->Broken, Head.Broken);
+    }
+  for (CountId Jump : Head.Continued) {
+    Flow.connect(Jump, Current);
+    for (Enclosing &Outer : Around)
+      Outer.Continued.push_back(Jump);
   }
 }
 
-/// Goes on after a loop whose test fails into `Exit`. `Test` is null if it cannot be edited.
-void StatementWalker::leaveLoop(const Placed &P, const Expr *Test, CountId Exit,
-                                const Enclosing &Own) {
-  if (Own.Breaks.empty()) {
-    In.placeProbe(Exit, P.Where, change::ProbeAfterLoop{Exit, std::nullopt});
-    return enter(Exit);
-  }
-  if (Test) {
-    In.placeProbe(Exit, Unit.Text.span(*Test), change::Branch{NoCount, Exit});
-  } else {
-    unsigned Broke = Unit.Plan.Variables++;
-    In.placeProbe(Exit, P.Where, change::ProbeAfterLoop{Exit, Broke});
-    for (Span Break : Own.Breaks)
-      In.edit(Break, change::NoteBreak{Exit, Broke});
-  }
-  enter(NoCount);
+/// Goes on after a loop whose test fails into `Exit`, if it can fail. `Test` is null if it cannot
+/// be edited.
+void StatementWalker::leaveLoop(const Placed &P, const Expr *Test, CountId Exit, Enclosing Own) {
+  Own.Broken.push_back(Exit);
+  join(Own.Broken);
+  if (Exit == NoCount)
+    return;
+  if (Own.Breaks.empty())
+    return In.placeProbe(Exit, P.Where, change::ProbeAfterLoop{Exit, std::nullopt});
+  if (Test)
+    return In.placeProbe(Exit, Unit.Text.span(*Test), change::Branch{NoCount, Exit});
+  unsigned Broke = Unit.Plan.Variables++;
+  In.placeProbe(Exit, P.Where, change::ProbeAfterLoop{Exit, Broke});
+  for (Span Break : Own.Breaks)
+    In.edit(Break, change::NoteBreak{Exit, Broke});
 }
 
 void StatementWalker::walkLoop(const Placed &P) {
@@ -85,60 +91,62 @@ void StatementWalker::walkLoop(const Placed &P) {
          .Body = Range->getBody(),
          .BeforeBody = Range->getRParenLoc()};
 
-  CountId Stretch = begin(P);
+  const bool Endless = !L.Range && (!L.Test || literalTruth(*L.Test).value_or(false));
+  if (In.IsLean && Endless && doesNothing(*L.Body))
+    endStretch();
+  begin(P);
   Expressions.walk(L.Init);
+  mayEndIn({L.Init});
+  HasCleanups |= declaresCleanup(L.Init, Unit.Ast) || declaresCleanup(L.Variable, Unit.Ast);
+  const CountId Head = In.newCount();
+  Flow.connect(Current, Head);
   Placed Body = placeArm(*L.Body, L.BeforeBody);
-  CountId Round = newStretchAt(Body), Exit = In.newCount();
-  Reachable = true;
+  const CountId Round = newStretchAt(Body), Exit = Endless ? NoCount : In.newCount();
   Enclosing Own = walkLoopBody(Body, Round);
+  mayEndIn({L.Step});
+  Flow.connect(std::exchange(Current, Head), Head);
 
-  bool Endless = !L.Range && (!L.Test || literalTruth(*L.Test).value_or(false));
-  std::vector<CountId> Tests = {Round};
   walkLoopHead(
       [&] {
-        if (L.Range)
-          Tests = recordDecision(oneCondition(Unit.Text.span(*L.Range)), nullptr,
-                                 DecisionKind::Loop, Round, Exit, In);
-        else if (!Endless)
-          Tests = walkTest(P.S, *L.Test, L.Variable, DecisionKind::Loop, Round, Exit);
+        if (L.Range) {
+          Flow.mayEnd(Head); // In the calls of its iterator.
+          branch(recordDecision(oneCondition(Unit.Text.span(*L.Range)), nullptr, DecisionKind::Loop,
+                                Round, Exit, In),
+                 Round, Exit);
+        } else if (Endless) {
+          Flow.connect(Head, Round);
+        } else {
+          walkTest(P.S, *L.Test, L.Variable, DecisionKind::Loop, Round, Exit);
+        }
         Expressions.walk(L.Range);
         Expressions.walk(L.Step);
       },
       Own);
-  if (onlyFlags() && !Own.JumpedInto && !L.Range &&
-      Unit.Leaves.in(L.Init) + Unit.Leaves.in(L.Variable) + Unit.Leaves.in(L.Test) == 0)
-    offerSum(Stretch, std::move(Tests));
-
-  if (Endless)
-    return Own.Breaks.empty() ? jumpAway() : enter(NoCount);
-  leaveLoop(P, L.Variable ? nullptr : L.Test, Exit, Own);
-  if (declaresCleanup(L.Init, Unit.Ast) || declaresCleanup(L.Variable, Unit.Ast))
-    endStretch();
+  leaveLoop(P, L.Variable ? nullptr : L.Test, Exit, std::move(Own));
+  leaveScope({L.Init, L.Variable});
 }
 
 void StatementWalker::walkDo(const Placed &P, const DoStmt &Do) {
-  CountId Stretch = begin(P);
+  const CountId Stretch = begin(P);
   Placed Body = placeArm(*Do.getBody(), Do.getDoLoc());
   std::optional<bool> Literal = literalTruth(*Do.getCond());
   // `do { } while (0)` is a block that break and continue can leave.
   if (Literal && !*Literal) {
     Enclosing Own = walkLoopBody(Body, Stretch);
-    if (Own.Continued || !Own.Breaks.empty())
-      enter(NoCount);
-    return;
+    Own.Broken.push_back(Current);
+    return join(Own.Broken);
   }
 
-  CountId Round = newStretchAt(Body);
-  Reachable = true;
+  const CountId Round = newStretchAt(Body);
+  Flow.connect(Stretch, Round);
   Enclosing Own = walkLoopBody(Body, Round);
-  CountId Again = In.newCount(), Exit = In.newCount();
+  if (Current == NoCount)
+    Current = In.newCount();
+  const CountId Again = In.newCount(), Exit = In.newCount();
   In.placeProbe(Again, Unit.Text.span(*Do.getCond()), change::Branch{Again, NoCount});
   walkLoopHead([&] { walkTest(Do, *Do.getCond(), nullptr, DecisionKind::Loop, Again, Exit); }, Own);
-  if (onlyFlags() && !Own.JumpedInto)
-    offerSum(Stretch, {Round});
-  if (Literal)
-    return Own.Breaks.empty() ? jumpAway() : enter(NoCount);
-  leaveLoop(P, Do.getCond(), Exit, Own);
+  Flow.connect(Again, Round);
+  leaveLoop(P, Do.getCond(), Literal ? NoCount : Exit, std::move(Own));
 }
 
 } // namespace ct

@@ -6,6 +6,7 @@
 #include "instrumenter/sites/DeadCode.h"
 #include "instrumenter/sites/Evaluation.h"
 #include "instrumenter/sites/Instances.h"
+#include "instrumenter/sites/StretchEnds.h"
 #include "instrumenter/sites/UnitText.h"
 
 namespace ct {
@@ -13,7 +14,8 @@ namespace ct {
 struct SiteContext {
   SiteContext(const ParsedUnit &Unit, const UnitRequest &Request, SourceMap &Map, UnitPlan &Plan)
       : Ast(Unit.Context), Request(Request), Can(Request.Compiler.Can), Map(Map), Plan(Plan),
-        IsUnderstood(Unit.IsUnderstood), Text(Unit), Templates(Unit), Leaves(Unit.Context) {}
+        IsUnderstood(Unit.IsUnderstood), Text(Unit), Templates(Unit), Leaves(Unit.Context),
+        Ends(Unit.Context, Unit.IsUnderstood) {}
 
   void skip(unsigned Offset, std::string What, std::string Reason) {
     Plan.Record.Skips.push_back({Map.locate(Offset), std::move(What), std::move(Reason)});
@@ -38,6 +40,7 @@ struct SiteContext {
   UnitText Text;
   Instances Templates;
   Departures Leaves;
+  StretchEnds Ends;
   DeadCode Dead{*this};
 };
 
@@ -60,7 +63,7 @@ struct Scope {
   /// Where a decision can keep its state: in the body's locals, else perhaps in a lambda.
   std::vector<change::StateVariable> *Locals = nullptr;
   enum { NoLambda, PlainLambda, CapturingLambda } Lambda = NoLambda;
-  bool IsCoroutine = false;
+  bool IsCoroutine = false, IsLean = false;
   unsigned LeftOutUntil = 0;
 };
 

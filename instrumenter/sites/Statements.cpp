@@ -1,6 +1,7 @@
 #include "instrumenter/sites/Statements.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/ExprCXX.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -24,16 +25,16 @@ static bool runsCode(const DeclStmt &Declaration) {
 }
 
 StatementWalker::StatementWalker(Scope &In)
-    : In(In), Unit(In.Unit), Expressions(In, [this](const CompoundStmt &Block) {
-        bool WasReachable = std::exchange(Reachable, true);
-        endStretch();
-        walkBlock(Block);
-        endStretch();
-        Reachable = WasReachable;
-      }) {}
+    : In(In), Unit(In.Unit), Expressions(In,
+                                         [this](const CompoundStmt &Block) {
+                                           llvm::SaveAndRestore Outer(Current);
+                                           walkBody(Block, NoCount);
+                                         }),
+      Flow(Unit.Plan.Counts.Flow) {}
 
 void StatementWalker::walkBody(const CompoundStmt &Body, CountId Entry) {
-  enter(Entry);
+  Current = Entry == NoCount ? In.newCount() : Entry;
+  Flow.enterFromAnywhere(Current);
   walkBlock(Body);
 }
 
@@ -46,19 +47,45 @@ StatementWalker::Placed StatementWalker::placeArm(const Stmt &S, SourceLocation 
   return place(S, Unit.Text.end(After), /*InBlock=*/false);
 }
 
-void StatementWalker::enter(CountId Stretch) {
-  Current = Stretch;
-  Reachable = true;
+/// Goes on in a new stretch that those lead to.
+void StatementWalker::join(ArrayRef<CountId> Ends) {
+  const bool IsReached = llvm::any_of(Ends, [](CountId End) { return End != NoCount; });
+  const CountId Next = IsReached ? In.newCount() : NoCount;
+  for (CountId End : Ends)
+    Flow.connect(End, Next);
+  Current = Next;
 }
 
-void StatementWalker::jumpAway() {
-  endStretch();
-  Reachable = false;
+void StatementWalker::enterFromAnywhere() {
+  const CountId Next = In.newCount();
+  Flow.connect(std::exchange(Current, Next), Next);
+  Flow.enterFromAnywhere(Next);
 }
 
-void StatementWalker::offerSum(CountId Stretch, std::vector<CountId> Terms) {
-  if (Stretch != NoCount)
-    Unit.Plan.Counts.offerSum(Stretch, std::move(Terms));
+/// Notes what running these does to the current stretch, and returns whether it must end.
+bool StatementWalker::mayEndIn(std::initializer_list<const Stmt *> Parts) {
+  const auto EndsIt = [&](bool Lean) {
+    return llvm::any_of(Parts, [&](const Stmt *Part) { return Unit.Ends.in(Part, Lean); });
+  };
+  if (Current == NoCount || !EndsIt(/*Lean=*/false))
+    return false;
+  if (In.IsLean && !EndsIt(/*Lean=*/true)) {
+    Unit.Plan.Counts.passesCall(Current);
+    return false;
+  }
+  Flow.mayEnd(Current);
+  return true;
+}
+
+void StatementWalker::endStretch() {
+  Flow.mayEnd(Current);
+  join({Current});
+}
+
+void StatementWalker::leaveScope(std::initializer_list<const Stmt *> Declarations) {
+  if (Unit.Ends.atCleanup(In.IsLean) &&
+      llvm::any_of(Declarations, [&](const Stmt *S) { return declaresCleanup(S, Unit.Ast); }))
+    endStretch();
 }
 
 static change::ProbeBefore::Place formFor(const Stmt &S, bool InBlock, const SiteContext &Unit) {
@@ -83,14 +110,11 @@ CountId StatementWalker::begin(const Placed &P) {
   unsigned FirstToken = Unit.Text.afterAttributes(P.Where.Begin);
   if (In.isLeftOut({FirstToken, P.Where.End}))
     return Current;
-  if (!Reachable) {
-    endStretch();
+  if (Current == NoCount) {
     In.record().Statements.push_back(
         {Unit.Map.locate(FirstToken), NoCount, Unit.Dead.at(FirstToken)});
     return NoCount;
   }
-  if (Current == NoCount)
-    Current = In.newCount();
   In.placeProbe(Current, P.Where, change::ProbeBefore{Current, formFor(P.S, P.InBlock, Unit)});
   In.record().Statements.push_back(
       {Unit.Map.locate(FirstToken), Unit.Plan.Counts.require(Current), Unit.Dead.at(FirstToken)});
@@ -122,7 +146,7 @@ void StatementWalker::walk(const Placed &P) {
   if (const auto *Try = dyn_cast<CXXTryStmt>(&S))
     return walkTry(P, *Try);
   if (const auto *Declaration = dyn_cast<DeclStmt>(&S); Declaration && !runsCode(*Declaration)) {
-    if (Unit.Leaves.in(Declaration))
+    if (mayEndIn({Declaration}))
       endStretch();
     return;
   }
@@ -132,37 +156,44 @@ void StatementWalker::walk(const Placed &P) {
 
 void StatementWalker::walkBlock(const CompoundStmt &Block) {
   unsigned Previous = Unit.Text.end(Block.getLBracLoc());
-  bool CleansUp = false;
+  const Stmt *CleanedUp = nullptr;
   for (const Stmt *S : Block.body()) {
     Placed P = place(*S, Previous, /*InBlock=*/true);
     walk(P);
     Previous = P.Where.End;
-    CleansUp |= declaresCleanup(S, Unit.Ast);
+    if (declaresCleanup(S, Unit.Ast)) {
+      CleanedUp = S;
+      HasCleanups = true;
+    }
   }
-  if (CleansUp)
-    endStretch();
+  leaveScope({CleanedUp});
 }
 
 void StatementWalker::walkSimple(const Placed &P) {
   Expressions.walk(&P.S, begin(P));
-  if (isa<BreakStmt>(P.S) && !Around.empty())
+  if (isa<BreakStmt, ContinueStmt>(P.S) && HasCleanups && Unit.Ends.atCleanup(In.IsLean))
+    Flow.mayEnd(Current);
+  if (isa<BreakStmt>(P.S) && !Around.empty()) {
     Around.back().Breaks.push_back(P.Where);
+    Around.back().Broken.push_back(Current);
+  }
   if (isa<ContinueStmt>(P.S))
     for (Enclosing &Outer : llvm::reverse(Around))
-      if (Outer.Continued = true; !Outer.Switch)
+      if (!Outer.Switch) {
+        Outer.Continued.push_back(Current);
         break;
+      }
 
   if (isa<BreakStmt, ContinueStmt, ReturnStmt, CoreturnStmt, GotoStmt, IndirectGotoStmt>(P.S) ||
-      neverReturns(P.S))
-    jumpAway();
-  else if (Unit.Leaves.in(&P.S))
+      neverReturns(P.S)) {
+    Current = NoCount;
+  } else if (mayEndIn({&P.S})) {
     endStretch();
+  }
 }
 
 void StatementWalker::walkLabel(const Placed &P, const LabelStmt &Label) {
-  enter(NoCount);
-  for (Enclosing &Outer : Around)
-    Outer.JumpedInto = true;
+  enterFromAnywhere();
   const Stmt &Next = *Label.getSubStmt();
   unsigned After = Unit.Text.nextToken(Unit.Text.end(Label.getIdentLoc())) + 1;
   // An attribute after the colon is the label's own.
@@ -171,25 +202,33 @@ void StatementWalker::walkLabel(const Placed &P, const LabelStmt &Label) {
   walk(place(Next, After, P.InBlock));
 }
 
-std::vector<CountId> StatementWalker::walkTest(const Stmt &Holder, const Expr &Test,
-                                               const DeclStmt *Variable, DecisionKind Kind,
-                                               CountId OnTrue, CountId OnFalse) {
+/// `Outcomes` are the counts of true and false, which may be those of where they lead.
+void StatementWalker::branch(const std::vector<CountId> &Outcomes, CountId OnTrue,
+                             CountId OnFalse) {
+  for (const auto &[Outcome, Target] : llvm::zip_equal(Outcomes, std::array{OnTrue, OnFalse})) {
+    Flow.connect(Current, Outcome);
+    if (Outcome != Target)
+      Flow.connect(Outcome, Target);
+  }
+}
+
+void StatementWalker::walkTest(const Stmt &Holder, const Expr &Test, const DeclStmt *Variable,
+                               DecisionKind Kind, CountId OnTrue, CountId OnFalse) {
+  mayEndIn({Variable, &Test});
   if (Variable) {
     Span Where = Unit.Text.span(Variable->getSingleDecl()->getSourceRange());
-    std::vector<CountId> Taken =
-        recordDecision(oneCondition(Where), nullptr, Kind, OnTrue, OnFalse, In);
-    Expressions.walk(Variable);
-    return Taken;
+    branch(recordDecision(oneCondition(Where), nullptr, Kind, OnTrue, OnFalse, In), OnTrue,
+           OnFalse);
+    return Expressions.walk(Variable);
   }
   TestedExpression Parts = takeApart(Test, Holder, Unit);
-  std::vector<CountId> Taken = recordDecision(Parts, &Test, Kind, OnTrue, OnFalse, In);
+  branch(recordDecision(Parts, &Test, Kind, OnTrue, OnFalse, In), OnTrue, OnFalse);
   Expressions.walkOperands(Parts, isa<IfStmt>(Holder) && !cast<IfStmt>(Holder).getInit() ? Current
                                                                                          : NoCount);
-  return Taken;
 }
 
 void StatementWalker::walkIf(const Placed &P, const IfStmt &If) {
-  CountId Stretch = begin(P);
+  const bool IsReached = begin(P) != NoCount;
   Placed Then = If.isConsteval()
                     ? place(*If.getThen(), Unit.Text.begin(If.getThen()->getBeginLoc()), false)
                     : placeArm(*If.getThen(), If.getRParenLoc());
@@ -202,39 +241,33 @@ void StatementWalker::walkIf(const Placed &P, const IfStmt &If) {
 
   const DeclStmt *Variable = If.getConditionVariableDeclStmt();
   Expressions.walk(If.getInit());
-  std::vector<CountId> Taken = {OnTrue, OnFalse};
-  bool TestsAtRunTime = !If.isConstexpr() && !If.isConsteval();
-  if (TestsAtRunTime)
-    Taken = walkTest(If, *If.getCond(), Variable, DecisionKind::If, OnTrue, OnFalse);
-  if (!Unit.Leaves.in(If.getInit()) &&
-      !(TestsAtRunTime && Unit.Leaves.in(Variable) + Unit.Leaves.in(If.getCond())))
-    offerSum(Stretch, std::move(Taken));
+  mayEndIn({If.getInit()});
+  if (If.isConstexpr() || If.isConsteval())
+    branch({OnTrue, OnFalse}, OnTrue, OnFalse);
+  else
+    walkTest(If, *If.getCond(), Variable, DecisionKind::If, OnTrue, OnFalse);
+  HasCleanups |= declaresCleanup(If.getInit(), Unit.Ast) || declaresCleanup(Variable, Unit.Ast);
 
-  bool WasReachable = Reachable;
-  Current = OnTrue;
+  Current = IsReached ? OnTrue : NoCount;
   walk(Then);
-  CountId AfterThen = Current;
-  bool ThenGoesOn = std::exchange(Reachable, WasReachable);
-  Current = OnFalse;
+  const CountId AfterThen = std::exchange(Current, IsReached ? OnFalse : NoCount);
   if (Else)
     walk(*Else);
-  // Where one arm has jumped away, the other's stretch goes on after the if.
-  if (ThenGoesOn)
-    enter(Reachable ? NoCount : AfterThen);
-  if (declaresCleanup(If.getInit(), Unit.Ast) || declaresCleanup(Variable, Unit.Ast))
-    endStretch();
+  join({AfterThen, Current});
+  leaveScope({If.getInit(), Variable});
 }
 
 void StatementWalker::walkTry(const Placed &P, const CXXTryStmt &Try) {
   begin(P);
   walkBlock(*Try.getTryBlock());
-  bool GoesOn = Reachable;
+  std::vector<CountId> Ends = {Current};
+  // Leaving a handler destroys the exception.
+  HasCleanups = true;
   for (unsigned I = 0; I < Try.getNumHandlers(); ++I) {
     walkBody(*cast<CompoundStmt>(Try.getHandler(I)->getHandlerBlock()), NoCount);
-    GoesOn |= Reachable;
+    Flow.mayEnd(Ends.emplace_back(Current));
   }
-  endStretch();
-  Reachable = GoesOn;
+  join(Ends);
 }
 
 } // namespace ct

@@ -1,4 +1,4 @@
-// Finds a body's statements and cuts them into stretches.
+// Finds a body's statements, cuts them into stretches, and connects those.
 //
 // A stretch is code that is entered only at its start and left only at its end. Its one probe
 // stands before its last statement, so it vouches only for what has begun:
@@ -28,9 +28,9 @@ private:
   /// A loop or switch that the walk is inside.
   struct Enclosing {
     PlannedDecision *Switch = nullptr;
+    CountId Selector = NoCount; ///< The stretch that ends in the switch.
     std::vector<Span> Breaks;
-    bool Continued = false;
-    bool JumpedInto = false;
+    std::vector<CountId> Broken, Continued; ///< The stretches that end in those jumps.
   };
   /// A loop in the terms that all four kinds share.
   struct Loop {
@@ -50,23 +50,23 @@ private:
   void walkLabel(const Placed &P, const clang::LabelStmt &Label);
   void walkIf(const Placed &P, const clang::IfStmt &If);
   void walkTry(const Placed &P, const clang::CXXTryStmt &Try);
-  std::vector<CountId> walkTest(const clang::Stmt &Holder, const clang::Expr &Test,
-                                const clang::DeclStmt *Variable, DecisionKind Kind, CountId OnTrue,
-                                CountId OnFalse);
+  void walkTest(const clang::Stmt &Holder, const clang::Expr &Test, const clang::DeclStmt *Variable,
+                DecisionKind Kind, CountId OnTrue, CountId OnFalse);
+  void branch(const std::vector<CountId> &Outcomes, CountId OnTrue, CountId OnFalse);
   CountId begin(const Placed &P);
   CountId newStretchAt(const Placed &Start);
-  void enter(CountId Stretch);
-  void endStretch() { Current = NoCount; }
-  void jumpAway();
-  void offerSum(CountId Stretch, std::vector<CountId> Terms);
+  void join(llvm::ArrayRef<CountId> Ends);
+  void enterFromAnywhere();
+  bool mayEndIn(std::initializer_list<const clang::Stmt *> Parts);
+  void endStretch();
+  void leaveScope(std::initializer_list<const clang::Stmt *> Declarations);
 
   // Loops.cpp
   void walkLoop(const Placed &P);
   void walkDo(const Placed &P, const clang::DoStmt &Do);
   Enclosing walkLoopBody(const Placed &Body, CountId Stretch);
   void walkLoopHead(llvm::function_ref<void()> Walk, Enclosing &Own);
-  void leaveLoop(const Placed &P, const clang::Expr *Test, CountId Exit, const Enclosing &Own);
-  bool onlyFlags() const;
+  void leaveLoop(const Placed &P, const clang::Expr *Test, CountId Exit, Enclosing Own);
 
   // Switches.cpp
   void walkSwitch(const Placed &P, const clang::SwitchStmt &Switch);
@@ -76,8 +76,10 @@ private:
   SiteContext &Unit;
   ExpressionWalker Expressions;
   std::vector<Enclosing> Around;
-  CountId Current = NoCount; ///< The stretch that the next statement joins, if there is one.
-  bool Reachable = true;     ///< False only where control certainly cannot be.
+  FlowGraph &Flow;
+  /// The stretch that the next statement joins; NoCount only where control certainly cannot be.
+  CountId Current = NoCount;
+  bool HasCleanups = false; ///< Some variable so far has one, which a jump may run.
 };
 
 } // namespace ct

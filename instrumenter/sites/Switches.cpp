@@ -22,51 +22,47 @@ static bool isConstant(const SwitchStmt &Switch, const SiteContext &Unit) {
 }
 
 void StatementWalker::walkSwitch(const Placed &P, const SwitchStmt &Switch) {
-  CountId Stretch = begin(P);
+  const CountId Stretch = begin(P);
   const DeclStmt *Variable = Switch.getConditionVariableDeclStmt();
   const Stmt *Selector = Variable ? static_cast<const Stmt *>(Variable) : Switch.getCond();
   Span Where = Unit.Text.span(Variable ? Variable->getSingleDecl()->getSourceRange()
                                        : Selector->getSourceRange());
   Expressions.walk(Switch.getInit());
   Expressions.walk(Selector);
+  mayEndIn({Switch.getInit(), Variable, Switch.getCond()});
+  HasCleanups |= declaresCleanup(Switch.getInit(), Unit.Ast) || declaresCleanup(Variable, Unit.Ast);
 
   PlannedDecision D;
   D.Kind = DecisionKind::Switch;
   D.At = Unit.Map.locate(Where.Begin, Where.End);
   D.Text = Unit.Map.spelling(Where.Begin, Where.End);
   Placed Body = placeArm(*Switch.getBody(), Switch.getRParenLoc());
-  Around.emplace_back().Switch = &D;
-  jumpAway();
+  Around.push_back({&D, Stretch});
+  Current = NoCount;
   walk(Body);
-  bool GoesOn = Reachable || !Around.back().Breaks.empty();
+  std::vector<CountId> Ends = std::move(Around.back().Broken);
   Around.pop_back();
+  Ends.push_back(Current);
   if (!hasDefault(Switch)) {
-    CountId NoMatch = In.newCount();
+    const CountId NoMatch = Ends.emplace_back(In.newCount());
     In.placeProbe(NoMatch, Body.Where, change::AddDefault{NoMatch});
+    Flow.connect(Stretch, NoMatch);
     D.Outcomes.push_back({"no match", D.At, NoMatch});
-    GoesOn = true;
   }
-  GoesOn ? enter(NoCount) : jumpAway();
+  join(Ends);
+  leaveScope({Switch.getInit(), Variable});
 
-  std::vector<CountId> Arms;
-  for (const auto &Arm : D.Outcomes)
-    Arms.push_back(Arm.Taken);
-  if (Unit.Leaves.in(Switch.getInit()) + Unit.Leaves.in(Variable) +
-          Unit.Leaves.in(Switch.getCond()) ==
-      0)
-    offerSum(Stretch, Arms);
   if (!In.measures(CoverageLevel::Decision) || isConstant(Switch, Unit) || In.isLeftOut(Where))
     return;
-  for (CountId Arm : Arms)
-    Unit.Plan.Counts.require(Arm);
+  for (const auto &Arm : D.Outcomes)
+    Unit.Plan.Counts.require(Arm.Taken);
   D.Dead = Unit.Dead.at(Where.Begin);
   In.record().Decisions.push_back(std::move(D));
 }
 
 void StatementWalker::walkArm(const Placed &P, const SwitchCase &First) {
-  auto Owner = Around.rbegin();
-  for (; !Owner->Switch; ++Owner)
-    Owner->JumpedInto = true;
+  const Enclosing &Owner =
+      *llvm::find_if(llvm::reverse(Around), [](const Enclosing &Outer) { return Outer.Switch; });
 
   std::string Name;
   const SwitchCase *Last = nullptr;
@@ -83,7 +79,7 @@ void StatementWalker::walkArm(const Placed &P, const SwitchCase &First) {
   }
 
   unsigned AfterLabels = Unit.Text.end(Last->getColonLoc());
-  bool FallenInto = Reachable;
+  const bool FallenInto = Current != NoCount;
   Placed Next = place(*Last->getSubStmt(), AfterLabels, P.InBlock || FallenInto);
   CountId Taken = FallenInto ? In.newCount() : newStretchAt(Next);
   if (FallenInto) {
@@ -92,8 +88,9 @@ void StatementWalker::walkArm(const Placed &P, const SwitchCase &First) {
       In.edit(P.Where, change::Braces{});
   }
   Location At = Unit.Map.locate(Unit.Text.begin(First.getKeywordLoc()));
-  Owner->Switch->Outcomes.push_back({std::move(Name), At, Taken});
-  enter(FallenInto ? NoCount : Taken);
+  Owner.Switch->Outcomes.push_back({std::move(Name), At, Taken});
+  Flow.connect(Owner.Selector, Taken);
+  join({Current, Taken});
   walk(Next);
 }
 
