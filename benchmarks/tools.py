@@ -36,11 +36,17 @@ def ours(level: str, probe: str, family: str = "gcc") -> Tool:
     return Tool(name, family, launcher=("ct-cc", f"--coverage={level}", f"--probe={probe}"))
 
 
+def lean(level: str, probe: str) -> Tool:
+    plain = ours(level, probe)
+    return Tool(f"{plain.name}, `--lean`", plain.family, (*plain.launcher, "--lean"))
+
+
 SOURCE_BASED = ("-fprofile-instr-generate", "-fcoverage-mapping")
 
 PLAIN = [Tool("GCC, no probes", "gcc"), Tool("Clang, no probes", "clang")]
 OURS = [ours("decision", "flag"), ours("decision", "bit"), ours("decision", "count"),
-        ours("mcdc", "flag"), ours("decision", "flag", "clang")]
+        ours("mcdc", "flag"), ours("decision", "flag", "clang"), lean("decision", "flag"),
+        lean("mcdc", "flag"), lean("decision", "count")]
 BIT_BAND = Tool("**ours**, `decision`, `bit`, `--bit-band`", "gcc",
                 launcher=("ct-cc", "--probe=bit", "--bit-band"))
 PEERS = [

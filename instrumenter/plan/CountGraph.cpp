@@ -28,6 +28,7 @@ CountId CountGraph::addSum(std::vector<CountId> Terms) {
 void CountGraph::placeProbe(CountId Id, Edit Probe) {
   at(Id).Probe = std::move(Probe);
   at(Id).Sum.reset();
+  ++at(Id).Placings;
 }
 
 void CountGraph::offerSum(CountId Id, std::vector<CountId> Terms) { at(Id).Sum = std::move(Terms); }
@@ -58,7 +59,8 @@ void CountGraph::findSums(const std::vector<PlannedFunction> &Functions) {
 
 void CountGraph::recordWaysOn(UnitRecord &Unit) const {
   for (const Count &C : Counts)
-    if (C.PassesCall && C.Tally)
+    // A probe stands before the last statement, so a call in that one cannot keep it from firing.
+    if (C.Tally && C.BeforeCall < C.Placings + C.Sum.has_value())
       Unit.Functions[C.Function].PassingCalls.push_back(*C.Tally);
   for (uint32_t Index = 0; Index < Counts.size(); ++Index) {
     const Count &C = Counts[Index];

@@ -7,6 +7,7 @@
 #include "instrumenter/plan/Edit.h"
 #include "instrumenter/plan/FlowGraph.h"
 #include "llvm/ADT/DenseSet.h"
+#include <climits>
 
 namespace ct {
 
@@ -31,12 +32,15 @@ public:
 
   /// Says where the probe goes if the count needs one, in place of what was said before.
   void placeProbe(CountId Count, Edit Probe);
-  /// Offers outcomes within its last statement as a sum for `Count`. It is taken if they are
+  /// Offers counts that its last statement leads to as a sum for `Count`. It is taken if they are
   /// measured anyway.
   void offerSum(CountId Count, std::vector<CountId> Terms);
-  bool isPlaced(CountId Count) const { return at(Count).Probe.has_value(); }
+  /// How often its probe has been placed, which is once for each statement of a stretch.
+  unsigned placingsOf(CountId Count) const { return at(Count).Placings; }
   /// The count's stretch goes on over a call that may never return.
-  void passesCall(CountId Count) { at(Count).PassesCall = true; }
+  void passesCall(CountId Count) {
+    at(Count).BeforeCall = std::min(at(Count).BeforeCall, at(Count).Placings);
+  }
   /// `Inner` is counted in the middle of the stretch `Count`.
   void liesWithin(CountId Inner, CountId Count) { at(Inner).Within = Count; }
   /// The function is not in this unit's object, so its counts are zero and need no probes.
@@ -60,8 +64,10 @@ private:
   struct Count {
     uint32_t Function = 0;
     uint32_t GroupSize = 1; ///< 0 in all of a group but its first.
+    unsigned Placings = 0;
     bool Required = false;
-    bool BeingSummed = false, PassesCall = false;
+    bool BeingSummed = false;
+    unsigned BeforeCall = UINT_MAX; ///< Its placings up to the first call that it goes on over.
     CountId Within = NoCount;
     std::optional<Edit> Probe;
     std::optional<std::vector<CountId>> Sum;

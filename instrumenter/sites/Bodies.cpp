@@ -132,7 +132,7 @@ static void findInBlock(const CompoundStmt &Block, change::Body Frame, Scope &In
   if (In.measures(CoverageLevel::Statement)) {
     StatementWalker(In).walkBody(Block, Stretch);
     // The entry's probe has moved on to a statement, if the first run has one.
-    if (Stretch != NoCount && In.Unit.Plan.Counts.isPlaced(Stretch))
+    if (Stretch != NoCount && In.Unit.Plan.Counts.placingsOf(Stretch))
       Frame.Entry = NoCount;
   }
   In.Locals = nullptr;

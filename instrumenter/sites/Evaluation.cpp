@@ -175,6 +175,10 @@ bool maySkipSuspension(const Expr &E) {
   });
 }
 
+bool doesNothing(const Stmt &S) {
+  return !anyPart(S, [](const Stmt &Part) { return !isa<CompoundStmt, NullStmt>(Part); });
+}
+
 bool neverReturns(const Stmt &S) {
   const auto *E = dyn_cast<Expr>(&S);
   if (!E)

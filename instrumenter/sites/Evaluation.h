@@ -32,6 +32,9 @@ bool maySkipSuspension(const clang::Expr &E);
 constexpr const char *SuspensionReason =
     "a probe around it could make GCC evaluate a co_await that is not reached";
 
+/// Whether `S` is only braces and semicolons.
+bool doesNothing(const clang::Stmt &S);
+
 /// Whether control never comes out at the end of the expression statement `S`.
 bool neverReturns(const clang::Stmt &S);
 

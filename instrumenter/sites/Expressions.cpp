@@ -67,9 +67,12 @@ void ExpressionWalker::visit(const Stmt &S, CountId Stretch) {
     visit(*Choice->getTrueExpr(), NoCount);
     return visit(*Choice->getFalseExpr(), NoCount);
   }
-  if (const auto *Call = dyn_cast<CallExpr>(&S))
+  if (const auto *Call = dyn_cast<CallExpr>(&S)) {
     if (Unit.Request.CallCoverage && isCallSite(*Call, Unit))
       recordCall(*Call, Stretch);
+    if (Stretch != NoCount && DeparturesInStatement == 1 && !In.In.MayBeConstant)
+      Unit.Callers.noteCall(*Call, Stretch, Unit.Plan.Counts, In.IsLean);
+  }
 
   // An initialiser may be overridden, and a pack may have any length.
   const auto *Binary = dyn_cast<BinaryOperator>(&S);

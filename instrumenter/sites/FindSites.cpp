@@ -36,6 +36,7 @@ public:
   llvm::Error run() {
     for (const Definition &D : listDefinitions(Unit))
       find(D);
+    Unit.Callers.offerSums(Unit.Request.Preprocessed, Unit.Plan);
     for (const LostCode &Code : Unread.findLost())
       list(Code);
     llvm::append_range(Unit.Plan.Record.Omissions, llvm::make_second_range(Omissions));
@@ -103,6 +104,8 @@ private:
       findInFunction(*F, In);
       if (isNeverEmitted(*F))
         Unit.Plan.Counts.ruleOut(In.In.Function);
+      else if (!In.In.MayBeConstant && !In.IsCoroutine)
+        Unit.Callers.noteDefinition(*F, In.In.Function, In.IsLean);
       if (In.In.MustFold)
         Unit.skip(Unit.Text.begin(F->getLocation()), "calls of " + D.Name + " with constants",
                   "the compiler must be able to work it out, for a variable's first value");

@@ -17,12 +17,6 @@ static std::optional<bool> literalTruth(const Expr &Test) {
   return std::nullopt;
 }
 
-/// `for (;;);` stands after a call that is not expected to return.
-static bool doesNothing(const Stmt &Body) {
-  const auto *Block = dyn_cast<CompoundStmt>(&Body);
-  return Block ? llvm::all_of(Block->body(), llvm::IsaPred<NullStmt>) : isa<NullStmt>(Body);
-}
-
 /// Ends where the body does, or a `continue` in it.
 StatementWalker::Enclosing StatementWalker::walkLoopBody(const Placed &Body, CountId Stretch) {
   Around.emplace_back();
@@ -92,11 +86,12 @@ void StatementWalker::walkLoop(const Placed &P) {
          .BeforeBody = Range->getRParenLoc()};
 
   const bool Endless = !L.Range && (!L.Test || literalTruth(*L.Test).value_or(false));
+  // `for (;;);` stands after a call that is not expected to return.
   if (In.IsLean && Endless && doesNothing(*L.Body))
     endStretch();
   begin(P);
   Expressions.walk(L.Init);
-  mayEndIn({L.Init});
+  mayEndIn({L.Init, L.Variable, L.Test});
   HasCleanups |= declaresCleanup(L.Init, Unit.Ast) || declaresCleanup(L.Variable, Unit.Ast);
   const CountId Head = In.newCount();
   Flow.connect(Current, Head);

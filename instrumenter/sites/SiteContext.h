@@ -6,6 +6,7 @@
 #include "instrumenter/sites/DeadCode.h"
 #include "instrumenter/sites/Evaluation.h"
 #include "instrumenter/sites/Instances.h"
+#include "instrumenter/sites/OnlyCalls.h"
 #include "instrumenter/sites/StretchEnds.h"
 #include "instrumenter/sites/UnitText.h"
 
@@ -41,6 +42,7 @@ struct SiteContext {
   Instances Templates;
   Departures Leaves;
   StretchEnds Ends;
+  OnlyCalls Callers;
   DeadCode Dead{*this};
 };
 

@@ -227,6 +227,14 @@ void StatementWalker::walkTest(const Stmt &Holder, const Expr &Test, const DeclS
                                                                                          : NoCount);
 }
 
+/// In the test, the probe of an empty arm lies on the straight path. In an added `else` it costs a
+/// jump there and a jump back, each time that an assertion holds.
+static bool suitsProbeInTest(const IfStmt &If, const Scope &In) {
+  const CompilerFacts &Compiler = In.Unit.Request.Compiler;
+  return Compiler.Optimises && Compiler.Can.KeepValuesOverAssembly && !If.isConstexpr() &&
+         !If.isConsteval() && !If.getConditionVariable() && !In.IsCoroutine && !In.In.MayBeConstant;
+}
+
 void StatementWalker::walkIf(const Placed &P, const IfStmt &If) {
   const bool IsReached = begin(P) != NoCount;
   Placed Then = If.isConsteval()
@@ -236,7 +244,9 @@ void StatementWalker::walkIf(const Placed &P, const IfStmt &If) {
   if (If.getElse())
     Else.emplace(placeArm(*If.getElse(), If.getElseLoc()));
   CountId OnTrue = newStretchAt(Then), OnFalse = Else ? newStretchAt(*Else) : In.newCount();
-  if (!Else)
+  if ((!Else || doesNothing(Else->S)) && suitsProbeInTest(If, In))
+    In.placeProbe(OnFalse, Unit.Text.span(*If.getCond()), change::Branch{NoCount, OnFalse});
+  else if (!Else)
     In.placeProbe(OnFalse, Then.Where, change::AddElse{OnFalse});
 
   const DeclStmt *Variable = If.getConditionVariableDeclStmt();

@@ -41,6 +41,64 @@ TEST(Probes, AConditionThatMayNotReturnNeedsOneBeforeIt) {
   EXPECT_EQ(probed("if (g(a)) { b = 1; }"), "P1;if (g(a)) {{ P2;b = 1; }}else P3;");
 }
 
+std::string leanly(StringRef Body, StringRef Standard = "gnu11") {
+  Snippet Code = inFunction(Body, Standard);
+  Code.Settings = {.Lean = true};
+  return bodyOf(Code);
+}
+
+/// The body of f, where the unit has `Others` before it.
+std::string beside(StringRef Others, StringRef Body, bool Lean = false) {
+  Snippet Code("int g(int);" + Others.str() + "\nvoid f(int a, int b, int c) {" + Body.str() + "}");
+  Code.Settings = {.Lean = Lean};
+  return Regex("P[0-9]+").sub("P", bodyOf(Code));
+}
+
+TEST(Probes, TheOnlyWayOutOfALoopSharesTheProbeOfWhatFollows) {
+  EXPECT_EQ(probed("for (;;) { if (a) { break; } b = 1; } c = 1;"),
+            "for (;;) { if (a) { break; } P1;b = 1; } P2;c = 1;");
+}
+
+TEST(Probes, ACallThatMustReturnEndsNoRun) {
+  EXPECT_EQ(beside("static int h(int x) { return x + 1; }", "a = h(a); b = h(b);"),
+            "a = h(a); P;b = h(b);");
+}
+
+TEST(Probes, ACallEndsARunIfItsCalleeMayLoopFaultOrBeAwaited) {
+  for (const char *Callee :
+       {"int h(int x) { while (x) ; return 0; }", "int h(int x) { return g(x); }",
+        "int h(int x) { return h(x); }", "int h(int x) { return *(volatile int *)0; }",
+        "int h(int x) { return 1 / x; }", "__attribute__((weak)) int h(int x) { return x; }",
+        "__attribute__((noinline)) int h(int x) { return x; }", "void h(int x) {}"})
+    EXPECT_THAT(beside(Callee, "h(a); b = 1;"), testing::StartsWith("P;h(a);")) << Callee;
+}
+
+TEST(Probes, AFunctionWithOneCallerVouchesForThatCall) {
+  const std::string Callee = "static void h(int x) { g(x); }";
+  EXPECT_EQ(beside(Callee, "a = 1; h(a); b = 1;"), "a = 1; h(a); P;b = 1;");
+  EXPECT_EQ(beside(Callee, "b && (h(a), 1);").find("P;"), 0U);
+  for (const char *OtherWayIn : {"void (*p)(int) = h;", R"(__asm__("call h");)"})
+    EXPECT_THAT(beside(Callee + OtherWayIn, "h(a);"), "P;h(a);") << OtherWayIn;
+}
+
+TEST(LeanProbes, GoOnOverCalls) {
+  EXPECT_EQ(leanly("g(a); if (g(b)) { g(c); g(c); }"),
+            "g(a); if (g(b)) {{ g(c); P1;g(c); }}else P2;");
+}
+
+TEST(LeanProbes, StandBeforeWhatAProgramMayGoOnWithout) {
+  EXPECT_EQ(leanly("g(a); b = 1;", "c++17"), bodyOf(inFunction("g(a); b = 1;", "c++17")));
+  for (const auto &[Others, Call] :
+       {std::pair{"void ct_dump(void *, void *);", "ct_dump(0, 0);"},
+        {"void ct_reset(void); void h(int x) { ct_reset(); }", "h(a);"},
+        {"void tests_done(void) {}", "tests_done();"},
+        {"int fork(void); int h(void) { return fork(); }", "g(a);"}})
+    EXPECT_THAT(beside(Others, Call + std::string(" b = 1;"), /*Lean=*/true),
+                testing::StartsWith("P;"))
+        << Call;
+  EXPECT_EQ(leanly("g(a); for (;;);"), "P1;g(a); P2;for (;;);");
+}
+
 TEST(Probes, OfACaseSeeJumpsAndNotWhatFallsThrough) {
   EXPECT_THAT(probed("switch (a) { case 1: b = 1; default: c = 1; }"),
               HasSubstr("if(0){default:P2;}"));

@@ -122,13 +122,14 @@ def reference_counts(work: Workspace, arguments: list[str]) -> dict[int, int]:
     return {int(line): int(count) for line, count in map(str.split, printed.splitlines())}
 
 
+@pytest.mark.parametrize("lean", [False, True])
 @pytest.mark.parametrize("seed, probe, level, compiler", [
     (1, "count", "decision", "gcc -O2"), (2, "flag", "decision", "gcc -O2"),
     (3, "flag", "mcdc", "clang-19 -O2"), (4, "count", "mcdc", "gcc -O0"),
     (5, "count", "statement", "clang-19 -O0"), (6, "bit", "statement", "gcc -Os"),
     (7, "flag", "statement", "gcc -O1"), (8, "flag", "decision", "tcc")])
 def test_never_more_and_equal_at_a_normal_end(work: Workspace, seed: int, probe: str, level: str,
-                                              compiler: str) -> None:
+                                              compiler: str, lean: bool) -> None:
     lines = Generator(seed).program()
     statements = [n for n, line in enumerate(lines, 1) if line.startswith("@")]
     work.write("random.c", "\n".join(line.lstrip("@") for line in lines) + "\n")
@@ -137,8 +138,8 @@ def test_never_more_and_equal_at_a_normal_end(work: Workspace, seed: int, probe:
     work.write("harness.c", HARNESS)
     work.run("gcc", "-c", "harness.c")
     work.run("gcc", "-w", "reference.c", "harness.o", "-o", "reference")
-    work.run("ct-cc", f"--coverage={level}", f"--probe={probe}", *compiler.split(), "-w",
-             "random.c", "harness.o", "-o", "pruned")
+    work.run("ct-cc", f"--coverage={level}", f"--probe={probe}", f"--lean={lean}",
+             *compiler.split(), "-w", "random.c", "harness.o", "-o", "pruned")
 
     rng = random.Random(seed)
     most: Optional[int] = None if probe == "count" else 1
@@ -149,10 +150,12 @@ def test_never_more_and_equal_at_a_normal_end(work: Workspace, seed: int, probe:
         truth = reference_counts(work, arguments)
         expected = {n: min(truth.get(n, 0), most or 1 << 64) for n in statements}
         work.run("./pruned", *arguments, status=None)
-        [file] = work.report("coverage")["files"]
+        report = work.report("coverage")
+        [file] = report["files"]
         reported = {found["line"]: found["count"] for found in reversed(file["statements"])}
         assert sum(expected.values()) > 0
-        if fuel:
+        if fuel or (calls and lean):
             assert [n for n in statements if reported[n] > expected[n]] == []
         else:
             assert {n: reported[n] for n in statements} == expected
+            assert "in-doubt" not in [gap["kind"] for gap in report["gaps"]]
