@@ -1,4 +1,4 @@
-/* Linked into an x86-64 program, this steps through it from its first constructor. After $STEPS of the
+/* Linked into an x86-64 program, this steps through it from before its own constructors. After $STEPS of the
    program's own instructions it writes their addresses to standard error, and dies. */
 #define _GNU_SOURCE
 #include <signal.h>
@@ -32,7 +32,7 @@ static void step(int number, siginfo_t *info, void *context) {
   _exit(77);
 }
 
-__attribute__((constructor(101))) static void start_stepping(void) {
+__attribute__((constructor(1000))) static void start_stepping(void) {
   struct sigaction action = {.sa_sigaction = step, .sa_flags = SA_SIGINFO};
   const char *steps = getenv("STEPS");
   if (!steps)

@@ -49,8 +49,8 @@ def lines_with_code(work: Workspace, source: Path) -> set[int]:
 
 def assert_never_more_when_stopped(work: Workspace, source: Path, seed: str) -> None:
     """The processor's own trace says which lines have begun."""
-    # The code of these heads, if they have any, comes after that of their bodies.
-    codeless = re.compile(r"\s*(do\b|try\b|for \(;;\)|while \((1|true)\)|[A-Z_]+\()")
+    # These have no code, or none before that of their bodies.
+    codeless = re.compile(r"\s*(do\b|try\b|for \(;;\)|while \((1|true)\)|[A-Z_]+\(|__asm__)")
     text = source.read_text().splitlines()
     checked = {line for line in lines_with_code(work, source)
                if line <= len(text) and not codeless.match(text[line - 1])}
