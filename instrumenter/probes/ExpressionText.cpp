@@ -136,15 +136,15 @@ std::string replayFunction(const change::ReplayInLoop &Plan, uint32_t Function,
   return R.unseen() + "static " +
          (R.can().Attributes ? "__attribute__((__noinline__,__unused__)) " : "") +
          formatv("void {0}(unsigned char*v){1}{2}"
-                 "{{static const {3} t[][3]={{{4}};unsigned i,at=0,p=0;"
+                 "{{static const {3} ct_t[][3]={{{4}};unsigned i,at=0,p=0;"
                  "for(i=0;i<{5};++i){{"
-                 "if(t[i][2]==2)p+=4;else v[i]=(unsigned char)t[i][2];"
-                 "if(i==at)at=t[i][v[i]];else v[i]=2;}"
+                 "if(ct_t[i][2]==2)p+=4;else v[i]=(unsigned char)ct_t[i][2];"
+                 "if(i==at)at=ct_t[i][v[i]];else v[i]=2;}"
                  "v[i]=v[i+1]=2;v[at]=0;"
                  "while(i--){{"
-                 "if(t[i][2]==2)p-=4;"
-                 "if(v[i]==2){{if(v[t[i][0]]!=2&&v[t[i][1]]!=2)v[i]=0;}"
-                 "else if(t[i][2]==2){{{6};if(v[t[i][!v[i]]]==2){7};}}}",
+                 "if(ct_t[i][2]==2)p-=4;"
+                 "if(v[i]==2){{if(v[ct_t[i][0]]!=2&&v[ct_t[i][1]]!=2)v[i]=0;}"
+                 "else if(ct_t[i][2]==2){{{6};if(v[ct_t[i][!v[i]]]==2){7};}}}",
                  replayName(Plan.State), R.noThrow(), R.Request.Compiler.Reentrant, Row, Rows, Size,
                  Evaluated, probeText(R, Plan.FirstProbe, In, "p+2+v[i]"))
              .str();

@@ -73,7 +73,8 @@ def test_a_decision_that_calls_itself(work: Workspace) -> None:
         char even[] = {{{"1, 0, " * 20}}}, odd[] = {{{"0, 1, " * 20}}};
         int f(char *v) {{ return {pairs(40)} && (v == odd || f(odd)); }}
         int main(void) {{ return !f(even); }}""")
-    work.run("ct-cc", "--coverage=mcdc", "--probe=count", "gcc", "-std=c89", "-O2", "a.c", "-o", "a")
+    work.run("ct-cc", "--coverage=mcdc", "--probe=count", "gcc", "-std=c89", "-O2", "a.c",
+             "-o", "a")
     work.run("./a")
     assert evaluated(work) == [(1, 1), (1, 0)] * 21
 
