@@ -69,6 +69,7 @@ int main(void) {
   systick[1] = BOARD_HZ / 1000 - 1;
   systick[2] = 0;
   systick[0] = 7;
+  enter_function(); /* so that the first dump measures its cost, as far as that is done once */
   ct_drain(count_bytes, &ignored);
   board_print_number(ROUNDS);
   board_put('\n');

@@ -59,11 +59,12 @@ def event_rows(bench: Bench) -> Iterator[list[str]]:
 
 def measure(bench: Bench) -> None:
     parts = [("coverage and dump", DUMP, COUNTER), ("with events", EVENTS, COUNTER),
+             ("with events, and CT_MEASURE_COST=0", EVENTS, COUNTER, "-DCT_MEASURE_COST=0"),
              ("with events, on SysTick", EVENTS, SYSTICK),
              ("and with ctTag, text, ct_start, ct_reset and every probe", ALL, COUNTER)]
     print_table("The runtime on a Cortex-M3", ["part", "flash", "RAM besides the buffer"],
-                ([name, *size(bench, calls, clock)]
-                 for name, calls, clock in parts[:2 if bench.quick else None]))
+                ([name, *size(bench, *how)]
+                 for name, *how in parts[:3 if bench.quick else None]))
     print_table("Events: bytes sent, instructions",
                 ["clock", "instructions between", "task switch", "exit, then enter", "allocation",
                  "function event"],

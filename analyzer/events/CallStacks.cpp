@@ -65,11 +65,15 @@ void CallStacks::pop(ContextId Task, Stack &Calls, uint64_t OwnTime, bool Return
   uint64_t Total = OwnTime - Top.Began;
   --OpenCalls[Top.Counter];
   FinishedCall Call{Task, Top.Path, Total, Total - Top.CalleeTime, Returned, Top.Outermost};
+  Call.SelfCost = Top.SelfCost;
+  Call.TotalCost = Top.SelfCost + Top.CalleeCost;
   Calls.Frames.pop_back();
   if (LLVM_UNLIKELY(Calls.Left))
     Calls.Left = Calls.Jumped = false;
-  if (!Calls.Frames.empty())
+  if (!Calls.Frames.empty()) {
     Calls.Frames.back().CalleeTime += Total;
+    Calls.Frames.back().CalleeCost += Call.TotalCost;
+  }
   for (Analysis *A : Analyses)
     A->callEnded(Call);
 }
@@ -209,11 +213,13 @@ void CallStacks::goOn(ContextId Task, PausedStacks::iterator Which, uint64_t Own
 void CallStacks::endOldestPaused(ContextId Task) {
   PausedStack Over = takePaused(Stacks[Task], Stacks[Task].Paused.begin());
   uint64_t Total = 0;
+  double Cost = 0;
   for (const Frame &Open : llvm::reverse(Over.Frames)) {
     uint64_t InCallees = Open.CalleeTime + std::exchange(Total, Over.Since - Open.Began);
+    Cost += Open.SelfCost + Open.CalleeCost;
     for (Analysis *A : Analyses)
       A->callEnded({Task, Open.Path, Total, Total - InCallees, /*Returned=*/false, Open.Outermost,
-                    /*Paused=*/true});
+                    /*Paused=*/true, Cost, Open.SelfCost});
   }
 }
 

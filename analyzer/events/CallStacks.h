@@ -43,6 +43,11 @@ public:
   void exit(ContextId Task, uint64_t OwnTime) {
     pop(Task, Stacks[Task], OwnTime, /*Returned=*/true);
   }
+  /// So much of the innermost call's own time went to recording events.
+  void charge(ContextId Task, double Cost) {
+    if (depth(Task))
+      Stacks[Task].Frames.back().SelfCost += Cost;
+  }
   /// The function is about to return or to go on: makes its likeliest call the innermost. Fails if
   /// none is open.
   bool unwindTo(ContextId Task, SiteId Function, uint64_t OwnTime);
@@ -76,6 +81,7 @@ private:
     uint64_t Began; ///< Moved on by the time that it was paused.
     uint64_t CalleeTime = 0;
     uint64_t Key = 0; ///< The address that stands for it in events, once one has given it.
+    double SelfCost = 0, CalleeCost = 0;
   };
   struct PausedStack {
     std::vector<Frame> Frames;

@@ -46,6 +46,7 @@ struct FinishedCall {
   bool Returned = true;
   bool Outermost = true; ///< Not inside another call of the same function.
   bool Paused = false;   ///< It was on a stack that is not running.
+  double TotalCost = 0, SelfCost = 0; ///< The part of those times that went to recording events.
 };
 
 class Analysis {

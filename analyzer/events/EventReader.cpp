@@ -22,7 +22,9 @@ void EventReader::add(Analysis &Listener) {
 
 void EventReader::beginRun(const RunInfo &Info) {
   Run = Info;
-  RunEvents = 0;
+  RunEvents = RuntimeTicks = 0;
+  MeasuredCost = {};
+  Cost.reset();
   Origin = Events.Runs.empty() ? 0 : Events.Runs.back().End;
   Now = {Origin, 0, static_cast<uint32_t>(Events.Runs.size())};
   Events.Runs.push_back({Origin, Origin, !Info.HasStamps});
@@ -73,6 +75,7 @@ void EventReader::startClock(uint64_t Time) {
                  "report on the runs one by one");
   Events.Timed &= Run.HasTimes && Comparable;
   TickScale = Comparable && Run.TicksPerSecond ? Events.TicksPerSecond / Run.TicksPerSecond : 1;
+  Cost = ProbeCost::of(MeasuredCost, TickScale);
 }
 
 uint64_t EventReader::onAxis(uint64_t Time) const {
@@ -103,6 +106,21 @@ inline void EventReader::setTime(uint64_t Time) {
   RunSpan &Span = Events.Runs.back();
   Span.Begin = std::min(Span.Begin, Now.Time);
   Span.End = std::max(Span.End, Now.Time);
+}
+
+/// To the call that had the time up to this event.
+inline void EventReader::chargeCost(const EventSpec *Spec, uint32_t Tag) {
+  const Event::Class Kind = Spec ? Spec->Kind : Event::Damage;
+  const bool IsMeasured =
+      Kind == Event::FunctionEnter || Kind == Event::FunctionExit || Kind == Event::Probe;
+  const uint64_t Since = Now.Time - Running.time();
+  const double Runtime = std::min<double>(std::exchange(RuntimeTicks, 0) * TickScale, Since);
+  const double Probes =
+      Cost->upTo(TickScale == 1 ? Since : uint64_t(std::min(Since / TickScale, 0x1p60)),
+                 IsMeasured ? std::optional<uint32_t>(Tag & CT_TAG_SITE_MASK) : std::nullopt);
+  Calls.charge(Running.charged(),
+               Runtime + Probes + (Kind == Event::FunctionEnter ? Cost->aroundCall() : 0));
+  DearerEvents += !IsMeasured && Calls.depth(Running.charged());
 }
 
 EventReader::Unfinished &EventReader::unfinished(ContextId Task) {
@@ -208,6 +226,8 @@ void EventReader::controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) {
   setTime(Time);
   ++RunEvents;
   ++Events.Events;
+  if (Cost)
+    chargeCost(Spec, Tag);
   Running.advance(Now.Time);
   if (!Spec && isReservedTag(Tag))
     return passOver(Tag);

@@ -5,6 +5,7 @@
 #include "analyzer/events/BacktraceTable.h"
 #include "analyzer/events/CallStacks.h"
 #include "analyzer/events/InterruptNames.h"
+#include "analyzer/events/ProbeCost.h"
 #include "analyzer/events/Processors.h"
 #include "analyzer/events/SiteTable.h"
 #include "analyzer/events/TaskLives.h"
@@ -28,6 +29,10 @@ public:
   const SiteTable &sites() const { return Sites; }
   const CallStacks &calls() const { return Calls; }
   const Processors &processors() const { return Running; }
+  /// That of the run being read, from its first event on, if it is known.
+  const std::optional<ProbeCost> &cost() const { return Cost; }
+  /// The events inside calls that were taken to cost what a function event does, and cost more.
+  uint64_t dearerEvents() const { return DearerEvents; }
   /// That of the event being read, or of the last one.
   const Moment &now() const { return Now; }
 
@@ -36,6 +41,8 @@ public:
   void unit(uint64_t Stamp, uint32_t FirstTag) override { Sites.addUnit(Stamp, FirstTag); }
   void dataTag(uint64_t Value) override;
   void controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) override;
+  void probeCost(const ct_cost_frame &Given) override { MeasuredCost = Given; }
+  void runtimeTook(uint64_t Ticks) override { RuntimeTicks = Ticks; }
   void thread(uint64_t Id, llvm::StringRef Name) override { Running.selectThread(Id, Name); }
   void taskName(uint64_t Id, llvm::StringRef Name) override { Tasks.name(Id, Name); }
   void module(llvm::StringRef Path, uint64_t Bias) override;
@@ -55,6 +62,7 @@ private:
   uint64_t onAxis(uint64_t Time) const;
   void holdTime();
   void setTime(uint64_t Time);
+  void chargeCost(const EventSpec *Spec, uint32_t Tag);
   Unfinished &unfinished(ContextId Task);
   bool popData(uint32_t Tag, size_t Count);
   void dropLeftOvers(ContextId Task);
@@ -90,6 +98,9 @@ private:
   uint64_t FirstTime = 0; ///< Of this run, as its capture has it.
   uint64_t Origin = 0;    ///< The same on the recording's axis.
   double TickScale = 1;   ///< From this run's ticks to the recording's.
+  ct_cost_frame MeasuredCost = {};
+  std::optional<ProbeCost> Cost;
+  uint64_t RuntimeTicks = 0, DearerEvents = 0;
   std::vector<Unfinished> Pending;
   std::vector<uint64_t> Operands; ///< Of the event being read, in the order sent.
   std::set<uint32_t> UnknownKinds;

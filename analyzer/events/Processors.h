@@ -25,6 +25,8 @@ public:
 
   /// The innermost interrupt, or else the task.
   ContextId running() const { return Now->Running; }
+  /// Who will have had the time up to the next event.
+  ContextId charged() const { return Now->Charged; }
   /// The two that ran before it, the later first.
   llvm::ArrayRef<ContextId> ranBefore() const { return Now->RanBefore; }
   bool onThread() const { return Now->IsThread; }

@@ -114,18 +114,18 @@ Value timelineData(const Timeline &Slices, const Recording &Events) {
 }
 
 Value profileData(const ProfileResult &Profile, const Recording &Events) {
-  const auto Function = [](const FunctionStats &F) {
+  const auto Function = [&](const FunctionStats &F) {
     return Object{{"site", F.Function},
                   {"calls", F.Calls},
-                  {"selfTime", F.SelfTime},
-                  {"totalTime", F.TotalTime},
-                  {"returned", spreadData(F.Returned)}};
+                  {"selfTime", Profile.selfTime(F)},
+                  {"totalTime", Profile.totalTime(F)},
+                  {"returned", spreadData(Profile.returned(F))}};
   };
-  const auto Pair = [](const CallPair &P) {
+  const auto Pair = [&](const CallPair &P) {
     return Object{{"caller", P.Caller},
                   {"callee", P.Callee},
                   {"calls", P.Calls},
-                  {"totalTime", P.TotalTime},
+                  {"totalTime", Profile.totalTime(P)},
                   {"uncertainCalls", P.UncertainCalls}};
   };
   const auto Task = [&](const TaskProfile &T) {
@@ -140,12 +140,13 @@ Value profileData(const ProfileResult &Profile, const Recording &Events) {
     const std::string Label = N.Function == ForeignSite ? validUtf8(nodeLabel(N, Events)) : "";
     const int64_t Parent = N.Parent == ProfileNode::NoParent ? -1 : int64_t(N.Parent);
     return Array{Parent,  N.Task,     N.Function,  Label,
-                 N.Calls, N.SelfTime, N.TotalTime, N.CallerIsCertain};
+                 N.Calls, Profile.selfTime(N), Profile.totalTime(N), N.CallerIsCertain};
   };
   return Object{{"functions", jsonList(Profile.Functions, Function)},
                 {"pairs", jsonList(Profile.Pairs, Pair)},
                 {"tasks", jsonList(Profile.Tasks, Task)},
                 {"tree", jsonList(Profile.Tree, Node)},
+                {"costNote", costNote(Profile, Events)},
                 {"unfinishedCalls", Profile.UnfinishedCalls},
                 {"callsWithUnknownCaller", Profile.CallsWithUnknownCaller}};
 }

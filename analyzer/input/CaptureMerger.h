@@ -24,6 +24,8 @@ public:
   void counters(uint64_t Stamp, llvm::StringRef Test, llvm::ArrayRef<uint8_t> Bytes) override;
   void dataTag(uint64_t Value) override { Writer->dataTag(Value); }
   void controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) override;
+  void probeCost(const ct_cost_frame &Cost) override { Writer->probeCost(Cost); }
+  void runtimeTook(uint64_t Ticks) override { Writer->runtimeTook(Ticks); }
   void thread(uint64_t Id, llvm::StringRef Name) override { Writer->thread(Id, Name); }
   void taskName(uint64_t Id, llvm::StringRef Name) override { Writer->taskName(Id, Name); }
   void module(llvm::StringRef Path, uint64_t LoadBias) override { Writer->module(Path, LoadBias); }

@@ -24,6 +24,8 @@ public:
   bool wantsTags() const override;
   void dataTag(uint64_t Value) override { forward(&CaptureSink::dataTag, Value); }
   void controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) override;
+  void probeCost(const ct_cost_frame &Cost) override { forward(&CaptureSink::probeCost, Cost); }
+  void runtimeTook(uint64_t Ticks) override { forward(&CaptureSink::runtimeTook, Ticks); }
   void thread(uint64_t Id, llvm::StringRef Name) override {
     forward(&CaptureSink::thread, Id, Name);
   }

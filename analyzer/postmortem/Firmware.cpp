@@ -76,6 +76,7 @@ Expected<Firmware> FirmwareReader::read() {
   Result.History = Symbols.lookup("ct_history");
   Result.ClockFacts = Symbols.lookup("ct_clock_facts");
   Result.Doubts = Symbols.lookup("ct_doubts");
+  Result.Cost = Symbols.lookup("ct_cost");
   Result.SendsToBus = !Result.Recorder && (Symbols.count("ct_event") || Symbols.count("ct_port") ||
                                            Symbols.count("ct_ctrl_port"));
   findUnclearedCounters();

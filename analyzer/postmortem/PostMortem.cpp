@@ -146,7 +146,8 @@ Error DumpReader::writeEvents() {
        {std::tuple(Program.Recorder, "the recorder's state", &Recorder),
         {Program.Buffer, "the event buffer", &Bytes.Buffer},
         {Program.EventCounts, "the counts of events", &Bytes.EventCounts},
-        {Program.Names, "the task names", &Bytes.Names}})
+        {Program.Names, "the task names", &Bytes.Names},
+        {Program.Cost, "the cost of events", &Bytes.Cost}})
     if (Error Failure = fetch(Place, What).moveInto(*Into))
       return Failure;
   const std::optional<RecorderState> State = recorderState(Program, Recorder);

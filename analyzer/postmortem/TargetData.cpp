@@ -80,11 +80,23 @@ std::optional<RecorderState> recorderState(const Firmware &Program, StringRef By
   return State;
 }
 
+static void writeCost(FrameWriter &Frames, const Firmware &Program, StringRef Bytes) {
+  const auto Cost = Program.Format.take<ct_cost_frame>(Bytes);
+  if (!Cost)
+    return;
+  uint32_t Seal = CT_COST_SEAL;
+  for (int Kind = 0; Kind < CT_COST_KINDS; ++Kind)
+    Seal += Cost->ticks[Kind] + Cost->runs[Kind];
+  if (Program.Format.take<uint32_t>(Bytes) == Seal)
+    Frames.write(CT_FRAME_COST, *Cost, "");
+}
+
 void writeBlocks(FrameWriter &Frames, const Firmware &Program, const RecorderState &State,
                  const RecordedBytes &Bytes, uint32_t From) {
   // Start-up cleared the buffer after these events.
   if (Program.ClockFacts && StringRef(Bytes.Buffer).ends_with(StringRef("", 1)))
     return;
+  writeCost(Frames, Program, Bytes.Cost);
   const uint32_t Blocks = blocksInRing(Program);
   const uint32_t First = std::max(From, State.Ring.opened - std::min(State.Ring.opened, Blocks));
   StringRef Count = StringRef(Bytes.EventCounts).substr(First % Blocks * sizeof(uint32_t));

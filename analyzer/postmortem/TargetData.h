@@ -25,12 +25,12 @@ struct RecorderState {
 /// `Bytes` are those of ct_recorder. Gives nothing if they make no sense.
 std::optional<RecorderState> recorderState(const Firmware &Program, llvm::StringRef Bytes);
 
-/// The bytes of ct_buffer, ct_event_counts and ct_names.
+/// The bytes of ct_buffer, ct_event_counts, ct_names and ct_cost.
 struct RecordedBytes {
-  std::string Buffer, EventCounts, Names;
+  std::string Buffer, EventCounts, Names, Cost;
 };
 
-/// Writes the blocks from the number `From` on that the buffer still holds.
+/// Writes the blocks from the number `From` on that the buffer still holds, and what events cost.
 void writeBlocks(FrameWriter &Frames, const Firmware &Program, const RecorderState &State,
                  const RecordedBytes &Bytes, uint32_t From);
 

@@ -143,9 +143,9 @@ Expected<std::optional<ProbeCapture::Drained>> ProbeCapture::readEvents(bool Wit
   const Firmware &Data = Program.Data;
   if (!Data.Recorder || !Data.Buffer)
     return std::nullopt;
-  std::vector<Variable> Places = {Data.Recorder, Data.Buffer, Data.EventCounts, Data.Names};
+  std::vector<Variable> Places = {Data.Recorder, Data.Buffer, Data.EventCounts, Data.Names, Data.Cost};
   if (!WithBytes)
-    Places = {Data.Recorder, {}, {}, {}};
+    Places = {Data.Recorder, {}, {}, {}, {}};
   TargetRam::Contents Parts;
   if (Error Failure = Ram.read(Places).moveInto(Parts))
     return Failure;
@@ -158,7 +158,7 @@ Expected<std::optional<ProbeCapture::Drained>> ProbeCapture::readEvents(bool Wit
   }
   if (Error Failure = checkSameRun(*State))
     return Failure;
-  return Drained{*State, {Parts[1], Parts[2], Parts[3]}, NextBlock};
+  return Drained{*State, {Parts[1], Parts[2], Parts[3], Parts[4]}, NextBlock};
 }
 
 Error ProbeCapture::readClockRate() {

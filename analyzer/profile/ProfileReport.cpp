@@ -21,7 +21,7 @@ static std::string moreRows(size_t Rows, const ProfileLayout &Layout) {
   return "(" + utostr(Rows - Layout.MostRows) + " more; see --top)";
 }
 
-static Table functionTable(const std::vector<FunctionStats> &Functions, const Recording &Events,
+static Table functionTable(const std::vector<FunctionStats> &Functions, const ProfileResult &Profile, const Recording &Events,
                            const ProfileLayout &Layout) {
   std::vector<Table::Column> Columns;
   for (const char *Title : {"calls", "self", "total", "min", "mean", "max"})
@@ -30,12 +30,13 @@ static Table functionTable(const std::vector<FunctionStats> &Functions, const Re
   Table Rows(std::move(Columns));
   for (const FunctionStats &F : shown(Functions, Layout)) {
     const Site &Where = Events.Sites[F.Function];
+    const Spread &Each = Profile.returned(F);
     auto OfOne = [&](double Ticks) {
-      return F.Returned.Count ? Events.formatDuration(Ticks) : "-";
+      return Each.Count ? Events.formatDuration(Ticks) : "-";
     };
-    Rows.addRow({utostr(F.Calls), Events.formatDuration(F.SelfTime),
-                 Events.formatDuration(F.TotalTime), OfOne(F.Returned.Min),
-                 OfOne(F.Returned.mean()), OfOne(F.Returned.Max), Where.Function,
+    Rows.addRow({utostr(F.Calls), Events.formatDuration(Profile.selfTime(F)),
+                 Events.formatDuration(Profile.totalTime(F)), OfOne(Each.Min),
+                 OfOne(Each.mean()), OfOne(Each.Max), Where.Function,
                  Where.File.empty() ? "" : Where.place()});
   }
   if (Functions.size() > Layout.MostRows)
@@ -80,11 +81,11 @@ static Table chainTable(const ProfileResult &Profile, const Recording &Events) {
 static void forEachTable(const ProfileResult &Profile, const Recording &Events,
                          const ProfileLayout &Layout,
                          function_ref<void(StringRef, const Table &)> Write) {
-  Write("", functionTable(Profile.Functions, Events, Layout));
+  Write("", functionTable(Profile.Functions, Profile, Events, Layout));
   if (Layout.ByTask)
     for (const TaskProfile &Task : Profile.Tasks)
       Write("In " + Events.Contexts[Task.Task].label() + ":",
-            functionTable(Task.Functions, Events, Layout));
+            functionTable(Task.Functions, Profile, Events, Layout));
   if (!Profile.Pairs.empty())
     Write("", pairTable(Profile, Events, Layout));
   Write("", chainTable(Profile, Events));
@@ -108,6 +109,21 @@ static std::string headline(const ProfileResult &Profile, const Recording &Event
   return Events.TicksPerSecond ? Text : Text + "; times are in ticks";
 }
 
+std::string costNote(const ProfileResult &Profile, const Recording &Events) {
+  if (!Events.Timed)
+    return "";
+  if (!Profile.Cost)
+    return "Times include the probes' own cost, which the capture does not give.";
+  auto Length = [&](double Ticks) {
+    return Events.formatDuration(Ticks) + (Events.TicksPerSecond ? "" : " ticks");
+  };
+  std::string Text = "The probes' cost is taken off: " + Length(Profile.Cost->Inside) +
+                     " inside each call and " + Length(Profile.Cost->Outside) + " in its caller.";
+  if (Profile.DearerEvents)
+    Text += " Part of the cost of " + plural(Profile.DearerEvents, "other event") + " is left in.";
+  return Text;
+}
+
 void writeProfileText(raw_ostream &Out, const ProfileResult &Profile, const Recording &Events,
                       const ProfileLayout &Layout) {
   if (Profile.Functions.empty()) {
@@ -115,6 +131,8 @@ void writeProfileText(raw_ostream &Out, const ProfileResult &Profile, const Reco
     return;
   }
   Out << headline(Profile, Events) << '\n';
+  if (Events.Timed)
+    Out << costNote(Profile, Events) << '\n';
   forEachTable(Profile, Events, Layout, [&](StringRef Title, const Table &Rows) {
     Rows.writeText(Out << '\n' << printable(Title) << (Title.empty() ? "" : "\n"));
   });
@@ -123,6 +141,8 @@ void writeProfileText(raw_ostream &Out, const ProfileResult &Profile, const Reco
 void writeProfileMarkdown(raw_ostream &Out, const ProfileResult &Profile, const Recording &Events,
                           const ProfileLayout &Layout) {
   Out << "## Profile\n\n" << headline(Profile, Events) << ".\n";
+  if (Events.Timed)
+    Out << costNote(Profile, Events) << '\n';
   forEachTable(Profile, Events, Layout, [&](StringRef Title, const Table &Rows) {
     Rows.writeMarkdown(Out << '\n' << escapeMarkdown(Title) << (Title.empty() ? "" : "\n\n"));
   });
@@ -142,12 +162,14 @@ void writeProfileCsv(raw_ostream &Out, const ProfileResult &Profile, const Recor
                                      ticksCell(Events, F.TotalTime)};
       append_range(Cells, spreadCells(Events, F.Returned));
       Cells.emplace_back(Profile.IncludesWaiting ? "true" : "false");
+      for (uint64_t Net : {F.NetSelfTime, F.NetTotalTime})
+        Cells.push_back(Profile.Cost ? ticksCell(Events, Net) : "");
       writeCsvRow(Out, ArrayRef(Cells).drop_front(!Layout.ByTask));
     }
   };
   const std::string Titles[] = {
       "task",       "function", "file",      "line",     "calls",           "self_time",
-      "total_time", "min_time", "mean_time", "max_time", "includes_waiting"};
+      "total_time", "min_time", "mean_time", "max_time", "includes_waiting", "net_self_time", "net_total_time"};
   writeCsvRow(Out, ArrayRef(Titles).drop_front(!Layout.ByTask));
   if (!Layout.ByTask)
     return WriteRows("", Profile.Functions);
@@ -178,6 +200,7 @@ void writeProfileJson(raw_ostream &Out, const ProfileResult &Profile, const Reco
       Json.attributeObject("probe_cost", [&] {
         Json.attribute("inside_call", Profile.Cost->Inside);
         Json.attribute("in_caller", Profile.Cost->Outside);
+        Json.attribute("dearer_events", Profile.DearerEvents);
       });
     else
       Json.attribute("probe_cost", nullptr);
@@ -187,6 +210,7 @@ void writeProfileJson(raw_ostream &Out, const ProfileResult &Profile, const Reco
       Json.text("callee", Events.Sites[Pair.Callee].Function);
       Json.attribute("calls", Pair.Calls);
       Json.ticks("total_time", Pair.TotalTime);
+      Json.ticks("net_total_time", Profile.Cost ? std::optional(Pair.NetTotalTime) : std::nullopt);
       Json.attribute("certain", !Pair.UncertainCalls);
       Json.attribute("uncertain_calls", Pair.UncertainCalls);
     });
@@ -213,7 +237,7 @@ void writeFoldedStacks(raw_ostream &Out, const ProfileResult &Profile, const Rec
     uint32_t Parent = Tree[Id].Parent;
     Depth[Id] = Parent == ProfileNode::NoParent ? 0 : Depth[Parent] + 1;
     Owner[Id] = Depth[Id] > DeepestFoldedStack ? Owner[Parent] : Id;
-    Weight[Owner[Id]] += Events.Timed ? Tree[Id].SelfTime : Tree[Id].Calls;
+    Weight[Owner[Id]] += Events.Timed ? Profile.selfTime(Tree[Id]) : Tree[Id].Calls;
   }
   for (uint32_t Id = 0; Id < Tree.size(); ++Id) {
     if (!Weight[Id])

@@ -20,6 +20,7 @@ struct FunctionStats {
   Spread Returned;        ///< The total time of each call that was seen to return.
   /// Without what the probes took; never below zero. They mean nothing without ProfileResult::Cost.
   uint64_t NetSelfTime = 0, NetTotalTime = 0;
+  Spread NetReturned;
 };
 
 struct CallPair {
@@ -27,6 +28,7 @@ struct CallPair {
   uint64_t Calls = 0;
   uint64_t TotalTime = 0;      ///< Of the callee, in calls that are not inside another of its own.
   uint64_t UncertainCalls = 0; ///< Those that may have had another caller.
+  uint64_t NetTotalTime = 0;
 };
 
 struct TaskProfile {
@@ -47,6 +49,7 @@ struct ProfileNode {
   uint64_t Calls = 0, SelfTime = 0;
   uint64_t TotalTime = 0; ///< SelfTime and the TotalTime of its children.
   bool CallerIsCertain = true;
+  uint64_t NetSelfTime = 0, NetTotalTime = 0;
 };
 
 struct ProfileResult {
@@ -60,7 +63,21 @@ struct ProfileResult {
   uint64_t CallsWithUnknownCaller = 0;
   bool IncludesWaiting = false; ///< Times are those of threads, which may have slept.
   std::optional<CallCost> Cost; ///< As the target measured it, if it did.
+  /// Inside calls, and taken to cost what a function event does: allocations, marks and the like.
+  uint64_t DearerEvents = 0;
+
+  /// What reports show: net times if the cost is known, and else those that the clock gave.
+  template <typename Row> uint64_t selfTime(const Row &R) const {
+    return Cost ? R.NetSelfTime : R.SelfTime;
+  }
+  template <typename Row> uint64_t totalTime(const Row &R) const {
+    return Cost ? R.NetTotalTime : R.TotalTime;
+  }
+  const Spread &returned(const FunctionStats &F) const { return Cost ? F.NetReturned : F.Returned; }
 };
+
+/// A sentence or two on whether the times shown hold the probes' cost; empty without a clock.
+std::string costNote(const ProfileResult &Profile, const Recording &Events);
 
 /// What a flame graph calls the node: its task, its function, or "(deeper calls)".
 std::string nodeLabel(const ProfileNode &Node, const Recording &Events);

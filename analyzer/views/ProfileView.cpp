@@ -1,4 +1,5 @@
 // ct-report profile
+#include "analyzer/profile/HotFunctions.h"
 #include "analyzer/profile/ProfileAnalysis.h"
 #include "analyzer/profile/ProfileReport.h"
 #include "analyzer/views/EventViews.h"
@@ -23,11 +24,23 @@ void laidOut(raw_ostream &Out, const ProfileResult &Profile, const Recording &Ev
   Write(Out, Profile, Events, {ByTask, Top ? size_t{Top} : SIZE_MAX});
 }
 
+/// Flame graph tools take no comments, so the note goes to standard error.
+void folded(raw_ostream &Out, const ProfileResult &Profile, const Recording &Events) {
+  writeFoldedStacks(Out, Profile, Events);
+  if (Events.Timed && !Profile.Functions.empty())
+    errs() << "ct-report: " << costNote(Profile, Events) << '\n';
+}
+
+void rules(raw_ostream &Out, const ProfileResult &Profile, const Recording &Events) {
+  writeRules(Out, findHotFunctions(Profile, Events), Events);
+}
+
 Expected<Verdict> run() {
   static constexpr Format<decltype(writeProfileJson)> Formats[] = {
       {"text", laidOut<writeProfileText>},
       {"json", writeProfileJson},
-      {"folded", writeFoldedStacks},
+      {"folded", folded},
+      {"rules", rules},
       {"csv", laidOut<writeProfileCsv>},
       {"markdown", laidOut<writeProfileMarkdown>}};
   ProfileResult Profile;

@@ -2,6 +2,7 @@
 #ifndef CT_FORMATS_CAPTURE_CAPTURESINK_H
 #define CT_FORMATS_CAPTURE_CAPTURESINK_H
 
+#include "runtime/include/ct_wire.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <cstdint>
@@ -52,6 +53,11 @@ public:
   virtual void dataTag(uint64_t /*Value*/) {}
   /// `Time` is in ticks and does not wrap. `Position` is a listing's line, else the event's number.
   virtual void controlTag(uint32_t /*Tag*/, uint64_t /*Time*/, uint64_t /*Position*/) {}
+
+  /// What the run's function events cost, if it measured that. Comes before its events.
+  virtual void probeCost(const ct_cost_frame &) {}
+  /// The runtime itself took these last ticks before the next control tag, as to open a block.
+  virtual void runtimeTook(uint64_t /*Ticks*/) {}
 
   /// The events that follow are from this thread of a hosted program. Threads run at the same
   /// time: events are in order within each, and memory events are in order across them.

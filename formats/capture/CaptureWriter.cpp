@@ -5,6 +5,7 @@
 #include <cmath>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 using namespace llvm;
@@ -60,14 +61,21 @@ public:
   void controlTag(uint32_t Tag, uint64_t Time, uint64_t) override {
     if (Now.Block.size() >= BlockBytes)
       flushBlock();
-    if (Now.Block.empty() || Time < Now.Time || Time - Now.Time > CT_MAX_TICKS)
-      sync(Time, 0);
+    // A reader takes the time from a SYNC to its event for the runtime's own.
+    const uint64_t Own = std::min<uint64_t>({std::exchange(Now.Own, 0), Time, CT_MAX_TICKS});
+    if (Own || Now.Block.empty() || (Now.EndsWithSync && Time != Now.Time) || Time < Now.Time ||
+        Time - Now.Time > CT_MAX_TICKS)
+      sync(Time - Own, 0);
+    Now.EndsWithSync = false;
     append(CT_EVENT_BYTES(Now.Data.size()), [&](uint8_t *At) {
       return ct_put_event(At, Time - Now.Time, Tag, Now.Data.data(), Now.Data.size());
     });
     Now.Time = Time;
     Now.Data.clear();
   }
+
+  void probeCost(const ct_cost_frame &Cost) override { Frames->write(CT_FRAME_COST, Cost, ""); }
+  void runtimeTook(uint64_t Ticks) override { Now.Own = Ticks; }
 
   void thread(uint64_t Id, StringRef Name) override {
     flushBlock();
@@ -129,6 +137,7 @@ private:
       }
       return ct_put_sync(At, &Coder, Hi_32(Time), Lo_32(Time), Lost);
     });
+    Now.EndsWithSync = true;
     Now.Time = Time;
   }
 
@@ -145,6 +154,8 @@ private:
     std::string Test;
     uint32_t Resets = 0, Stream = 0;
     uint64_t Time = 0, Order = 0;
+    uint64_t Own = 0; ///< What the runtime took before the next event.
+    bool EndsWithSync = false;
     std::map<uint64_t, uint32_t> FirstTags;
     std::map<std::pair<uint64_t, std::string>, uint32_t> Streams;
     std::map<uint32_t, uint32_t> NextBlocks;

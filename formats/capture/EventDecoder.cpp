@@ -53,6 +53,7 @@ struct StreamCursor {
   uint64_t Time = 0;   ///< By the target's clock.
   uint64_t Halted = 0; ///< The part of that in which a debugger held the core.
   size_t NextHalt = 0;
+  std::optional<uint64_t> SyncTime; ///< Of a SYNC that no event has followed yet.
 
   uint64_t runningTime() const { return Time - Halted; }
 };
@@ -105,6 +106,11 @@ private:
     select(Cursor);
     for (uint64_t Value : Data)
       Sink.dataTag(Value);
+    if (LLVM_UNLIKELY(Cursor.SyncTime)) {
+      if (Events.Cost && Cursor.runningTime() > *Cursor.SyncTime)
+        Sink.runtimeTook(Cursor.runningTime() - *Cursor.SyncTime);
+      Cursor.SyncTime.reset();
+    }
     Sink.controlTag(Tag, Cursor.runningTime(), ++Position);
   }
 
@@ -199,6 +205,7 @@ bool Decoder::decodeRecord(StreamCursor &Cursor) {
   if (Kind == CT_OTHER_SYNC) {
     uint32_t High = In.number(), Low = In.number();
     Cursor.Time = joinHalves(Low, High);
+    Cursor.SyncTime = Cursor.runningTime();
     Last = {};
     if (uint64_t Lost = In.number())
       lose(Cursor, Lost);
@@ -264,6 +271,8 @@ bool Decoder::runToOrder(StreamCursor &Cursor) {
 }
 
 void Decoder::run() {
+  if (Events.Cost)
+    Sink.probeCost(*Events.Cost);
   std::deque<StreamCursor> Cursors;
   using Turn = std::pair<uint64_t, size_t>;
   std::priority_queue<Turn, std::vector<Turn>, std::greater<>> Waiting;

@@ -37,6 +37,7 @@ struct KeptName {
 struct RunEvents {
   std::map<uint32_t, EventStream> Streams;
   std::vector<KeptName> Names;
+  std::optional<ct_cost_frame> Cost;
   bool MayLackBlocks = false; ///< At the end of a stream, where no later number would show it.
 };
 

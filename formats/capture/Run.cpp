@@ -195,6 +195,12 @@ bool Delivery::take(const Frame &Next) {
       Gathered.Events.Streams[Halt->stream].Halts.push_back(*Halt);
     return Halt.has_value();
   }
+  case CT_FRAME_COST: {
+    auto Cost = Format.take<ct_cost_frame>(Rest);
+    if (Cost)
+      Gathered.Events.Cost = Cost;
+    return Cost.has_value();
+  }
   case CT_FRAME_MODULE: {
     auto Module = Format.take<ct_module_frame>(Rest);
     if (Module)

@@ -167,6 +167,20 @@ struct ct_halt_frame {
 #define CT_HALT_AT 0      /* from the time `ticks` up to that record */
 #define CT_HALT_AT_MOST 1 /* since the record before, for at most `ticks` */
 
+/* What function events cost: the ticks that the runtime took for runs of CT_COST_EVENTS, each
+   right after the one before. The last such frame of a run counts. With it, the time from a SYNC to
+   the next event is the runtime's own too. */
+#define CT_FRAME_COST 18
+#define CT_COST_NEAR 0  /* all of one site */
+#define CT_COST_CALLS 1 /* the same, sent by calls of an empty function */
+#define CT_COST_FAR 2   /* of site 0 and CT_COST_FAR_SITE in turn, which takes longer records */
+#define CT_COST_KINDS 3
+#define CT_COST_EVENTS 8
+#define CT_COST_FAR_SITE 0xfffffUL
+struct ct_cost_frame {
+  uint32_t ticks[CT_COST_KINDS], runs[CT_COST_KINDS];
+};
+
 /* A record is numbers of seven bits a byte, lowest first, the top bit set in all bytes but the
    last. The first is (ticks since the record before << CT_OP_BITS | op). "^" marks a number that
    is XORed with the last of its sort since the SYNC. */

@@ -103,6 +103,9 @@ __attribute__((used)) void ct_fault_from_frame(uintptr_t sp, uintptr_t exception
   if (was_overrun()) {
     ct_doubts = CT_DOUBT_OVERRUN;
     ct_output.send_events = 0;
+#if CT_MEASURES_COST
+    ct_output.send_cost_and_events = 0;
+#endif
     ct_output.writer.unnumbered = ct_output.writer.was_reset = 0;
   } else {
     send_fault(sp, exception_return, r7);

@@ -76,6 +76,16 @@
 #define CT_CLOCK_HZ 0
 #endif
 
+/* Whether to measure what function events cost, so that profiles can take that off. */
+#ifndef CT_MEASURE_COST
+#define CT_MEASURE_COST 1
+#endif
+#if CT_MEASURE_COST && CT_SOFTWARE_PROBE && CT_CLOCK != CT_CLOCK_NONE && defined(__GNUC__)
+#define CT_MEASURES_COST 1
+#else
+#define CT_MEASURES_COST 0
+#endif
+
 /* Not set by default:
      CT_UNIT_TABLE       units are listed in ct_unit_table, not in a linker section
      CT_NOINIT_SECTION   the name given to --counter-section, in quotes, if start-up leaves it alone

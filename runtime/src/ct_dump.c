@@ -50,6 +50,16 @@ CT_INLINE ct_unit_place send_counters(ct_unit_place place, uint32_t dump) {
   return place;
 }
 
+CT_INLINE void send_any_events(int in_dump) {
+  void (*send)(struct ct_writer *, int) = ct_output.send_events;
+#if CT_MEASURES_COST
+  if (ct_output.send_cost_and_events)
+    send = ct_output.send_cost_and_events;
+#endif
+  if (send)
+    send(&ct_output.writer, in_dump);
+}
+
 void ct_dump_named(const char *name, ct_sink *sink, void *context) {
   struct ct_begin_frame begin;
   ct_unit_place place;
@@ -67,8 +77,7 @@ void ct_dump_named(const char *name, ct_sink *sink, void *context) {
   ct_output.writer.context = context;
   ct_write_frame(&ct_output.writer, CT_FRAME_BEGIN, &begin, sizeof begin, name, length);
   CT_FOR_EACH_UNIT(place) { place = send_counters(place, begin.dump); }
-  if (ct_output.send_events)
-    ct_output.send_events(&ct_output.writer, 1);
+  send_any_events(1);
   ct_write_frame(&ct_output.writer, CT_FRAME_END, DOUBTS, 0, 0);
 }
 
@@ -78,10 +87,10 @@ void ct_drain(ct_sink *sink, void *context) {
   /* A stream starts with a dump, so that it can be read however it ends. */
   if (!ct_output.writer.sink) {
     ct_dump(sink, context);
-  } else if (ct_output.send_events) {
+  } else {
     ct_output.writer.sink = sink;
     ct_output.writer.context = context;
-    ct_output.send_events(&ct_output.writer, 0);
+    send_any_events(0);
   }
 }
 

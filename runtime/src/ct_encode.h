@@ -30,7 +30,8 @@ struct ct_coder {
 };
 
 CT_INLINE uint8_t *ct_put_number(uint8_t *at, _ct_tag_t number) {
-  if (number > 0x7f)
+  /* Unlike the test below, so that GCC does not jump back to this one. */
+  if (number >> 7)
     do {
       *at++ = (uint8_t)(number | 0x80);
       number >>= 7;

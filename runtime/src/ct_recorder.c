@@ -37,9 +37,9 @@ CT_BULK struct ct_recorder {
 /* Blocks that are overwritten cannot say how many events they held, so the later ones do. */
 #if CT_FLIGHT_RECORDER
 CT_BULK uint32_t ct_event_counts[BLOCKS] CT_USED;
-#define COUNT_EVENTS(count) (ct_recorder.events += (count))
+#define COUNT_EVENTS(recorder, count) ((recorder)->events += (count))
 #else
-#define COUNT_EVENTS(count) ((void)0)
+#define COUNT_EVENTS(recorder, count) ((void)0)
 #endif
 
 static void send_events(struct ct_writer *writer, int in_dump);
@@ -146,42 +146,52 @@ static CT_NOINLINE uint8_t *make_room(uint32_t now, size_t bytes) {
   at = ct_put_sync(at, &ct_recorder.coder, ct_recorder.ring.wraps, ct_recorder.ring.last,
                    ct_recorder.ring.lost);
   commit(at);
-  COUNT_EVENTS(ct_recorder.ring.lost + (bytes != 0));
+  COUNT_EVENTS(&ct_recorder, ct_recorder.ring.lost + (bytes != 0));
   CT_BARRIER();
   ct_recorder.ring.lost = 0;
   return at;
 }
 
 /* While the top bits stay the same, the clock has not wrapped and the ticks fit in a record. */
-CT_INLINE int needs_sync(uint32_t now) {
-  return CT_CLOCK != CT_CLOCK_NONE && (now ^ ct_recorder.ring.last) >> (32 - CT_OP_BITS);
+CT_INLINE int needs_sync(const struct ct_recorder *recorder, uint32_t now) {
+  return CT_CLOCK != CT_CLOCK_NONE && (now ^ recorder->ring.last) >> (32 - CT_OP_BITS);
 }
 
-CT_INLINE int has_room(const uint8_t *at, size_t bytes) {
-  return bytes <= CT_BLOCK_ROOM && OFFSET_OF(at) <= CT_BUFFER_BYTES - bytes &&
-         (uintptr_t)at + bytes <= (uintptr_t)ct_recorder.end;
+/* Whether a record can be written with no more ado, before `last_byte` of the recorder's buffer. */
+CT_INLINE int fits(const struct ct_recorder *recorder, const uint8_t *last_byte, uint32_t now,
+                   size_t bytes) {
+  uintptr_t after = (uintptr_t)recorder->cursor + bytes;
+  return !needs_sync(recorder, now) && after <= (uintptr_t)recorder->end &&
+         (uintptr_t)last_byte - after <= CT_BUFFER_BYTES - 1 - bytes;
 }
 
 /* Tasks do not switch while start-up clears the RAM, nor before some other event has followed. */
 enum moment { ANY_TIME, TASKS_RUN };
+
+/* Moves the clock on to an event that has its room, and returns the ticks since the one before. */
+CT_INLINE uint32_t ticks_to(struct ct_recorder *recorder, uint32_t now) {
+  uint32_t ticks = now - recorder->ring.last;
+  recorder->ring.last = now;
+  COUNT_EVENTS(recorder, 1);
+  return ticks;
+}
 
 /* Finds room for a record and the ticks since the one before; false if the event is dropped. */
 CT_INLINE int begin(enum moment moment, size_t bytes, uint8_t **at, uint32_t *ticks) {
   uint32_t now;
   if (CT_LOCK_FAILED())
     return 0;
-  now = ct_now();
-  *at = ct_recorder.cursor;
-  *ticks = now - ct_recorder.ring.last;
   if (moment == ANY_TIME)
     ct_output.send_events = send_events;
-  if (CT_UNLIKELY(needs_sync(now) || !has_room(*at, bytes) || (moment == ANY_TIME && !LAST_BYTE))) {
+  now = ct_now();
+  *at = ct_recorder.cursor;
+  if (CT_UNLIKELY(bytes > CT_BLOCK_ROOM || !fits(&ct_recorder, &LAST_BYTE, now, bytes) ||
+                  (moment == ANY_TIME && !LAST_BYTE))) {
     *ticks = 0;
     *at = make_room(now, bytes);
     return *at != 0;
   }
-  ct_recorder.ring.last = now;
-  COUNT_EVENTS(1);
+  *ticks = ticks_to(&ct_recorder, now);
   return 1;
 }
 
@@ -192,7 +202,7 @@ void ct_clock_tick(void) {
     return;
   ct_clock_period();
   now = ct_now();
-  if (needs_sync(now)) {
+  if (needs_sync(&ct_recorder, now)) {
     advance_clock(now);
     if (has_begun())
       ct_recorder.end = ct_recorder.cursor;
@@ -214,31 +224,82 @@ void ct_event(_ct_tag_t tag, const _ct_tag_t *data, unsigned count) {
   ct_port_unlock(lock);
 }
 
-/* A record of one number. */
-static void short_event(_ct_tag_t number, unsigned op, _ct_tag_t *last) {
+static void site_event(_ct_tag_t site, unsigned op, struct ct_recorder *recorder,
+                       const uint8_t *last_byte);
+
+#if CT_MEASURES_COST
+#include "ct_cost.h"
+#define ANNOUNCE_SITE_EVENTS() (ct_output.send_cost_and_events = send_cost_and_events)
+#else
+#define measure_in_block() ((void)0)
+#define ANNOUNCE_SITE_EVENTS() (ct_output.send_events = send_events)
+#endif
+
+/* When the function event that does not fit read the clock. One more argument would cost all. */
+static CT_BULK uint32_t time_of_misfit;
+
+static CT_NOINLINE void site_event_after_sync(_ct_tag_t site, unsigned op,
+                                              struct ct_recorder *recorder, ct_lock_t lock) {
+  uint8_t *at;
+  if (recorder != &ct_recorder) {
+    recorder->end = 0;
+  } else if ((at = make_room(time_of_misfit, CT_SHORT_BYTES)) != 0) {
+    uint32_t now, ticks = 0;
+    measure_in_block();
+    /* The time from the SYNC to the event tells profiles how long all this took. */
+    now = ct_now();
+    if (CT_MEASURES_COST && !needs_sync(recorder, now)) {
+      ticks = now - recorder->ring.last;
+      recorder->ring.last = now;
+    }
+    recorder->coder.site = site;
+    commit(put_rare_number(put_rare_number(at, (ticks << CT_OP_BITS) + op), site));
+  }
+  ct_port_unlock(lock);
+}
+
+/* Its only call is its last act, so it has few registers to save. */
+static CT_NOINLINE void site_event(_ct_tag_t site, unsigned op, struct ct_recorder *recorder,
+                                   const uint8_t *last_byte) {
   ct_lock_t lock = ct_port_lock();
   uint8_t *at;
-  uint32_t ticks;
-  if (begin(ANY_TIME, CT_SHORT_BYTES, &at, &ticks))
-    commit(ct_put_change(ct_put_head(at, ticks, op), last, number));
+  uint32_t now;
+  if (CT_LOCK_FAILED())
+    return;
+  ANNOUNCE_SITE_EVENTS();
+  now = ct_now();
+  if (CT_UNLIKELY(!*last_byte || !fits(recorder, last_byte, now, CT_SHORT_BYTES))) {
+    time_of_misfit = now;
+    site_event_after_sync(site, op, recorder, lock);
+    return;
+  }
+  at = recorder->cursor;
+  at = ct_put_site(at, &recorder->coder, ticks_to(recorder, now), op, site);
+  CT_BARRIER();
+  recorder->cursor = at;
   ct_port_unlock(lock);
 }
 
 void ct_function_enter(unsigned long site) {
-  short_event(site, CT_OP_FUNCTION_ENTER, &ct_recorder.coder.site);
+  site_event(site, CT_OP_FUNCTION_ENTER, &ct_recorder, &LAST_BYTE);
 }
 
 void ct_function_exit(unsigned long site) {
-  short_event(site, CT_OP_FUNCTION_EXIT, &ct_recorder.coder.site);
+  site_event(site, CT_OP_FUNCTION_EXIT, &ct_recorder, &LAST_BYTE);
 }
 
-void ct_probe_hit(unsigned long site) { short_event(site, CT_OP_PROBE, &ct_recorder.coder.site); }
+void ct_probe_hit(unsigned long site) { site_event(site, CT_OP_PROBE, &ct_recorder, &LAST_BYTE); }
 
 _ct_tag_t ct_running_task(void) { return ct_recorder.running; }
 
 void ct_task_enter(_ct_tag_t id) {
+  ct_lock_t lock = ct_port_lock();
+  uint8_t *at;
+  uint32_t ticks;
   ct_recorder.running = id;
-  short_event(id, CT_OP_TASK_ENTER, &ct_recorder.coder.task);
+  if (begin(ANY_TIME, CT_SHORT_BYTES, &at, &ticks))
+    commit(ct_put_change(ct_put_head(at, ticks, CT_OP_TASK_ENTER), &ct_recorder.coder.task, id));
+  ct_port_unlock(lock);
 }
 
 static CT_NOINLINE uint8_t *put_exit_by_id(uint8_t *at, uint32_t ticks, _ct_tag_t id) {
@@ -268,7 +329,7 @@ void ct_task_switch(_ct_tag_t from, _ct_tag_t to) {
   if (begin(TASKS_RUN, CT_EVENT_BYTES(1) + CT_NUMBER_BYTES + 1, &at, &ticks)) {
     at = put_exit(at, ticks, from);
     commit(ct_put_change(ct_put_head(at, 0, CT_OP_TASK_ENTER), &ct_recorder.coder.task, to));
-    COUNT_EVENTS(1);
+    COUNT_EVENTS(&ct_recorder, 1);
   } else {
     count_lost();
   }

@@ -58,6 +58,10 @@ extern CT_STATE struct ct_output {
   struct ct_writer writer;
   /* Set by the first event, so that a program without events links none of their code. */
   void (*send_events)(struct ct_writer *writer, int in_dump);
+#if CT_MEASURES_COST
+  /* Set by function events instead, for the same reason. */
+  void (*send_cost_and_events)(struct ct_writer *writer, int in_dump);
+#endif
 } ct_output;
 
 /* The task last entered. */

@@ -136,7 +136,7 @@ function taskChoices() {
 
 /** @param {HTMLElement} view @param {URLSearchParams} where */
 function showProfile(view, where) {
-  const {functions, pairs, tasks, callsWithUnknownCaller} = events.profile;
+  const {functions, pairs, tasks, callsWithUnknownCaller, costNote} = events.profile;
   if (!functions.length)
     return fill(view, emptyView('No calls were recorded. Instrument with', '--calls'));
   const task = Number(where.get('task') || -1), site = Number(where.get('site'));
@@ -148,6 +148,7 @@ function showProfile(view, where) {
     narrowedTo ? [link(address('profile'), 'Profile'), ` / ${narrowedTo}`] : 'Profile';
   fill(
     view, el('div.toolbar', el('h1', heading), tasks.length > 1 && taskChoices()), waitingNote(),
+    costNote !== '' && el('p.faint', costNote),
     callsWithUnknownCaller > 0 &&
       warning(`${
         plural(callsWithUnknownCaller,

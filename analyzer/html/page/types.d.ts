@@ -135,6 +135,7 @@ interface EventData {
       chainIsCertain: boolean;
     }[];
     tree: CallNode[];
+    costNote: string;
     unfinishedCalls: number;
     callsWithUnknownCaller: number;
   };

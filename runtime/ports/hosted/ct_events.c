@@ -27,10 +27,13 @@ static uint8_t *ct_encode(struct ct_thread *thread, _ct_tag_t ticks, _ct_tag_t t
   return ct_put_event(at, ticks, (uint32_t)tag, data, count);
 }
 
+CT_INLINE uint64_t ct_not_before(const struct ct_thread *thread, uint64_t time) {
+  return time < thread->time ? thread->time : time;
+}
+
 static void ct_record(struct ct_thread *thread, uint64_t time, _ct_tag_t tag, const _ct_tag_t *data,
                       unsigned count) {
-  if (time < thread->time)
-    time = thread->time;
+  time = ct_not_before(thread, time);
   if (thread->at >= thread->limit) {
     if (!ct_next_block(thread, time))
       return;
@@ -151,6 +154,9 @@ void ct_event(_ct_tag_t tag, const _ct_tag_t *data, unsigned count) {
     ct_recover(thread);
   if (thread->queued)
     ct_empty_queue(thread);
+  /* The time from the SYNC to the event tells profiles what the new block took. */
+  if (thread->at >= thread->limit)
+    ct_next_block(thread, ct_not_before(thread, ct_now()));
   ct_record(thread, ct_now(), tag, data, count);
   ct_finish_event(thread, here);
 }

@@ -33,6 +33,7 @@
 #include "ct_threads.c"
 #include "ct_events.c"
 #include "ct_patched_x86_64.c"
+#include "ct_cost.c"
 #include "ct_calls.c"
 #include "ct_modules.c"
 #include "ct_process.c"

@@ -9,7 +9,24 @@
 
 CT_FROM_ASSEMBLY unsigned char ct_has_xsave;
 
+/* Such probes cost several times more, so that is measured anew, which a new block does. */
+static CT_NOINLINE void ct_notice_patched_probes(void) {
+  struct ct_thread *thread;
+  if (!ct_enter())
+    return;
+  thread = ct_self();
+  if (!ct_process->has_patched_probes && !(thread && thread->busy)) {
+    ct_process->has_patched_probes = 1;
+    ct_zero(&ct_process->cost, sizeof ct_process->cost);
+    if (thread)
+      ct_close_block(thread);
+  }
+  ct_leave();
+}
+
 CT_FROM_ASSEMBLY void ct_send_patched(unsigned long tag) {
+  if (CT_UNLIKELY(!ct_process || !ct_process->has_patched_probes))
+    ct_notice_patched_probes();
   ((tag & CT_TAG_CLASS_MASK) == CT_TAG_FUNCTION_ENTER ? ct_function_enter
                                                       : ct_function_exit)(tag & CT_TAG_SITE_MASK);
 }
@@ -52,11 +69,19 @@ __asm__(".pushsection .text\n"
         ".size ct_patched_probe, . - ct_patched_probe\n"
         ".popsection");
 
+CT_INLINE void ct_send_as_if_patched(unsigned long tag) {
+  __asm__ __volatile__("lea -128(%%rsp), %%rsp\n\tpush %q0\n\tcall *ct_patched_probe@GOTPCREL(%%rip)"
+                       :
+                       : "r"(tag)
+                       : "cc", "memory");
+}
+
 static void ct_prepare_patched_probes(void) {
   unsigned unused, features;
   __cpuid(1, unused, unused, features, unused);
   ct_has_xsave = !!(features & bit_OSXSAVE);
 }
 #else
+#define ct_send_as_if_patched(tag) ((void)0)
 #define ct_prepare_patched_probes() ((void)0)
 #endif

@@ -18,7 +18,7 @@
 #include "../../src/ct_pending.h"
 
 /* Copies share only with those of the same name: change it with any struct below. */
-#define CT_PROCESS_NAME "ct-process-3"
+#define CT_PROCESS_NAME "ct-process-4"
 
 enum { CT_BLOCK_BYTES = 32768, CT_QUEUE_WORDS = 16384, CT_NAME_BYTES = 16, CT_BUCKET_BITS = 8 };
 
@@ -73,6 +73,7 @@ struct ct_thread {
 struct ct_process {
   volatile unsigned long order; /* of memory events */
   int uses_cycles;
+  int has_patched_probes; /* one of them has run */
   uint64_t start; /* the clock's reading that the capture calls 0 */
   volatile unsigned backtrace_depth;
   volatile pid_t finished_by; /* the thread that wrote the last dump, or 0 */
@@ -91,6 +92,7 @@ struct ct_process {
   unsigned key;
   void (*key_destructor)(void *); /* null while there is no key */
   struct ct_begin_frame begin;
+  struct ct_cost_frame cost;
   uint32_t streams, resets;
   struct ct_module *modules;
   struct ct_thread *threads;
@@ -107,6 +109,7 @@ static int ct_is_loaded, ct_is_unloaded; /* this module's constructor has run; i
 static int ct_attach(void);
 
 static void ct_begin_child(void);
+static void ct_measure_cost(struct ct_thread *thread);
 static void ct_thread_ends(void *unused);
 
 #ifdef __TINYC__

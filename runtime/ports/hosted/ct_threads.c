@@ -78,6 +78,7 @@ static int ct_next_block(struct ct_thread *thread, uint64_t time) {
     thread->block->frame.block = thread->blocks++;
     ct_sync(thread, time);
     thread->limit = (uint8_t *)thread->block + CT_BLOCK_BYTES - CT_EVENT_ROOM;
+    ct_measure_cost(thread);
   }
   ct_leave();
   return wanted;
