@@ -14,6 +14,7 @@ SYSTICK = "-DCT_CLOCK=CT_CLOCK_SYSTICK"
 ROOMY = "-DCT_BUFFER_BYTES=65536"
 LEAVES = (10, 30, 100, 1000)
 ROUNDS = 600
+INSTRUCTIONS_IN_A_TICK = 40
 
 # A leaf is so many instructions with its return. The caller has its nops, three calls, and two
 # instructions to save and restore registers. The padding puts the caller's site far from theirs.
@@ -68,15 +69,17 @@ def build(work: Workspace, *flags: str, target: Target = CORTEX_M3, calls: str =
     target.build(work, ["known.c"], flags, ["--coverage=none", calls], plain=["driver.c"])
 
 
-def expect_known_lengths(profile: Any, in_a_tick: int = 40) -> None:
+def expect_known_lengths(profile: Any) -> None:
     rows = {row["name"]: row for row in profile["functions"]}
     wanted = {(f"leaf_{length}", field): length
               for length in LEAVES for field in ("net_self_time", "net_total_time")}
-    wanted["caller", "net_self_time"] = 50
-    wanted["caller", "net_total_time"] = 100
-    found = {(name, field): rows[name][field] * in_a_tick / rows[name]["calls"]
+    found = {(name, field): rows[name][field] * INSTRUCTIONS_IN_A_TICK / rows[name]["calls"]
              for name, field in wanted}
     assert found == pytest.approx(wanted, rel=0.1, abs=5)
+    # How many registers probes make a function save is known only to two instructions a call.
+    for field, length in (("net_self_time", 50), ("net_total_time", 100)):
+        assert rows["caller"][field] * INSTRUCTIONS_IN_A_TICK / rows["caller"]["calls"] == \
+            pytest.approx(length, abs=5 + 3 * 2)
     assert rows["leaf_10"]["self_time"] > 3 * rows["leaf_10"]["net_self_time"]
 
 
@@ -181,5 +184,7 @@ def test_the_rules_take_the_hot_functions_events_away(work: Workspace) -> None:
     assert sorted((row["file"], row["name"]) for row in after["functions"]) == [
         ("hot.cpp", "Number::operator*="), ("hot.cpp", "main"), ("hot.cpp", "slow"),
         (sources[1], "elsewhere"), (sources[1], "step")]
-    assert f"save {before['event_count'] - after['event_count']} of {before['event_count']} " in rules
-    assert "no rule is needed" in work.run("ct-report", "profile", "--format=rules", "run.ctc").stdout
+    events = before["event_count"]
+    assert f"save {events - after['event_count']} of {events} " in rules
+    again = work.run("ct-report", "profile", "--format=rules", "run.ctc")
+    assert "no rule is needed" in again.stdout
