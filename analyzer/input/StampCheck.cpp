@@ -118,7 +118,8 @@ Error StampCheck::finish(DatabaseUse Use) {
   StringRef Cause =
       "it holds no instrumented unit; check that the program was linked from "
       "instrumented objects, and either through ct-cc or with the line `.ct_units : { INCLUDE "
-      "ct_units.ld } > FLASH` in its linker script";
+      "ct_units.ld } > FLASH` in its linker script; a copy of ct_units.ld must have "
+      "`*(.ct_descriptors)` after its KEEP";
   if (Use == DatabaseUse::Required && In.project().silentPlans().empty())
     return errorIn(Path, Cause);
   In.warn(Path + ": " + Cause);

@@ -206,7 +206,7 @@ constexpr Setting Table[] = {
     {"skip-covered", "capture", "Leave out the probes that this capture has hit", addCapture,
      "skip-covered"},
     {"counter-section", "name", "Put the counters in this section", setCounterSection},
-    {"split-counters", "", "With =false, the linker keeps or drops a unit's counters as a whole",
+    {"split-counters", "", "With =false, a unit's counters are one variable, described in flash",
      setSwitch<&Settings::SplitCounters>},
     {"unit-table", "", "List the units in a generated table instead of a linker section",
      setSwitch<&Settings::UnitTable>},

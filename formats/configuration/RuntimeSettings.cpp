@@ -44,10 +44,11 @@ Error RuntimeSettings::setClockRate(StringRef Value, StringRef) {
   if (!Rate && (Value.contains('(') || Value.find_first_of("*/") != StringRef::npos ||
                 (!Value.empty() && !isDigit(Value[0]) && Value[0] != '-')))
     return asExpression(Value).moveInto(Macros["CT_CLOCK_HZ"]);
-  if (!Rate || *Rate < 1 || *Rate > UINT32_MAX)
-    return createStringError("'" + Value +
-                             "' is no rate from 1 Hz to 4.29 GHz; write 64000000, 64 MHz, or a C "
-                             "expression such as SystemCoreClock");
+  if (!Rate || *Rate < 1 || *Rate > UINT32_MAX || std::abs(*Rate - std::round(*Rate)) > 1e-3)
+    return createStringError(
+        "'" + Value +
+        "' is no whole rate from 1 Hz to 4.29 GHz; write 64000000, 64 MHz, or a C "
+        "expression such as SystemCoreClock");
   Macros["CT_CLOCK_HZ"] = utostr(std::llround(*Rate)) + "UL";
   return Error::success();
 }
@@ -104,9 +105,18 @@ Error RuntimeSettings::addHeader(StringRef Value, StringRef Base) {
   return Error::success();
 }
 
-bool RuntimeSettings::usesSysTick() const {
+void RuntimeSettings::fillFrom(const RuntimeSettings &Other) {
+  Macros.insert(Other.Macros.begin(), Other.Macros.end());
+  for (const std::string &Header : Other.Headers)
+    if (!is_contained(Headers, Header))
+      Headers.push_back(Header);
+  Port = Port.empty() ? Other.Port : Port;
+  TicksClock = TicksClock.empty() ? Other.TicksClock : TicksClock;
+}
+
+bool RuntimeSettings::needsTicks() const {
   const auto Clock = Macros.find(ClockMacro);
-  return Clock != Macros.end() && Clock->second == "CT_CLOCK_SYSTICK";
+  return !TicksClock.empty() || (Clock != Macros.end() && Clock->second == "CT_CLOCK_SYSTICK");
 }
 
 } // namespace ct

@@ -28,7 +28,11 @@ struct RuntimeSettings {
   llvm::Error addMacro(llvm::StringRef Value, llvm::StringRef Base);
   llvm::Error addHeader(llvm::StringRef Value, llvm::StringRef Base);
 
-  bool usesSysTick() const;
+  /// Takes what is not set here.
+  void fillFrom(const RuntimeSettings &Other);
+  /// Whether the program is meant to call ct_clock_tick.
+  bool needsTicks() const;
+  auto operator<=>(const RuntimeSettings &) const = default;
 };
 
 } // namespace ct

@@ -35,7 +35,6 @@ UnitRequest makeRequest(const Setup &With, const std::string &Source) {
   Request.CallCoverage = Settings.CallCoverage;
   Request.UniqueCause = Settings.UniqueCause;
   Request.CounterSection = Settings.CounterSection;
-  Request.SplitCounters = Settings.SplitCounters;
   Request.Part = Settings.Part;
   Request.Parts = Settings.Parts;
   Request.Planned = &With.Planned;
@@ -44,6 +43,15 @@ UnitRequest makeRequest(const Setup &With, const std::string &Source) {
       return With.Covered.coveredTallies(With.Database.buildsOf(Source, PlanStamp));
     };
   return Request;
+}
+
+/// Whether the project has its own copy of a runtime that knows no pieces.
+bool hasEarlyRuntime(const CompilerCommand &Command) {
+  return any_of(Command.values({"-I", "-iquote", "-isystem"}), [&](StringRef Folder) {
+    const std::string Header = absolutePath(joinPath(Folder, "ct_unit.h"), Command.Directory);
+    return sys::fs::exists(Header) &&
+           !StringRef(expectedToOptional(readFile(Header)).value_or("")).contains("CT_PIECE");
+  });
 }
 
 Error checkStrictly(const InstrumentedUnit &Unit, StringRef Root) {
@@ -199,6 +207,8 @@ Expected<InstrumentedUnit> UnitSteps::instrument(std::string Text) const {
   Request.Files = projectFiles();
   Request.Compiler = Facts;
   Command.Tools->limitAbilities(Request.Preprocessed, Request.Compiler.Can);
+  Request.SplitCounters =
+      With.Settings.SplitCounters && (Facts.Hosted || !hasEarlyRuntime(Command));
   Request.UnitTable = needsUnitTable(With.Settings, Facts);
   Expected<InstrumentedUnit> Unit = instrumentUnit(std::move(Request));
   if (!Unit)

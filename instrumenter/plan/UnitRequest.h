@@ -25,10 +25,10 @@ struct UnitRequest {
   bool CallCoverage = false;
   bool UniqueCause = false;   ///< Record every path of decisions up to UniqueCausePathLimit.
   std::string CounterSection; ///< Empty for the compiler's usual place.
-  bool SplitCounters = true;  ///< Let the linker drop each function's counters with it.
+  bool SplitCounters = true;  ///< If not, they are one variable with a descriptor in flash.
   /// Give the descriptor the external name InstrumentedUnit::Descriptor instead of a section.
   bool UnitTable = false;
-  unsigned Part = 1, Parts = 1; ///< Probe only this share of the functions.
+  unsigned Part = 1, Parts = 1;      ///< Probe only this share of the functions.
   const PartPlan *Planned = nullptr; ///< Settles the share of those that it knows.
   /// For --skip-covered: by PlanStamp, which tallies earlier runs have shown not to be zero.
   std::function<std::vector<bool>(uint64_t PlanStamp)> AlreadyCovered;

@@ -104,8 +104,8 @@ private:
 CounterLayout layOutCounters(UnitPlan &Plan, const UnitRequest &Request) {
   const CompilerFacts &Compiler = Request.Compiler;
   SlotGiver Slots(Plan, wantedProbes(Plan, Request),
-                  Compiler.Can.DefineInAssembly && !Request.UnitTable,
-                  Compiler.DropsFunctions && Request.SplitCounters);
+                  Compiler.Can.DefineInAssembly && !Request.UnitTable && Request.SplitCounters,
+                  Compiler.DropsFunctions);
   Plan.Record.CounterBytes = Slots.placeCounters();
   Slots.placeTags();
   stampUnit(Plan.Record);

@@ -17,12 +17,13 @@ public:
       : R(R), Unit(R.Plan.Record), Word(R.Plan.Target.PointerBytes),
         Section(R.Request.CounterSection.empty() ? ".bss" : R.Request.CounterSection),
         Header(formatv("ct_u_{0}_{1}", hexName(Unit.Stamp), R.FirstTag)),
-        Guard(CT_GUARD_PREFIX + hexName(llvm::xxh3_64bits(Section))) {}
+        FirstGuard(CT_GUARD_PREFIX + hexName(llvm::xxh3_64bits(Section))),
+        LastGuard(CT_GUARD_PREFIX + hexName(Unit.Stamp)) {}
 
   std::string text() const {
     std::string Assembly = group(Header, descriptors(Header), header()), Declarations;
     if (!R.Layout.Arrays.empty())
-      Assembly += group(Guard, counters(Guard, CT_GUARD_BYTES), zeros(CT_GUARD_BYTES));
+      Assembly += guard(FirstGuard, CT_GUARD_BYTES);
     for (const auto &[Index, Array] : llvm::enumerate(R.Layout.Arrays)) {
       // A unit that is linked twice has its counters once.
       const std::string Name =
@@ -35,6 +36,9 @@ public:
           Array.Holds == CounterArray::Counts ? R.countType() : "unsigned char",
           pieceVariable(Index), Name);
     }
+    // With no alignment it stays last in a script that sorts by that.
+    if (!R.Layout.Arrays.empty())
+      Assembly += guard(LastGuard, 1);
     std::string Text = "__asm__(\"";
     llvm::raw_string_ostream(Text).write_escaped(Assembly);
     return Text + "\");" + Declarations;
@@ -47,6 +51,10 @@ private:
                    Opening, Body);
   }
   static std::string zeros(uint32_t Size) { return formatv(".zero {0}\n", Size); }
+
+  std::string guard(StringRef Name, unsigned Alignment) const {
+    return group(Name, counters(Name, Alignment), zeros(CT_GUARD_BYTES));
+  }
 
   unsigned alignmentOf(const CounterArray &Array) const {
     return Array.Holds == CounterArray::Counts ? R.Layout.CountWidth
@@ -73,9 +81,11 @@ private:
                    uint32_t(Unit.Stamp), uint32_t(Unit.Stamp >> 32));
   }
 
-  /// As many of struct ct_piece as it takes. They keep the guard in the program.
+  /// As many of struct ct_piece as it takes. They keep the guards in the program.
   std::string piecesOf(const CounterArray &Array, StringRef Name) const {
-    std::string Text = ".reloc .,BFD_RELOC_NONE," + Guard + "\n";
+    std::string Text;
+    for (const std::string &Guard : {FirstGuard, LastGuard})
+      Text += ".reloc .,BFD_RELOC_NONE," + Guard + "\n";
     for (uint32_t At = 0; At < Array.Size; At += CT_PIECE_MAX_BYTES) {
       const uint32_t Size = std::min<uint32_t>(Array.Size - At, CT_PIECE_MAX_BYTES);
       Text += formatv(".{0}byte {1}+{2}\n.4byte {3:x}\n.balign {0}\n.{0}byte {4}\n", Word, Name, At,
@@ -89,7 +99,7 @@ private:
   const Rendering &R;
   const UnitRecord &Unit;
   unsigned Word;
-  std::string Section, Header, Guard;
+  std::string Section, Header, FirstGuard, LastGuard;
 };
 
 } // namespace

@@ -35,10 +35,10 @@ struct ct_piece {
 #define CT_PIECE_WHERE(offset, size) (CT_PIECE | (uint32_t)(size) << CT_PIECE_SIZE_SHIFT | (offset))
 #define CT_PIECE_SIZE(where) ((where) >> CT_PIECE_SIZE_SHIFT & 0x3ff)
 
-/* Each section of pieces has a variable whose name starts so, and which nothing writes to. Unless
-   it is zero, start-up has not cleared that section. */
+/* Nothing writes to the variables whose names start so. One comes before all pieces of a section,
+   and one after those of each unit. Unless all are zero, start-up has not cleared the counters. */
 #define CT_GUARD_PREFIX "ct_guard_"
-#define CT_GUARD_BYTES 4
+#define CT_GUARD_BYTES 2
 
 /* --calls and --probe=tag: each sends the control tag of its class for this site. */
 void ct_function_enter(unsigned long site) CT_REENTRANT;

@@ -21,7 +21,7 @@ TEST(RuntimeSettings, ARateIsReadAsPeopleWriteIt) {
 }
 
 TEST(RuntimeSettings, ARateThatCWouldMisreadIsRefused) {
-  for (const char *Rate : {"64,000,000", "64 000 000", "32,768 kHz", "-1", "0", "5 GHz"})
+  for (const char *Rate : {"64,000,000", "64 000 000", "32,768 kHz", "32.768", "-1", "0", "5 GHz"})
     EXPECT_THAT(runtimeMacro(std::string("clock-hz: ") + Rate, "CT_CLOCK_HZ"),
                 HasSubstr("ct.yaml:1:11: error"))
         << Rate;

@@ -161,7 +161,7 @@ TEST(Layout, EachFunctionHasItsOwnFlagsAtAnEvenAddress) {
   EXPECT_EQ(Code.record().CounterBytes, 4U);
   EXPECT_THAT(Code.text(), HasSubstr(R"("strb %0,[%0,#1]"::"l"((unsigned long)ct_c0-1))"));
   EXPECT_THAT(Code.text(), HasSubstr(R"("strb %0,[%0,#2]"::"l"((unsigned long)ct_c1-1))"));
-  Code.Request.SplitCounters = false;
+  Code.Request.Compiler.DropsFunctions = false;
   EXPECT_THAT(Code.text(), Not(HasSubstr("ct_c1")));
 }
 

@@ -13,6 +13,7 @@ COLLECT = "-Wl,--gc-sections"
 CLANG = ("clang-19", "--target=thumbv7m-none-eabi", "-mcpu=cortex-m3", "-ffreestanding",
          "-fuse-ld=lld", "-fno-unwind-tables", "-Qunused-arguments")
 RISCV_WITHOUT_ZICSR = tuple(flag for flag in RISCV32.compiler if "isa-spec" not in flag)
+OWN_LINE = ".mine : { __start_ct_units = .; KEEP(*(ct_units)) __stop_ct_units = .; } > FLASH"
 
 LIBRARY = "".join(f"int spare_{n}(int a, int b) {{ if (a > {n} && b) return 1; return 0; }}\n"
                   for n in range(40)) + """int sign(int n) {
@@ -147,7 +148,7 @@ def test_each_probe_kind_is_dumped_in_pieces(work: Workspace, probe: str) -> Non
 def test_firmware_in_ram_gets_descriptors_that_allow_for_their_own_room(work: Workspace) -> None:
     write_project(work)
     script = (work.folder / "sections.ld").read_text()
-    work.write("sections.ld", script.replace("> RAM AT > FLASH", "> FLASH").replace("> RAM", "> FLASH"))
+    work.write("sections.ld", re.sub("> RAM( AT > FLASH)?", "> FLASH", script))
     build(work, RISCV32, [*SECTIONS, "-DDUMP"])
     RISCV32.run(work)
     assert functions_run(work) == RAN
@@ -159,8 +160,8 @@ def test_the_linker_itself_takes_wrappers_of_an_allocator_in_an_archive(work: Wo
                "void *malloc(__SIZE_TYPE__ size) { return pool + size; }\n")
     work.write("main.c", MAIN.replace("  int status =", "  void *malloc(size_t);\n"
                                       "  void *volatile leak = malloc(24);\n  int status ="))
-    objects = compile_all(work, CORTEX_M3, ["ct-cc", "--memory", "--exclude=heap.c", *CORTEX_M3.compiler,
-                                            *SECTIONS, "-DDUMP"], ["main.c", "library.c", "heap.c"])
+    command = ["ct-cc", "--memory", "--exclude=heap.c", *CORTEX_M3.compiler, *SECTIONS, "-DDUMP"]
+    objects = compile_all(work, CORTEX_M3, command, ["main.c", "library.c", "heap.c"])
     work.run("arm-none-eabi-ar", "rcs", "libapp.a", *objects[:3])
     for name in objects[:3]:
         (work.folder / name).unlink()
@@ -174,7 +175,8 @@ def test_the_linker_itself_takes_wrappers_of_an_allocator_in_an_archive(work: Wo
 def test_new_and_described_allocators_get_their_wrappers(work: Workspace) -> None:
     write_project(work)
     work.write("include/pool.h", 'void *pool_get(unsigned size);\n')
-    work.write("pool.c", "static char room[64];\nvoid *pool_get(unsigned size) { return room + size; }\n")
+    work.write("pool.c", "static char room[64];\n"
+                         "void *pool_get(unsigned size) { return room + size; }\n")
     work.write("pool.yaml", "include: pool.h\nfunctions:\n"
                "  - allocate: void *pool_get(unsigned size)\n    size: size\n")
     work.write("main.cpp", """#include "board.h"
@@ -190,16 +192,17 @@ int main() {
   ct_dump(board_sink, 0);
 }
 """)
-    build(work, CORTEX_M3, [*SECTIONS, "-Iinclude", "-fno-exceptions", "-fno-unwind-tables"], ["--map=pool.yaml"],
-          ["main.cpp", "pool.c"])
+    build(work, CORTEX_M3, [*SECTIONS, "-Iinclude", "-fno-exceptions", "-fno-unwind-tables"],
+          ["--map=pool.yaml"], ["main.cpp", "pool.c"])
     CORTEX_M3.run(work)
-    assert {(leak["line"], leak["bytes"]) for leak in work.report("memory")["leaks"]} == {(9, 4), (10, 8)}
+    leaks = work.report("memory")["leaks"]
+    assert {(leak["line"], leak["bytes"]) for leak in leaks} == {(9, 4), (10, 8)}
 
 
 @pytest.mark.parametrize("line, launcher", [
     (".ct_units : { INCLUDE ct_units.ld } > FLASH", ()),
     (".ct_units : { INCLUDE ct_units.ld } > FLASH", ("ct-cc",)),
-    (".mine : { __start_ct_units = .; KEEP(*(ct_units)) __stop_ct_units = .; } > FLASH", ("ct-cc",)),
+    (OWN_LINE, ("ct-cc",)),
     ("", ("ct-cc",)),
 ], ids=["line", "line-and-ct-cc", "own-line", "no-line"])
 def test_a_runtime_added_by_hand_is_left_as_it_is(work: Workspace, line: str,
@@ -225,6 +228,60 @@ def test_descriptors_in_c_need_the_scripts_line_beside_others(work: Workspace) -
     work.run(*link)
     CORTEX_M3.run(work)
     assert functions_run(work) == RAN
+
+
+@pytest.mark.parametrize("option, include",
+                         [("--split-counters=false", "-I."), ("--calls=false", "-Iearly")])
+def test_a_copy_of_the_early_line_works_with_counters_in_one_variable(work: Workspace, option: str,
+                                                                      include: str) -> None:
+    write_project(work, OWN_LINE)
+    work.write("early/ct_unit.h", "struct ct_unit;\n")
+    objects = compile_all(work, CORTEX_M3, ["ct-cc", option, f"--exclude={BOARDS}",
+                                            *CORTEX_M3.flags(), include, "-DDUMP"])
+    work.run(*CORTEX_M3.flags(), *objects, *RUNTIME_SOURCES, *link_flags(CORTEX_M3), COLLECT)
+    CORTEX_M3.run(work)
+    assert functions_run(work) == RAN
+
+
+def test_an_early_runtime_is_not_given_pieces(work: Workspace) -> None:
+    write_project(work, OWN_LINE)
+    work.write("early.c", "int ct_history;\nvoid ct_dump(void) { ct_history++; }\n")
+    work.run(*CORTEX_M3.compiler, "-c", "early.c")
+    objects = compile_all(work, CORTEX_M3, ["ct-cc", *CORTEX_M3.compiler, "-DDUMP"])
+    assert "--split-counters=false" in work.run("ct-cc", *CORTEX_M3.compiler, *objects, "early.o",
+                                                *link_flags(CORTEX_M3), status=2).stderr
+
+
+@pytest.mark.parametrize("line, message", [
+    (".sdram (NOLOAD) : { *library.o(.bss .bss.*) } > RAM", "counters into .sdram"),
+    ("/DISCARD/ : { *(.ct_*) }", "discards the section .ct_descriptors")])
+def test_a_script_that_spoils_the_counters_draws_a_warning(work: Workspace, line: str,
+                                                           message: str) -> None:
+    write_project(work, line)
+    assert message in build(work, CORTEX_M3, SECTIONS)
+
+
+def test_the_runtime_is_for_the_configuration_in_the_archive(work: Workspace) -> None:
+    write_project(work)
+    for folder, target in (("m0", CORTEX_M0), ("m3", CORTEX_M3)):
+        (work.folder / folder).mkdir()
+        for source in ["main.c", "library.c", *CORTEX_M0.board_sources()]:
+            work.run("ct-cc", "--calls", *target.compiler, f"-I{BOARDS}", "-Os", "-c", source,
+                     "-o", f"{folder}/{Path(source).stem}.o")
+        work.run("sh", "-c", f"arm-none-eabi-ar rcs {folder}.a {folder}/*.o")
+    for folder, architecture in (("m0", "v6S-M"), ("m3", "v7\n")):
+        work.run("ct-cc", "arm-none-eabi-ld", *link_flags(CORTEX_M0), f"{folder}.a")
+        assert f"Tag_CPU_arch: {architecture}" in work.run("readelf", "-A", "app.elf").stdout
+        assert "Thumb-2" not in work.run("readelf", "-A", "app.elf").stdout or folder == "m3"
+
+
+def test_a_link_that_finds_no_ct_yaml_takes_the_settings_of_the_compiles(work: Workspace) -> None:
+    write_project(work)
+    work.write("src/ct.yaml", "calls: true\nbuffer-bytes: 8K\n")
+    work.write("src/main.c", "int main(void) { return 0; }\n")
+    objects = compile_all(work, CORTEX_M3, ["ct-cc", *CORTEX_M3.compiler], ["src/main.c"])
+    work.run("ct-cc", *CORTEX_M3.compiler, *objects, *link_flags(CORTEX_M3))
+    assert footprint(work)[1] > 8192
 
 
 def test_the_settings_of_ct_yaml_reach_the_runtime(work: Workspace) -> None:

@@ -72,7 +72,7 @@ def assert_never_more_when_stopped(work: Workspace, source: Path, seed: str) -> 
 def test_annotated_case(work: Workspace, case: Path) -> None:
     text = case.read_text()
     flags = shlex.split(" ".join(re.findall(r"FLAGS:(.*?)(?:\*/|$)", text, re.M)))
-    command = ["g++", "-std=c++17", case, *flags] if case.suffix == ".cpp" else ["gcc", case, *flags]
+    command = [*(["g++", "-std=c++17"] if case.suffix == ".cpp" else ["gcc"]), str(case), *flags]
     options = ["--coverage=mcdc", "--probe=" + ["atomic", "flag"][CASES.index(case) % 2]]
     if CUT_SHORT.search(text):
         build(work, [*options, "--lean"], command)

@@ -4,6 +4,7 @@
 #include "instrumenter/driver/board/BoardRuntime.h"
 #include "instrumenter/driver/board/DescriptorCopy.h"
 #include "instrumenter/driver/board/KeptCommands.h"
+#include "runtime/include/ct_unit.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/FileSystem.h"
@@ -22,6 +23,7 @@ struct LinkedProgram {
   Descriptors Units;
   StringMap<uint64_t> Symbols; ///< Those of ours that it defines.
   bool IsStripped = false;
+  std::string OddSection; ///< Holds counters, and by its name start-up may not clear it.
 
   bool definesAny(ArrayRef<StringRef> Names) const {
     return any_of(Names, [&](StringRef Name) { return Symbols.contains(Name); });
@@ -49,6 +51,14 @@ Expected<std::optional<LinkedProgram>> readProgram(StringRef Path) {
         Name.contains("ct") &&
         !(expectedToOptional(Symbol.getFlags()).value_or(0) & object::SymbolRef::SF_Undefined))
       Program.Symbols[Name.split('.').first] = expectedToOptional(Symbol.getValue()).value_or(0);
+  for (const object::ELFSectionRef Section : Elf->sections()) {
+    const StringRef Name = expectedToOptional(Section.getName()).value_or("");
+    if (Section.isBSS() && !Name.contains_insensitive("bss") &&
+        any_of(Program.Units.Guards, [&](Variable Guard) {
+          return Guard.Address - Section.getAddress() < Section.getSize();
+        }))
+      Program.OddSection = Name;
+  }
   return Program;
 }
 
@@ -97,6 +107,7 @@ private:
   Error tryPorts();
   Error addDescriptors();
   void checkClock() const;
+  void checkCounters() const;
 
   const Setup &With;
   const LinkLine &Link;
@@ -176,6 +187,11 @@ Error BoardLinker::addDescriptors() {
     return errorIn(Link.Output, "some of its objects were built with -fPIC or by an earlier "
                                 "release, and a dump would lack them; build them again, or add "
                                 "ct_units.ld to the linker script");
+  // One that was added by hand may be a copy of an early release's, and take a piece for a unit.
+  if (Archives.empty() && !Program->definesAny({"ct_write_counters"}))
+    return errorIn(Link.Output, "its own runtime cannot be given the descriptors; take the runtime "
+                                "and ct_units.ld of this release, or build with "
+                                "--split-counters=false");
   std::string Linked;
   bool InScriptsSection = false;
   for (unsigned Copies = 0; Copies < MostCopies; ++Copies) {
@@ -199,9 +215,20 @@ void BoardLinker::checkClock() const {
   const auto Ticks = [](const std::string &File) {
     return StringRef(expectedToOptional(readFile(File)).value_or("")).contains("ct_clock_tick");
   };
-  if (With.Settings.Runtime.usesSysTick() && none_of(Link.Files, Ticks) && none_of(Objects, Ticks))
-    errs() << "ct-cc: warning: nothing calls ct_clock_tick, so SysTick periods with no event will "
-              "be missed; name an instrumented handler, as in `clock-tick: SysTick_Handler`\n";
+  if (Runtime->settings().needsTicks() && none_of(Link.Files, Ticks) && none_of(Objects, Ticks))
+    errs() << "ct-cc: warning: nothing calls ct_clock_tick, so the clock may miss whole periods; "
+              "name an instrumented function, as in `clock-tick: SysTick_Handler`\n";
+}
+
+void BoardLinker::checkCounters() const {
+  const auto IsPiece = [](StringRef Name) { return Name.starts_with("ct_c_"); };
+  if (Program->Units.Units.empty() && any_of(Program->Symbols.keys(), IsPiece))
+    errs() << Link.Output << ": warning: its linker script discards the section "
+           << CT_DESCRIPTOR_SECTION << ", without which its counters cannot be read\n";
+  if (!Program->OddSection.empty() && With.Settings.CounterSection.empty())
+    errs() << Link.Output << ": warning: its linker script puts counters into "
+           << Program->OddSection << "; unless start-up clears that, they will hold garbage. "
+           << "With --counter-section=.ct_counters, the script can place them itself\n";
 }
 
 Expected<int> BoardLinker::run() {
@@ -218,6 +245,8 @@ Expected<int> BoardLinker::run() {
 
   outs() << Last.Output;
   errs() << Last.Messages;
+  if (Program)
+    checkCounters();
   if (AddsRuntime && Last.Status == 0)
     checkClock();
   if (AddsRuntime && Last.Status != 0) {

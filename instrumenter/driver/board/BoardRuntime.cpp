@@ -81,19 +81,27 @@ Words BoardRuntime::mapFolders() const {
   return Folders;
 }
 
+RuntimeSettings BoardRuntime::settings() const {
+  RuntimeSettings All = With.Settings.Runtime;
+  for (const UnitOptions &Unit : Units)
+    All.fillFrom(Unit.Runtime);
+  return All;
+}
+
 Expected<Words> BoardRuntime::runtimeOptions(const CompilerCommand &Command) const {
   Expected<CompilerFacts> Facts = With.Asked->facts(Command, Command.isCxxDriver());
   if (!Facts)
     return Facts.takeError();
   const ProjectSettings &Settings = With.Settings;
-  Expected<std::string> Port = portFolder(Settings.Runtime.Port, Triple(Facts->Triple));
+  const RuntimeSettings Chosen = settings();
+  Expected<std::string> Port = portFolder(Chosen.Port, Triple(Facts->Triple));
   if (!Port)
     return Port.takeError();
   // Sections stay as the user's, since the linker script may know no others.
   Words Options = {"-Os", "-w", "-I" + shippedPath("runtime/include"), "-I" + *Port};
   append(Options, Command.Tools->leftoverFlags());
 
-  std::map<std::string, std::string> Macros = Settings.Runtime.Macros;
+  std::map<std::string, std::string> Macros = Chosen.Macros;
   if (none_of(Command.values({"-D"}), [](StringRef Text) { return Text.starts_with("TAG_DEST"); }))
     Macros.try_emplace("TAG_DEST", "CT_DEVICE_DRV");
   if (needsUnitTable(Settings, *Facts))
@@ -102,7 +110,7 @@ Expected<Words> BoardRuntime::runtimeOptions(const CompilerCommand &Command) con
     Macros.try_emplace("CT_NOINIT_SECTION", "\"" + Settings.CounterSection + "\"");
   for (const auto &[Name, Value] : Macros)
     append(Options, {"-U" + Name.substr(0, Name.find('(')), "-D" + Name + "=" + Value});
-  for (const std::string &Header : Settings.Runtime.Headers)
+  for (const std::string &Header : Chosen.Headers)
     append(Options, {"-include", Header});
   return Options;
 }

@@ -14,6 +14,9 @@ public:
   BoardRuntime(const Setup &With, std::vector<UnitOptions> Units, Words LinkOptions)
       : With(With), Units(std::move(Units)), LinkOptions(std::move(LinkOptions)) {}
 
+  /// The link's, and then the units'.
+  RuntimeSettings settings() const;
+
   /// The sources of the shipped ports that the maps name.
   Words portSources() const;
   /// Their objects. A hook may stand in for a weak one, so nothing would take it from an archive.

@@ -2,9 +2,11 @@
 #include "formats/database/Archive.h"
 #include "instrumenter/toolchain/GnuOptions.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Object/Archive.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
 #include <map>
+#include <set>
 
 using namespace llvm;
 
@@ -21,6 +23,13 @@ void transfer(Archive &IO, KeptOptions &Kept) {
   UnitOptions &Options = Kept.Options;
   IO(Options.Line, Options.Directory, Options.IsCxx, Options.TracksMemory, Options.MapFolders,
      Options.Wrappers, Kept.Object, Kept.Stamp);
+  RuntimeSettings &Runtime = Options.Runtime;
+  Words Names, Values;
+  append_range(Names, make_first_range(Runtime.Macros));
+  append_range(Values, make_second_range(Runtime.Macros));
+  IO.added(Names, Values, Runtime.Headers, Runtime.Port, Runtime.TicksClock);
+  for (const auto &[Name, Value] : zip(Names, Values))
+    Runtime.Macros[Name] = Value;
 }
 
 std::string optionsFolder(const Setup &With) { return joinPath(With.Database.folder(), "options"); }
@@ -39,6 +48,48 @@ void findStamps(StringRef Bytes, StringSet<> &Stamps) {
       Stamps.insert(Bytes.substr(At + Prefix.size(), hexName(0).size()));
 }
 
+/// What a link's files hold.
+class LinkedFiles {
+public:
+  /// Another configuration of the same source may have the same stamp.
+  enum Evidence { ByFile, ByStamp, None };
+
+  LinkedFiles(const Words &Files, StringRef Output) : Paths({realPath(Output)}) {
+    for (const std::string &File : Files) {
+      Paths.insert(realPath(File));
+      if (const auto Bytes = MemoryBuffer::getFile(File))
+        addContents(**Bytes);
+    }
+  }
+
+  Evidence holds(const KeptOptions &Kept) const {
+    if (Paths.contains(Kept.Object))
+      return ByFile;
+    if (!Stamps.contains(hexName(Kept.Stamp)))
+      return None;
+    const auto Bytes = MemoryBuffer::getFile(Kept.Object);
+    return Bytes && Hashes.contains(xxh3_64bits((*Bytes)->getBuffer())) ? ByFile : ByStamp;
+  }
+
+private:
+  void addObject(StringRef Bytes) {
+    findStamps(Bytes, Stamps);
+    Hashes.insert(xxh3_64bits(Bytes));
+  }
+  void addContents(MemoryBufferRef File) {
+    const auto Members = expectedToOptional(object::Archive::create(File));
+    if (!Members)
+      return addObject(File.getBuffer());
+    Error Failure = Error::success();
+    for (const object::Archive::Child &Member : (*Members)->children(Failure))
+      addObject(expectedToOptional(Member.getBuffer()).value_or(""));
+    consumeError(std::move(Failure)); // The linker has had its say on that.
+  }
+
+  StringSet<> Paths, Stamps;
+  std::set<uint64_t> Hashes;
+};
+
 } // namespace
 
 UnitOptions UnitOptions::of(const Setup &With, const CompilerCommand &Command, bool IsCxx) {
@@ -53,6 +104,7 @@ UnitOptions UnitOptions::of(const Setup &With, const CompilerCommand &Command, b
       append(Options.Line, A.Text);
   for (const GeneratedFile &File : With.Maps.Wrappers)
     Options.Wrappers.push_back(joinPath(With.Database.folder(), File.Name));
+  Options.Runtime = With.Settings.Runtime;
   return Options;
 }
 
@@ -62,25 +114,15 @@ Error keepOptions(const Setup &With, const UnitOptions &Options, StringRef Objec
 }
 
 std::vector<UnitOptions> optionsOfLink(const Setup &With, const Words &Files, StringRef Output) {
-  StringSet<> Objects = {realPath(Output)}, Stamps;
-  for (const std::string &File : Files) {
-    Objects.insert(realPath(File));
-    if (const auto Bytes = MemoryBuffer::getFile(File))
-      findStamps((*Bytes)->getBuffer(), Stamps);
-  }
-  // Another configuration of the same source may have the same stamp, so a path says more.
-  enum Evidence { ByPath, ByStamp, None };
-  std::map<UnitOptions, std::pair<Evidence, int>> Ranks;
+  const LinkedFiles Linked(Files, Output);
+  std::map<UnitOptions, int> Unpopularity[LinkedFiles::None + 1];
   for (const std::string &Path : filesUnder(optionsFolder(With)))
-    if (const auto Kept = expectedToOptional(Archive::load<KeptOptions>(Path))) {
-      auto &[Best, Unpopularity] = Ranks.try_emplace(Kept->Options, None, 0).first->second;
-      Best = std::min(Best, Objects.contains(Kept->Object)          ? ByPath
-                            : Stamps.contains(hexName(Kept->Stamp)) ? ByStamp
-                                                                    : None);
-      --Unpopularity;
-    }
-  if (any_of(make_second_range(Ranks), [](auto Rank) { return Rank.first != None; }))
-    std::erase_if(Ranks, [](const auto &Entry) { return Entry.second.first == None; });
+    if (const auto Kept = expectedToOptional(Archive::load<KeptOptions>(Path)))
+      --Unpopularity[Linked.holds(*Kept)][Kept->Options];
+  const auto *Best = find_if(Unpopularity, [](const auto &Sets) { return !Sets.empty(); });
+  if (Best == std::end(Unpopularity))
+    return {};
+  const std::map<UnitOptions, int> &Ranks = *Best;
   std::vector<UnitOptions> Found(make_first_range(Ranks).begin(), make_first_range(Ranks).end());
   stable_sort(Found, [&](const UnitOptions &A, const UnitOptions &B) {
     return std::tie(A.IsCxx, Ranks.at(A)) < std::tie(B.IsCxx, Ranks.at(B));

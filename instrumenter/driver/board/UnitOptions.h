@@ -14,7 +14,8 @@ struct UnitOptions {
   std::string Directory;
   bool IsCxx = false, TracksMemory = false;
   Words MapFolders;
-  Words Wrappers; ///< The paths of those that were generated from descriptions.
+  Words Wrappers;          ///< The paths of those that were generated from descriptions.
+  RuntimeSettings Runtime; ///< A link in another folder may not find ct.yaml.
 
   static UnitOptions of(const Setup &With, const CompilerCommand &Command, bool IsCxx);
   auto operator<=>(const UnitOptions &) const = default;
@@ -25,7 +26,8 @@ llvm::Error keepOptions(const Setup &With, const UnitOptions &Options, llvm::Str
                         uint64_t Stamp);
 
 /// The options of the units in a link's `Files` or in its `Output`, each set once: those of C
-/// first, and then the most used. If no unit can be told to be there, those of all.
+/// first, and then the most used. Failing files that are known, it goes by the units' stamps, and
+/// failing those it gives all.
 std::vector<UnitOptions> optionsOfLink(const Setup &With, const Words &Files,
                                        llvm::StringRef Output);
 
