@@ -7,7 +7,7 @@
 #ifndef CT_INSTRUMENTER_PROBES_FLAGSTORE_H
 #define CT_INSTRUMENTER_PROBES_FLAGSTORE_H
 
-#include "instrumenter/toolchain/CompilerFacts.h"
+#include "instrumenter/probes/Layout.h"
 #include "llvm/Support/Error.h"
 
 namespace ct {
@@ -16,6 +16,10 @@ namespace ct {
 /// `Bytes` is at an even address; `First` is the index of the same function's first flag.
 std::string flagInstruction(const CompilerFacts &Compiler, llvm::StringRef Bytes, unsigned Index,
                             unsigned First);
+
+/// Lowers the first slot of a function's flags to a neighbour's base, where that costs it no
+/// further base. If one is inlined into the other, a single register then serves both.
+void shareBases(CounterLayout &Layout, const CompilerFacts &Compiler);
 
 /// Fails unless the target can have a bit-band alias.
 llvm::Error checkBitBand(const CompilerFacts &Compiler);

@@ -1,4 +1,5 @@
 #include "instrumenter/probes/Layout.h"
+#include "instrumenter/probes/FlagStore.h"
 #include "instrumenter/probes/Parts.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -108,6 +109,7 @@ CounterLayout layOutCounters(UnitPlan &Plan, const UnitRequest &Request) {
                   Compiler.DropsFunctions);
   Plan.Record.CounterBytes = Slots.placeCounters();
   Slots.placeTags();
+  shareBases(Slots.Layout, Compiler);
   stampUnit(Plan.Record);
   return std::move(Slots.Layout);
 }

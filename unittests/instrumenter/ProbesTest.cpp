@@ -165,6 +165,13 @@ TEST(Layout, EachFunctionHasItsOwnFlagsAtAnEvenAddress) {
   EXPECT_THAT(Code.text(), Not(HasSubstr("ct_c1")));
 }
 
+TEST(Layout, SmallFunctionsOfOneArrayShareABase) {
+  Snippet Code =
+      inPieces("void g(void); void one(void) { g(); g(); g(); } void two(void) { g(); }");
+  Code.Request.Compiler.DropsFunctions = false;
+  EXPECT_THAT(Code.text(), HasSubstr(R"("strb %0,[%0,#4]"::"l"((unsigned long)ct_c0-1))"));
+}
+
 TEST(Layout, BitsOfAllFunctionsShareTheirBytes) {
   Snippet Code = inPieces("void g(void); void one(void) { g(); } void two(void) { g(); g(); }");
   Code.Settings.Probe = ProbeKind::Bit;
