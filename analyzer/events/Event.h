@@ -44,8 +44,8 @@ struct FinishedCall {
   CallPathId Path = 0;
   uint64_t TotalTime = 0, SelfTime = 0; ///< While its own task ran.
   bool Returned = true;
-  bool Outermost = true; ///< Not inside another call of the same function.
-  bool Paused = false;   ///< It was on a stack that is not running.
+  bool Outermost = true;              ///< Not inside another call of the same function.
+  bool Paused = false;                ///< It was on a stack that is not running.
   double TotalCost = 0, SelfCost = 0; ///< The part of those times that went to recording events.
 };
 
@@ -71,6 +71,10 @@ public:
   virtual void callPaused(ContextId, CallPathId) {}
   /// Outermost first.
   virtual void callWentOn(ContextId, CallPathId) {}
+
+  /// Of --calls=totals. The ticks are those of the run in hand.
+  virtual void totals(SiteId /*Function*/, const FunctionTotals & /*Gained*/) {}
+  virtual void totalsCost(const ct_totals_frame &) {}
 };
 
 } // namespace ct

@@ -18,7 +18,7 @@ void EventJson::ticks(StringRef Key, std::optional<uint64_t> Ticks) {
 
 void EventJson::spread(const Spread &Times, StringRef Suffix) {
   bool Known = Events.Timed && Times.Count;
-  attribute(("min" + Suffix).str(), Known ? json::Value(Times.Min) : nullptr);
+  attribute(("min" + Suffix).str(), Known && Times.HasMin ? json::Value(Times.Min) : nullptr);
   attribute(("mean" + Suffix).str(), Known ? json::Value(Times.mean()) : nullptr);
   attribute(("max" + Suffix).str(), Known ? json::Value(Times.Max) : nullptr);
 }
@@ -98,7 +98,8 @@ std::string ticksCell(const Recording &Events, std::optional<uint64_t> Ticks) {
 std::vector<std::string> spreadCells(const Recording &Events, const Spread &Times) {
   if (!Events.Timed || !Times.Count)
     return {"", "", ""};
-  return {std::to_string(Times.Min), formatv("{0:f1}", Times.mean()), std::to_string(Times.Max)};
+  return {Times.HasMin ? std::to_string(Times.Min) : "", formatv("{0:f1}", Times.mean()),
+          std::to_string(Times.Max)};
 }
 
 void writeChain(raw_ostream &Out, const CallChain &Frames, unsigned Indent) {

@@ -25,6 +25,7 @@ void EventReader::beginRun(const RunInfo &Info) {
   RunEvents = RuntimeTicks = 0;
   MeasuredCost = {};
   Cost.reset();
+  RunHasTotals = TotalsHaveTime = false;
   Origin = Events.Runs.empty() ? 0 : Events.Runs.back().End;
   Now = {Origin, 0, static_cast<uint32_t>(Events.Runs.size())};
   Events.Runs.push_back({Origin, Origin, !Info.HasStamps});
@@ -42,7 +43,41 @@ void EventReader::module(StringRef Path, uint64_t Bias) {
   Handlers.addModule(Path);
 }
 
+void EventReader::totals(uint64_t Stamp, ArrayRef<FunctionTotals> Rows) {
+  for (const auto &[Index, Row] : enumerate(Rows)) {
+    if (Row == FunctionTotals())
+      continue;
+    RunHasTotals = true;
+    TotalsHaveTime |= Row.Total != 0;
+    const SiteId Function = Sites.ofTotals(Stamp, Index);
+    for (Analysis *A : Analyses)
+      A->totals(Function, Row);
+  }
+}
+
+void EventReader::totalsCost(const ct_totals_frame &Cost) {
+  TotalsHaveTime |= (Cost.flags & CT_COST_CLOCK_MOVES) != 0;
+  if (!Sites.hasDatabase() && Events.Warnings.empty())
+    Warnings.add("no-database", Now, "there is no site database, so the totals cannot be read",
+                 "name its folder with --db");
+  for (Analysis *A : Analyses)
+    A->totalsCost(Cost);
+}
+
+/// For a run with too few events to tell.
+void EventReader::matchClockOfTotals() {
+  matchClock(!Events.Events && !HasClockOfTotals);
+  HasClockOfTotals = true;
+  if (Run.HasTimes && !TotalsHaveTime) {
+    Events.Timed = false;
+    Warnings.add("clock-stopped", Now, "the clock never moved, so no time is shown",
+                 "start the port's timer, or choose another; QEMU has no DWT cycle counter");
+  }
+}
+
 void EventReader::endRun() {
+  if (RunHasTotals && RunEvents <= 1)
+    matchClockOfTotals();
   for (ContextId Task = 0; Task < Pending.size(); ++Task)
     dropLeftOvers(Task);
   Pending.clear();
@@ -64,12 +99,17 @@ void EventReader::startClock(uint64_t Time) {
   FirstTime = Time;
   if (!Events.Events) {
     Origin = Time;
-    Events.TicksPerSecond = Run.TicksPerSecond;
     for (RunSpan &Span : Events.Runs)
       Span.Begin = Span.End = Origin;
   }
+  matchClock(!Events.Events && !HasClockOfTotals);
+}
+
+void EventReader::matchClock(bool IsFirst) {
+  if (IsFirst)
+    Events.TicksPerSecond = Run.TicksPerSecond;
   bool Comparable = !Run.TicksPerSecond == !Events.TicksPerSecond;
-  if (Events.Events && Events.Timed && !(Run.HasTimes && Comparable))
+  if (!IsFirst && Events.Timed && !(Run.HasTimes && Comparable))
     Warnings.add("mixed-clocks", Now,
                  "this run's clock cannot be compared with the first's, so no time is shown",
                  "report on the runs one by one");

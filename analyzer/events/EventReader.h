@@ -39,6 +39,8 @@ public:
   void beginRun(const RunInfo &Info) override;
   void endRun() override;
   void unit(uint64_t Stamp, uint32_t FirstTag) override { Sites.addUnit(Stamp, FirstTag); }
+  void totals(uint64_t Stamp, llvm::ArrayRef<FunctionTotals> Rows) override;
+  void totalsCost(const ct_totals_frame &Cost) override;
   void dataTag(uint64_t Value) override;
   void controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) override;
   void probeCost(const ct_cost_frame &Given) override { MeasuredCost = Given; }
@@ -59,6 +61,8 @@ private:
   };
 
   void startClock(uint64_t Time);
+  void matchClock(bool IsFirst);
+  void matchClockOfTotals();
   uint64_t onAxis(uint64_t Time) const;
   void holdTime();
   void setTime(uint64_t Time);
@@ -95,6 +99,8 @@ private:
   RunInfo Run;
   Moment Now;
   uint64_t RunEvents = 0;
+  bool RunHasTotals = false, TotalsHaveTime = false; ///< Both of this run.
+  bool HasClockOfTotals = false;
   uint64_t FirstTime = 0; ///< Of this run, as its capture has it.
   uint64_t Origin = 0;    ///< The same on the recording's axis.
   double TickScale = 1;   ///< From this run's ticks to the recording's.

@@ -80,6 +80,7 @@ struct RunSpan {
 /// The least, greatest and sum of some durations.
 struct Spread {
   uint64_t Count = 0, Min = 0, Max = 0, Sum = 0;
+  bool HasMin = true;
 
   void add(uint64_t Value) { add({1, Value, Value, Value}); }
   void add(const Spread &Other) {
@@ -89,6 +90,7 @@ struct Spread {
     Max = std::max(Max, Other.Max);
     Sum += Other.Sum;
     Count += Other.Count;
+    HasMin &= Other.HasMin;
   }
   double mean() const { return Count ? static_cast<double>(Sum) / Count : 0; }
 };

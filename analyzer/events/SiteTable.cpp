@@ -93,6 +93,12 @@ void SiteTable::addSites(const UnitRecord &Unit, uint32_t FirstTag) {
   }
 }
 
+SiteId SiteTable::ofTotals(uint64_t Stamp, size_t Row) {
+  const UnitRecord &Unit = *Units.findUnit(Stamp);
+  const Function &F = Unit.Functions[Unit.Totals[Row]];
+  return intern({F.Name, "", Unit.Files[F.At.File].Path, F.At.Line, F.At.Column}, F.LinkageName);
+}
+
 SiteId SiteTable::resolve(uint32_t Number, const Moment &At) {
   TagRanges::Site Found = Ranges.find(Number);
   if (Found.Unit && Resolved.insert(Found.Unit).second)

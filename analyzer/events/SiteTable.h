@@ -15,6 +15,7 @@ public:
   SiteTable(const Project &Units, std::vector<Site> &Sites, WarningLog &Warnings)
       : Units(Units), Sites(Sites), Warnings(Warnings) {}
 
+  bool hasDatabase() const { return Units.hasDatabase(); }
   void beginRun();
   void addUnit(uint64_t Stamp, uint32_t FirstTag);
 
@@ -24,6 +25,9 @@ public:
       return ByNumber[Number];
     return Number ? resolve(Number, At) : ForeignSite;
   }
+
+  /// The function of a unit's row of totals.
+  SiteId ofTotals(uint64_t Stamp, size_t Row);
 
   /// The name of an allocator's error code at `Where`, from the error maps, or nothing.
   std::string errorName(SiteId Where, uint64_t Code) const;

@@ -1,5 +1,6 @@
 #include "analyzer/gaps/BuildGaps.h"
 #include "analyzer/text/Table.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -126,7 +127,8 @@ std::vector<Gap> gapsOfEventSites(ArrayRef<const UnitRecord *> Units) {
       if (Found.Affects & figure::Events)
         Gaps.push_back(std::move(Found));
     }
-    for (const Function &F : Unit->Functions) {
+    const DenseSet<uint32_t> WithTotals(Unit->Totals.begin(), Unit->Totals.end());
+    for (const auto &[Index, F] : enumerate(Unit->Functions)) {
       if (F.IsInitialiser || !Unit->LeftAlone.empty())
         continue;
       const std::string &Path = Unit->Files[F.At.File].Path;
@@ -136,7 +138,7 @@ std::vector<Gap> gapsOfEventSites(ArrayRef<const UnitRecord *> Units) {
                         Figures(figure::Profile | (Unit->WithoutMemory ? 0 : figure::Memory)), Path,
                         F.At.Line, F.Name, F.NotInstrumented});
       else if (!Explained.count(F.At))
-        Calls.note(Path, F, F.Tag.has_value());
+        Calls.note(Path, F, F.Tag || WithTotals.contains(Index));
     }
   }
   Calls.addTo(Gaps);

@@ -1,6 +1,7 @@
 #include "analyzer/gaps/EventGaps.h"
 #include "analyzer/events/WarningLog.h"
 #include "analyzer/gaps/BuildGaps.h"
+#include "analyzer/gaps/TotalsGaps.h"
 #include "analyzer/text/Table.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -64,7 +65,7 @@ std::vector<Gap> gapsOf(const MemoryResult &Memory, const Recording &Events) {
 }
 
 std::vector<Gap> gapsOf(const ProfileResult &Profile, const Recording &Events) {
-  std::vector<Gap> Gaps;
+  std::vector<Gap> Gaps = gapsOfTotals(Profile, Events);
   for (const CallPair &Pair : Profile.Pairs)
     if (const Site &Callee = Events.Sites[Pair.Callee]; Pair.UncertainCalls)
       Gaps.push_back({Gap::Uncertain, figure::Profile, Callee.File, Callee.Line,

@@ -76,7 +76,7 @@ Value memoryData(const MemoryResult &Memory) {
 }
 
 Value spreadData(const Spread &S) {
-  return S.Count ? Value(Array{S.Min, S.mean(), S.Max}) : nullptr;
+  return S.Count ? Value(Array{S.HasMin ? Value(S.Min) : Value(-1), S.mean(), S.Max}) : nullptr;
 }
 
 Value taskData(const TaskResult &Result) {
@@ -139,14 +139,21 @@ Value profileData(const ProfileResult &Profile, const Recording &Events) {
     // A function's name is in its site already.
     const std::string Label = N.Function == ForeignSite ? validUtf8(nodeLabel(N, Events)) : "";
     const int64_t Parent = N.Parent == ProfileNode::NoParent ? -1 : int64_t(N.Parent);
-    return Array{Parent,  N.Task,     N.Function,  Label,
-                 N.Calls, Profile.selfTime(N), Profile.totalTime(N), N.CallerIsCertain};
+    return Array{Parent,
+                 N.Task,
+                 N.Function,
+                 Label,
+                 N.Calls,
+                 Profile.selfTime(N),
+                 Profile.totalTime(N),
+                 N.CallerIsCertain};
   };
   return Object{{"functions", jsonList(Profile.Functions, Function)},
                 {"pairs", jsonList(Profile.Pairs, Pair)},
                 {"tasks", jsonList(Profile.Tasks, Task)},
                 {"tree", jsonList(Profile.Tree, Node)},
                 {"costNote", costNote(Profile, Events)},
+                {"functionsWithTotals", Profile.Totals.size()},
                 {"unfinishedCalls", Profile.UnfinishedCalls},
                 {"callsWithUnknownCaller", Profile.CallsWithUnknownCaller}};
 }

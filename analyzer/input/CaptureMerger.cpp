@@ -1,6 +1,7 @@
 #include "analyzer/input/CaptureMerger.h"
 #include "formats/capture/CaptureWriter.h"
 #include "formats/database/Tallies.h"
+#include "runtime/include/ct_totals.h"
 #include <utility>
 
 using namespace llvm;
@@ -16,7 +17,25 @@ void CaptureMerger::beginRun(const RunInfo &Next) {
   Writer->beginRun(Info);
 }
 
+void CaptureMerger::totals(uint64_t Stamp, ArrayRef<FunctionTotals> Rows) {
+  std::vector<FunctionTotals> &Sums = Totals[Stamp];
+  Sums.resize(std::max(Sums.size(), Rows.size()));
+  for (const auto &[Sum, Row] : zip(Sums, Rows))
+    Sum.add(Row);
+}
+
+void CaptureMerger::writeTotals() {
+  for (const auto &[Stamp, Rows] : std::exchange(Totals, {})) {
+    std::vector<uint8_t> Bytes(Sites.findUnit(Stamp)->CounterBytes);
+    for (const auto &[Index, Row] : enumerate(Rows))
+      Row.encode(MutableArrayRef(Bytes).slice(Index * CT_TOTALS_ROW_BYTES), Info.BigEndian);
+    Writer->counters(Stamp, "", Bytes);
+    HasEvents = true;
+  }
+}
+
 void CaptureMerger::endRun() {
+  writeTotals();
   // A warning makes the findings of its own run uncertain, so it stays with the run's events.
   for (std::string &Message : std::exchange(RunWarnings, {}))
     if (HasEvents && Info.HasStamps)

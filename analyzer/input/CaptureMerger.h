@@ -12,7 +12,8 @@
 namespace ct {
 
 /// Counters are added up by stamp and test name. A run with events is kept apart and whole, since
-/// the tasks and blocks of one run are nothing to another.
+/// the tasks and blocks of one run are nothing to another. So is one with totals, whose ticks are
+/// those of its own clock.
 class CaptureMerger : public CaptureSink {
 public:
   explicit CaptureMerger(const Project &Sites) : Sites(Sites) {}
@@ -22,6 +23,8 @@ public:
   void endRun() override;
   void unit(uint64_t Stamp, uint32_t FirstTag) override;
   void counters(uint64_t Stamp, llvm::StringRef Test, llvm::ArrayRef<uint8_t> Bytes) override;
+  void totals(uint64_t Stamp, llvm::ArrayRef<FunctionTotals> Rows) override;
+  void totalsCost(const ct_totals_frame &Cost) override { Writer->totalsCost(Cost); }
   void dataTag(uint64_t Value) override { Writer->dataTag(Value); }
   void controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) override;
   void probeCost(const ct_cost_frame &Cost) override { Writer->probeCost(Cost); }
@@ -37,6 +40,7 @@ public:
   void finish(llvm::raw_ostream &Out);
 
 private:
+  void writeTotals();
   void writeCounters(CaptureSink &Out);
 
   const Project &Sites;
@@ -51,6 +55,7 @@ private:
   std::string Run;
   llvm::raw_string_ostream RunStream{Run};
   std::unique_ptr<CaptureSink> Writer;
+  std::map<uint64_t, std::vector<FunctionTotals>> Totals;
   bool HasEvents = false;
 };
 

@@ -67,6 +67,11 @@ bool StampCheck::mayHoldCount(uint64_t Stamp, uint32_t Offset) {
   return Known->second.contains(Offset);
 }
 
+std::optional<size_t> StampCheck::totalsRows(uint64_t Stamp) {
+  const UnitRecord *Unit = In.project().findUnit(Stamp);
+  return Unit ? std::optional(Unit->Totals.size()) : std::nullopt;
+}
+
 bool StampCheck::wantsTags() const {
   return Foreign.empty() && any_of(Sinks, [](CaptureSink *Sink) { return Sink->wantsTags(); });
 }

@@ -21,6 +21,11 @@ public:
   void unit(uint64_t Stamp, uint32_t FirstTag) override;
   void counters(uint64_t Stamp, llvm::StringRef Test, llvm::ArrayRef<uint8_t> Bytes) override;
   bool mayHoldCount(uint64_t Stamp, uint32_t Offset) override;
+  std::optional<size_t> totalsRows(uint64_t Stamp) override;
+  void totals(uint64_t Stamp, llvm::ArrayRef<FunctionTotals> Rows) override {
+    forward(&CaptureSink::totals, Stamp, Rows);
+  }
+  void totalsCost(const ct_totals_frame &Cost) override { forward(&CaptureSink::totalsCost, Cost); }
   bool wantsTags() const override;
   void dataTag(uint64_t Value) override { forward(&CaptureSink::dataTag, Value); }
   void controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) override;

@@ -77,6 +77,7 @@ Expected<Firmware> FirmwareReader::read() {
   Result.ClockFacts = Symbols.lookup("ct_clock_facts");
   Result.Doubts = Symbols.lookup("ct_doubts");
   Result.Cost = Symbols.lookup("ct_cost");
+  Result.TotalsCost = Symbols.lookup("ct_totals_cost");
   Result.SendsToBus = !Result.Recorder && (Symbols.count("ct_event") || Symbols.count("ct_port") ||
                                            Symbols.count("ct_ctrl_port"));
   findUnclearedCounters();

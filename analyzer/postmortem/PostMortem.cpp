@@ -171,6 +171,11 @@ Error DumpReader::read(std::optional<uint64_t> Base) {
 
   Frames.write(CT_FRAME_BEGIN, ct_begin_frame{.flags = Signature.flags, .hz_low = Signature.hz},
                "");
+  std::string Cost;
+  if (Error Failure = fetch(Program.TotalsCost, "the runtime's state").moveInto(Cost))
+    return Failure;
+  if (Program.TotalsCost)
+    Frames.write(CT_FRAME_TOTALS, Cost);
   std::vector<std::string> Counters;
   for (const Variable Place : counterPlaces(Program))
     if (Error Failure = fetch(Place, "counters").moveInto(Counters.emplace_back()))

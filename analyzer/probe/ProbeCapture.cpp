@@ -143,7 +143,8 @@ Expected<std::optional<ProbeCapture::Drained>> ProbeCapture::readEvents(bool Wit
   const Firmware &Data = Program.Data;
   if (!Data.Recorder || !Data.Buffer)
     return std::nullopt;
-  std::vector<Variable> Places = {Data.Recorder, Data.Buffer, Data.EventCounts, Data.Names, Data.Cost};
+  std::vector<Variable> Places = {Data.Recorder, Data.Buffer, Data.EventCounts, Data.Names,
+                                  Data.Cost};
   if (!WithBytes)
     Places = {Data.Recorder, {}, {}, {}, {}};
   TargetRam::Contents Parts;
@@ -185,9 +186,12 @@ Error ProbeCapture::dump(StringRef Test, bool IsLast) {
   std::vector<Variable> Places = counterPlaces(Program.Data);
   Places.push_back(Program.Data.History);
   Places.push_back(Program.Data.Doubts);
+  Places.push_back(Program.Data.TotalsCost);
   TargetRam::Contents Counters;
   if (Error Failure = Ram.read(Places).moveInto(Counters))
     return Failure;
+  const std::string Cost = std::move(Counters.back());
+  Counters.pop_back();
   const std::string Doubts = std::move(Counters.back());
   Counters.pop_back();
   StringRef History = Counters.back();
@@ -204,6 +208,8 @@ Error ProbeCapture::dump(StringRef Test, bool IsLast) {
   writeHeld();
   Resets = ResetsNow;
   writeBegin(Test);
+  if (Program.Data.TotalsCost)
+    Frames.write(CT_FRAME_TOTALS, Cost);
   if (const std::string Warning = writeUnits(Frames, Program.Data, Counters, Dumps, Resets);
       !Warning.empty() && Said.insert(Warning).second)
     Status << "ct-server: warning: " << Warning << "\n";

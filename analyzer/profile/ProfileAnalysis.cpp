@@ -83,17 +83,19 @@ FunctionStats ProfileAnalysis::Sums::stats(SiteId Function) const {
 }
 
 /// Without a clock, by calls.
+static void rank(std::vector<FunctionStats> &Rows, const ProfileResult &Profile, bool Timed) {
+  auto Weight = [&](const FunctionStats &F) { return Timed ? Profile.selfTime(F) : F.Calls; };
+  stable_sort(Rows, [&](const FunctionStats &Left, const FunctionStats &Right) {
+    return Weight(Left) > Weight(Right);
+  });
+}
+
 std::vector<FunctionStats> ProfileAnalysis::ranked(const FunctionTable &Table,
                                                    const ProfileResult &Profile) const {
   std::vector<FunctionStats> Rows;
   for (const auto &[Function, Sum] : Table)
     Rows.push_back(Sum.stats(Function));
-  auto Weight = [&](const FunctionStats &F) {
-    return Reader.recording().Timed ? Profile.selfTime(F) : F.Calls;
-  };
-  stable_sort(Rows, [&](const FunctionStats &Left, const FunctionStats &Right) {
-    return Weight(Left) > Weight(Right);
-  });
+  rank(Rows, Profile, Reader.recording().Timed);
   return Rows;
 }
 
@@ -145,8 +147,12 @@ ProfileResult ProfileAnalysis::finish() const {
     if (SiteId Caller = Result.Tree[Node.Parent].Function; Caller != ForeignSite) {
       CallPair &Pair = Pairs[{Caller, Node.Function}];
       uint64_t Uncertain = Node.CallerIsCertain ? 0 : Stats.Calls;
-      Pair = {Caller, Node.Function, Pair.Calls + Stats.Calls, Pair.TotalTime + Stats.TotalTime,
-              Pair.UncertainCalls + Uncertain, Pair.NetTotalTime + withoutCost(Stats.TotalTime, Sum.TotalCost)};
+      Pair = {Caller,
+              Node.Function,
+              Pair.Calls + Stats.Calls,
+              Pair.TotalTime + Stats.TotalTime,
+              Pair.UncertainCalls + Uncertain,
+              Pair.NetTotalTime + withoutCost(Stats.TotalTime, Sum.TotalCost)};
       Result.UncertainCalls += Uncertain;
     }
   }
@@ -168,6 +174,8 @@ ProfileResult ProfileAnalysis::finish() const {
     Result.Tasks.push_back(
         {Task, ranked(Table, Result), ByTask[Task].Depth, {Chain.rbegin(), Chain.rend()}, Certain});
   }
+  Totals.addTo(Result);
+  rank(Result.Functions, Result, Reader.recording().Timed);
   return Result;
 }
 

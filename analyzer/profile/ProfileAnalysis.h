@@ -4,6 +4,7 @@
 
 #include "analyzer/events/EventReader.h"
 #include "analyzer/profile/ProfileResult.h"
+#include "analyzer/profile/TotalsAnalysis.h"
 #include <cmath>
 #include <map>
 
@@ -11,7 +12,9 @@ namespace ct {
 
 class ProfileAnalysis final : public Analysis {
 public:
-  explicit ProfileAnalysis(EventReader &Reader) : Reader(Reader) { Reader.add(*this); }
+  explicit ProfileAnalysis(EventReader &Reader) : Reader(Reader), Totals(Reader) {
+    Reader.add(*this);
+  }
 
   ProfileResult finish() const;
 
@@ -40,6 +43,7 @@ private:
   std::vector<FunctionStats> ranked(const FunctionTable &Table, const ProfileResult &Profile) const;
 
   const EventReader &Reader;
+  TotalsAnalysis Totals;
   std::vector<Sums> ByPath;
   uint64_t Calls = 0, CallsOfEarlierRuns = 0;
   std::optional<CallCost> CostOfCalls = CallCost(); ///< Their sum, unless a run did not give it.

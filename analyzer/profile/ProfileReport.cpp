@@ -21,7 +21,8 @@ static std::string moreRows(size_t Rows, const ProfileLayout &Layout) {
   return "(" + utostr(Rows - Layout.MostRows) + " more; see --top)";
 }
 
-static Table functionTable(const std::vector<FunctionStats> &Functions, const ProfileResult &Profile, const Recording &Events,
+static Table functionTable(const std::vector<FunctionStats> &Functions,
+                           const ProfileResult &Profile, const Recording &Events,
                            const ProfileLayout &Layout) {
   std::vector<Table::Column> Columns;
   for (const char *Title : {"calls", "self", "total", "min", "mean", "max"})
@@ -31,11 +32,9 @@ static Table functionTable(const std::vector<FunctionStats> &Functions, const Pr
   for (const FunctionStats &F : shown(Functions, Layout)) {
     const Site &Where = Events.Sites[F.Function];
     const Spread &Each = Profile.returned(F);
-    auto OfOne = [&](double Ticks) {
-      return Each.Count ? Events.formatDuration(Ticks) : "-";
-    };
+    auto OfOne = [&](double Ticks) { return Each.Count ? Events.formatDuration(Ticks) : "-"; };
     Rows.addRow({utostr(F.Calls), Events.formatDuration(Profile.selfTime(F)),
-                 Events.formatDuration(Profile.totalTime(F)), OfOne(Each.Min),
+                 Events.formatDuration(Profile.totalTime(F)), Each.HasMin ? OfOne(Each.Min) : "-",
                  OfOne(Each.mean()), OfOne(Each.Max), Where.Function,
                  Where.File.empty() ? "" : Where.place()});
   }
@@ -88,7 +87,8 @@ static void forEachTable(const ProfileResult &Profile, const Recording &Events,
             functionTable(Task.Functions, Profile, Events, Layout));
   if (!Profile.Pairs.empty())
     Write("", pairTable(Profile, Events, Layout));
-  Write("", chainTable(Profile, Events));
+  if (!Profile.Tasks.empty())
+    Write("", chainTable(Profile, Events));
 }
 
 static std::string headline(const ProfileResult &Profile, const Recording &Events) {
@@ -102,6 +102,9 @@ static std::string headline(const ProfileResult &Profile, const Recording &Event
     Text += ", " + utostr(Profile.UncertainCalls) + " whose caller is not certain";
   if (Profile.CallsWithUnknownCaller)
     Text += ", " + utostr(Profile.CallsWithUnknownCaller) + " whose caller is not known";
+  if (!Profile.Totals.empty())
+    Text +=
+        "; callers are not known for " + plural(Profile.Totals.size(), "function") + " with totals";
   if (!Events.Timed)
     return Text + "; there is no clock";
   if (Profile.IncludesWaiting)
@@ -167,14 +170,27 @@ void writeProfileCsv(raw_ostream &Out, const ProfileResult &Profile, const Recor
       writeCsvRow(Out, ArrayRef(Cells).drop_front(!Layout.ByTask));
     }
   };
-  const std::string Titles[] = {
-      "task",       "function", "file",      "line",     "calls",           "self_time",
-      "total_time", "min_time", "mean_time", "max_time", "includes_waiting", "net_self_time", "net_total_time"};
+  const std::string Titles[] = {"task",
+                                "function",
+                                "file",
+                                "line",
+                                "calls",
+                                "self_time",
+                                "total_time",
+                                "min_time",
+                                "mean_time",
+                                "max_time",
+                                "includes_waiting",
+                                "net_self_time",
+                                "net_total_time"};
   writeCsvRow(Out, ArrayRef(Titles).drop_front(!Layout.ByTask));
   if (!Layout.ByTask)
     return WriteRows("", Profile.Functions);
   for (const TaskProfile &Task : Profile.Tasks)
     WriteRows(Events.Contexts[Task.Task].label(), Task.Functions);
+  for (const FunctionStats &F : Profile.Functions)
+    if (binary_search(make_first_range(Profile.Totals), F.Function))
+      WriteRows("(not known)", F);
 }
 
 void writeProfileJson(raw_ostream &Out, const ProfileResult &Profile, const Recording &Events) {
@@ -185,7 +201,8 @@ void writeProfileJson(raw_ostream &Out, const ProfileResult &Profile, const Reco
     Json.text("file", Where.File);
     Json.attribute("line", Where.Line);
     Json.attribute("calls", F.Calls);
-    Json.attribute("unfinished_calls", F.Calls - F.Returned.Count);
+    Json.attribute("unfinished_calls",
+                   F.Returned.HasMin ? json::Value(F.Calls - F.Returned.Count) : nullptr);
     Json.ticks("self_time", F.SelfTime);
     Json.ticks("total_time", F.TotalTime);
     Json.ticks("net_self_time", Profile.Cost ? std::optional(F.NetSelfTime) : std::nullopt);
@@ -204,6 +221,10 @@ void writeProfileJson(raw_ostream &Out, const ProfileResult &Profile, const Reco
       });
     else
       Json.attribute("probe_cost", nullptr);
+    Json.attributeArray("functions_without_callers", [&] {
+      for (const SiteId Function : make_first_range(Profile.Totals))
+        Json.value(validUtf8(Events.Sites[Function].Function));
+    });
     Json.objects("functions", Profile.Functions, FunctionFields);
     Json.objects("call_pairs", Profile.Pairs, [&](const CallPair &Pair) {
       Json.text("caller", Events.Sites[Pair.Caller].Function);
@@ -252,6 +273,12 @@ void writeFoldedStacks(raw_ostream &Out, const ProfileResult &Profile, const Rec
     }
     Out << join(reverse(Names), ";") << ' ' << Weight[Id] << '\n';
   }
+  for (const auto &[Function, Row] : Profile.Totals)
+    if (const int64_t Own = Events.Timed ? Row.Self : int64_t(Row.Calls); Own > 0) {
+      std::string Name = printable(Events.Sites[Function].Function);
+      std::replace(Name.begin(), Name.end(), ';', ':');
+      Out << "(callers not known);" << Name << ' ' << Own << '\n';
+    }
 }
 
 } // namespace ct

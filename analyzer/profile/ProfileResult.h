@@ -3,6 +3,7 @@
 #define CT_ANALYZER_PROFILE_PROFILERESULT_H
 
 #include "analyzer/events/Recording.h"
+#include "formats/capture/FunctionTotals.h"
 
 namespace ct {
 
@@ -62,6 +63,8 @@ struct ProfileResult {
   /// They followed a longjmp to code without probes, and are in no pair.
   uint64_t CallsWithUnknownCaller = 0;
   bool IncludesWaiting = false; ///< Times are those of threads, which may have slept.
+  /// Those of Functions with --calls=totals. What their rows hold is in no pair, task or node.
+  std::vector<std::pair<SiteId, FunctionTotals>> Totals;
   std::optional<CallCost> Cost; ///< As the target measured it, if it did.
   /// Inside calls, and taken to cost what a function event does: allocations, marks and the like.
   uint64_t DearerEvents = 0;

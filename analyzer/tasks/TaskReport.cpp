@@ -67,7 +67,8 @@ static Table taskTable(const TaskResult &Tasks, const Recording &Events) {
 
 void writeTasksText(raw_ostream &Out, const TaskResult &Tasks, const Recording &Events) {
   if (Tasks.Tasks.empty() && Tasks.Interrupts.empty()) {
-    Out << "No task or interrupt was seen. The RTOS's hooks send their events.\n";
+    Out << "No task or interrupt was seen. The RTOS's hooks send their events; with "
+           "--calls=totals alone, they need CT_TASK_EVENTS=1.\n";
     return;
   }
   taskTable(Tasks, Events).writeText(Out << headline(Tasks, Events) << "\n\n");

@@ -39,16 +39,24 @@ std::vector<Gap> gatherEventGaps(const Inputs &In, const Recording &Events, Figu
   excludeFiles(Gaps, Files);
   // Where no unit was built for a figure, what one of them lacks changes nothing.
   Figures Built = 0;
+  bool SendsCalls = false;
   for (const UnitRecord *Unit : In.project().units()) {
     Built |= Unit->MemorySites.empty() && (Unit->LeftAlone.empty() || Unit->WithoutMemory)
                  ? 0
                  : figure::Memory;
-    Built |= any_of(Unit->Functions, [](const Function &F) { return F.Tag; }) ? figure::Profile : 0;
+    SendsCalls |= any_of(Unit->Functions, [](const Function &F) { return F.Tag; });
+    if (SendsCalls || !Unit->Totals.empty() ||
+        any_of(Unit->Skips, [](const Skip &S) { return S.subject() == Skip::CallEvents; }))
+      Built |= figure::Profile;
   }
   for (Gap &G : Gaps)
     G.Affects &= Built;
   append_range(Gaps, In.gaps());
   append_range(Gaps, gapsOf(Events));
+  const auto HasTotals = [](const UnitRecord *Unit) { return !Unit->Totals.empty(); };
+  if (!SendsCalls && any_of(In.project().units(), HasTotals))
+    for (Gap &G : Gaps)
+      G.Affects &= G.Kind == Gap::LostEvents ? ~figure::Profile : ~0;
   append_range(Gaps, More);
   Gaps = gapsAffecting(Gaps, Shown);
   putInOrder(Gaps);

@@ -2,10 +2,12 @@
 #ifndef CT_FORMATS_CAPTURE_CAPTURESINK_H
 #define CT_FORMATS_CAPTURE_CAPTURESINK_H
 
+#include "formats/capture/FunctionTotals.h"
 #include "runtime/include/ct_wire.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include <cstdint>
+#include <optional>
 
 namespace ct {
 
@@ -45,6 +47,13 @@ public:
   /// Whether the word at `Offset` of a unit's counters may hold a count. Flags and bits that go
   /// out show that two dumps are not of one run, even where the word as a number has grown.
   virtual bool mayHoldCount(uint64_t /*Stamp*/, uint32_t /*Offset*/) { return true; }
+
+  /// With how many rows of --calls=totals a unit's counters start, if that is known. They are zero
+  /// in counters().
+  virtual std::optional<size_t> totalsRows(uint64_t /*Stamp*/) { return std::nullopt; }
+  /// What each of those rows has gained, as for counters().
+  virtual void totals(uint64_t /*Stamp*/, llvm::ArrayRef<FunctionTotals> /*Rows*/) {}
+  virtual void totalsCost(const ct_totals_frame &) {}
 
   /// Whether to decode events at all.
   virtual bool wantsTags() const { return true; }

@@ -56,6 +56,10 @@ public:
     writeUnit(Stamp, toStringRef(Bytes));
   }
 
+  void totalsCost(const ct_totals_frame &Cost) override {
+    Frames->write(CT_FRAME_TOTALS, Cost, "");
+  }
+
   void dataTag(uint64_t Value) override { Now.Data.push_back(Value); }
 
   void controlTag(uint32_t Tag, uint64_t Time, uint64_t) override {

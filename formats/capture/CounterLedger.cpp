@@ -1,4 +1,6 @@
 #include "formats/capture/CounterLedger.h"
+#include "runtime/include/ct_totals.h"
+#include "llvm/ADT/BitVector.h"
 #include <algorithm>
 #include <utility>
 
@@ -59,13 +61,46 @@ void CounterLedger::clearGain(size_t Size) {
   }
 }
 
-CounterLedger::Gain CounterLedger::add(const ct_unit_frame &Unit, ArrayRef<CounterPiece> Pieces,
-                                       WireFormat Format,
-                                       function_ref<bool(uint32_t)> MayHoldCount) {
+/// A row may lie in several pieces, and counts only if all of it is there.
+std::vector<FunctionTotals> CounterLedger::addRows(Account &Known, ArrayRef<CounterPiece> Pieces,
+                                                   WireFormat Format, size_t Rows) {
+  std::vector<uint8_t> Bytes(Rows * CT_TOTALS_ROW_BYTES);
+  BitVector IsThere(Bytes.size());
+  for (const CounterPiece &Piece : Pieces)
+    if (Piece.Offset < Bytes.size()) {
+      const StringRef Part = Piece.Bytes.take_front(Bytes.size() - Piece.Offset);
+      copy(Part, Bytes.begin() + Piece.Offset);
+      IsThere.set(Piece.Offset, Piece.Offset + Part.size());
+    }
+  std::vector<FunctionTotals> Gained(Rows);
+  Known.Rows.resize(Rows);
+  for (size_t Row = 0, At = 0; Row < Rows; ++Row, At += CT_TOTALS_ROW_BYTES) {
+    if (IsThere.find_first_unset_in(At, At + CT_TOTALS_ROW_BYTES) >= 0)
+      continue;
+    const auto Read = FunctionTotals::decode(ArrayRef(Bytes).slice(At, CT_TOTALS_ROW_BYTES),
+                                             Format.isBigEndian());
+    FunctionTotals &Before = Known.Rows[Row];
+    Known.Doubtful |= Read.Calls < Before.Calls;
+    if (!Known.Doubtful || !Before.Calls)
+      Gained[Row] = Read.since(std::exchange(Before, Read));
+  }
+  return Gained;
+}
+
+CounterLedger::Gain CounterLedger::add(const ct_unit_frame &Unit, ArrayRef<CounterPiece> All,
+                                       WireFormat Format, function_ref<bool(uint32_t)> MayHoldCount,
+                                       size_t Rows) {
   clearGain(Unit.size);
-  Written = Pieces;
+  Rows = std::min<size_t>(Rows, Unit.size / CT_TOTALS_ROW_BYTES);
+  Written.clear();
+  for (const CounterPiece &Piece : All)
+    if (const uint32_t Start = std::max<uint32_t>(Piece.Offset, Rows * CT_TOTALS_ROW_BYTES);
+        Start < Piece.Offset + Piece.Bytes.size())
+      Written.push_back({Start, Piece.Bytes.drop_front(Start - Piece.Offset)});
+  const ArrayRef<CounterPiece> Pieces = Written;
   Account &Known = accountOf(Unit);
   bool WasDoubtful = Known.Doubtful, HasUnowned = false, MayLackOwn = false;
+  std::vector<FunctionTotals> Totals = addRows(Known, All, Format, Rows);
   if (!Known.Words.empty())
     forEachWord(Pieces, Format, [&](uint32_t Offset, size_t, uint64_t Value) {
       uint64_t Before = Known.Words.lookup(Offset);
@@ -91,7 +126,7 @@ CounterLedger::Gain CounterLedger::add(const ct_unit_frame &Unit, ArrayRef<Count
   }
   return {ArrayRef(Own).take_front(Unit.size),
           ArrayRef(Unowned).take_front(HasUnowned ? Unit.size : 0), MayLackOwn,
-          Known.Doubtful && !WasDoubtful};
+          Known.Doubtful && !WasDoubtful, std::move(Totals)};
 }
 
 } // namespace ct

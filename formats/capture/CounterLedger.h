@@ -3,6 +3,7 @@
 #define CT_FORMATS_CAPTURE_COUNTERLEDGER_H
 
 #include "formats/capture/Frame.h"
+#include "formats/capture/FunctionTotals.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include <map>
@@ -27,6 +28,7 @@ public:
     llvm::ArrayRef<uint8_t> Unowned; ///< Since some earlier dump; empty if there is none.
     bool MayLackOwn = false;         ///< Some of what ran may not be in Own.
     bool WentDown = false;           ///< Seen for the first time in this dump.
+    std::vector<FunctionTotals> Totals;
   };
 
   /// The counters that follow are of another dump. `WasReset` since the one before.
@@ -36,9 +38,10 @@ public:
   /// What follows may be any number of dumps on, or of another run.
   void loseTrack();
 
-  /// `Pieces` lie within the unit, split no count and do not overlap.
-  Gain add(const ct_unit_frame &Unit, llvm::ArrayRef<CounterPiece> Pieces, WireFormat Format,
-           llvm::function_ref<bool(uint32_t Offset)> MayHoldCount);
+  /// `All` lie within the unit, split no count and do not overlap. The unit starts with
+  /// `Rows` of totals, which are subtracted field by field and belong to no test.
+  Gain add(const ct_unit_frame &Unit, llvm::ArrayRef<CounterPiece> All, WireFormat Format,
+           llvm::function_ref<bool(uint32_t Offset)> MayHoldCount, size_t Rows = 0);
   /// Whether the unit has been reset since `Unit` was written.
   bool isOutdated(const ct_unit_frame &Unit) const;
 
@@ -54,6 +57,7 @@ private:
     Turn LastRead = 0, ResetAfter = 0;
     llvm::DenseMap<uint32_t, Turn> PieceRead; ///< By offset.
     llvm::DenseMap<uint32_t, uint64_t> Words; ///< By offset; only those that are not zero.
+    std::vector<FunctionTotals> Rows;
   };
   using Key = std::array<uint32_t, 3>;
   static Key keyOf(const ct_unit_frame &Unit) {
@@ -61,6 +65,8 @@ private:
   }
 
   Account &accountOf(const ct_unit_frame &Unit);
+  static std::vector<FunctionTotals> addRows(Account &Known, llvm::ArrayRef<CounterPiece> Pieces,
+                                             WireFormat Format, size_t Rows);
   void clearGain(size_t Size);
 
   std::map<Key, Account> Accounts;

@@ -46,7 +46,7 @@ private:
   std::set<std::pair<uint64_t, uint32_t>> Announced;
   std::optional<uint32_t> Dump; ///< The latest.
   StringRef Test; ///< The name of the dump in hand, as long as its frames are known to be its own.
-  bool TestMayLackHits = false;
+  bool TestMayLackHits = false, HasTotals = false;
   uint8_t ReportedDoubts = 0;
   SetVector<StringRef> ShortTests; ///< Those that may have run more than they are given.
   ct_unit_frame Open = {};
@@ -59,9 +59,14 @@ void Delivery::flushCounters() {
   if (Pieces.empty())
     return;
   uint64_t Stamp = stampOf(Open);
-  CounterLedger::Gain Gain = Ledger.add(Open, Pieces, Gathered.Format, [&](uint32_t Offset) {
-    return Sink.mayHoldCount(Stamp, Offset);
-  });
+  const std::optional<size_t> Rows = Sink.totalsRows(Stamp);
+  CounterLedger::Gain Gain = Ledger.add(
+      Open, Pieces, Gathered.Format,
+      [&](uint32_t Offset) { return Sink.mayHoldCount(Stamp, Offset); }, Rows.value_or(0));
+  // The words of totals go down too, and not every sink can tell which they are.
+  Gain.WentDown &= Rows || !HasTotals;
+  if (!Gain.Totals.empty())
+    Sink.totals(Stamp, Gain.Totals);
   if (Gain.WentDown)
     warn("in dump " + Twine(Open.dump) + " the counters of unit " + utohexstr(Stamp, true) +
          " went down without a reset, so some of its hits are left out; was a restart missed?");
@@ -220,6 +225,13 @@ bool Delivery::take(const Frame &Next) {
     if (Live)
       LiveEvents.push_back(mappedBytes(Next, Live->distance_low, Live->distance_high));
     return Live.has_value();
+  }
+  case CT_FRAME_TOTALS: {
+    auto Cost = Format.take<ct_totals_frame>(Rest);
+    if (Cost)
+      Sink.totalsCost(*Cost);
+    HasTotals = true;
+    return Cost.has_value();
   }
   case CT_FRAME_WARNING:
     Sink.warning(Rest);

@@ -6,7 +6,7 @@
 
 namespace ct {
 
-enum class CallEvents : uint8_t { Off, On, Switchable };
+enum class CallEvents : uint8_t { Off, On, Switchable, Totals };
 
 struct FunctionSettings {
   bool Excluded = false; ///< Gets no probes and no wrappers.

@@ -114,7 +114,7 @@ Error setProbe(Settings &S, StringRef Value, StringRef) {
 Error setCalls(Settings &S, StringRef Value, StringRef) {
   if (std::optional<bool> On = expectedToOptional(parseSwitch(Value)))
     Value = *On ? "true" : "false";
-  return choose(S.Defaults.Calls, Value, {"false", "true", "switchable"});
+  return choose(S.Defaults.Calls, Value, {"false", "true", "switchable", "totals"});
 }
 
 Error setLean(Settings &S, StringRef Value, StringRef) {
@@ -183,7 +183,9 @@ constexpr Setting Table[] = {
     {"probe", "kind", "flag (the default), bit, count, atomic or tag", setProbe},
     {"lean", "", "Use the fewest probes; code before a call that never returns may be missed",
      setLean},
-    {"calls", "", "Send function entry and exit; --calls=switchable leaves them off until enabled",
+    {"calls", "",
+     "Send function entry and exit; --calls=switchable leaves them off until enabled, and "
+     "--calls=totals adds up calls and times on the target",
      setCalls},
     {"memory", "", "Track malloc, new and their kin", setSwitch<&Settings::Memory>},
     {"map", "file|rtos", "Also track the allocators of a map, a YAML description or a shipped RTOS",

@@ -71,6 +71,8 @@ void stampUnit(UnitRecord &Unit) {
   Layout.add(Unit.PlanStamp, Unit.CounterBytes);
   for (const Tally &T : Unit.Tallies)
     Layout.add(T.Kind, T.Slot);
+  for (uint32_t Index : Unit.Totals)
+    Layout.add(Index);
   Unit.Stamp = Layout.value();
 }
 

@@ -1,5 +1,6 @@
 #include "formats/database/UnitEncoding.h"
 #include "formats/database/Archive.h"
+#include "runtime/include/ct_totals.h"
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -51,6 +52,7 @@ static void transfer(Archive &IO, UnitRecord &U) {
   IO(U.Source, U.Stamp, U.PlanStamp, U.FirstTag, U.TagCount, U.CounterBytes, U.Files, U.Tallies,
      U.Functions, U.MemorySites, U.Skips, U.Exemptions, U.ErrorNames);
   IO.added(U.DeadCode, U.Omissions, U.LeftAlone, U.WithoutMemory, U.WithoutCallSites);
+  IO.added(U.Totals);
 }
 
 namespace {
@@ -64,6 +66,9 @@ public:
     for (size_t I = 0; I < Unit.Tallies.size(); ++I)
       if (!fits(Unit.Tallies[I], I))
         return false;
+    if (Unit.Totals.size() > Unit.CounterBytes / CT_TOTALS_ROW_BYTES ||
+        any_of(Unit.Totals, [&](uint32_t Index) { return Index >= Unit.Functions.size(); }))
+      return false;
     return each(Unit.Functions) && each(Unit.MemorySites) && each(Unit.Skips) &&
            each(Unit.Exemptions) && each(Unit.DeadCode);
   }

@@ -225,6 +225,9 @@ struct UnitRecord {
   std::vector<Omission> Omissions;
   std::string LeftAlone; ///< Why the whole source has no probes, or empty.
   bool WithoutMemory = false, WithoutCallSites = false; ///< Not known of version 1.
+  /// The functions with --calls=totals, by index. The counters start with their rows, in this
+  /// order.
+  std::vector<uint32_t> Totals;
 };
 
 /// Sets Stamp and PlanStamp from the rest of `Unit`.

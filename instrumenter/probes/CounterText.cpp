@@ -9,17 +9,22 @@ using llvm::StringRef;
 
 namespace ct {
 
-static uint32_t bytesOfCounts(const CounterLayout &Layout) {
-  return Layout.Arrays.front().Holds == CounterArray::Counts ? Layout.Arrays.front().Size : 0;
+/// A struct has at most one array of each kind.
+static uint32_t bytesOf(CounterArray::Contents Kind, const CounterLayout &Layout) {
+  const auto Found = llvm::find_if(Layout.Arrays, [&](auto &Array) { return Array.Holds == Kind; });
+  return Found == Layout.Arrays.end() ? 0 : Found->Size;
 }
 
 NamedArray arrayNamed(const Rendering &R, uint32_t Index) {
   const CounterArray &Array = R.Layout.Arrays[Index];
   if (R.Layout.InPieces)
     return {pieceVariable(Index), Array.Offset};
+  if (Array.Holds == CounterArray::Totals)
+    return {"ct_c.t", 0};
   if (Array.Holds == CounterArray::Counts)
-    return {"ct_c.n", 0};
-  return {"ct_c.b", bytesOfCounts(R.Layout)};
+    return {"ct_c.n", Array.Offset};
+  return {"ct_c.b",
+          bytesOf(CounterArray::Totals, R.Layout) + bytesOf(CounterArray::Counts, R.Layout)};
 }
 
 static std::string sectionAttribute(StringRef Name) {
@@ -34,12 +39,15 @@ static std::string structDefinition(const Rendering &R) {
   const UnitRecord &Unit = R.Plan.Record;
   if (!Unit.CounterBytes)
     return "";
-  const uint32_t CountBytes = bytesOfCounts(R.Layout);
+  const uint32_t RowBytes = bytesOf(CounterArray::Totals, R.Layout),
+                 CountBytes = bytesOf(CounterArray::Counts, R.Layout);
   std::string Text = "struct ct_counters_" + hexName(Unit.Stamp) + "{";
+  if (RowBytes)
+    Text += formatv("volatile unsigned char t[{0}];", RowBytes);
   if (CountBytes)
     Text += formatv("volatile {0} n[{1}];", R.countType(), CountBytes / R.Layout.CountWidth);
-  if (Unit.CounterBytes > CountBytes)
-    Text += formatv("volatile unsigned char b[{0}];", Unit.CounterBytes - CountBytes);
+  if (Unit.CounterBytes > RowBytes + CountBytes)
+    Text += formatv("volatile unsigned char b[{0}];", Unit.CounterBytes - RowBytes - CountBytes);
   Text += "};static ";
   std::string Section = R.Request.CounterSection;
   const CompilerFacts &Compiler = R.Request.Compiler;
@@ -53,7 +61,10 @@ static std::string structDefinition(const Rendering &R) {
   if (Section.empty() && Compiler.Hosted) // Whose runtime makes it writable.
     Section = "ct_counters";
   if (R.can().Sections)
-    Text += formatv(" __attribute__((__aligned__({0}){1}))", CountBytes ? R.Layout.CountWidth : 2,
+    Text += formatv(" __attribute__((__aligned__({0}){1}))",
+                    RowBytes     ? 8
+                    : CountBytes ? R.Layout.CountWidth
+                                 : 2,
                     Section.empty() ? "" : "," + sectionAttribute(Section));
   return Text + ";";
 }

@@ -1,6 +1,7 @@
 #include "instrumenter/probes/Layout.h"
 #include "instrumenter/probes/FlagStore.h"
 #include "instrumenter/probes/Parts.h"
+#include "runtime/include/ct_totals.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/MathExtras.h"
@@ -42,6 +43,7 @@ public:
   /// Places the probes that take RAM, and returns the bytes of them all.
   uint32_t placeCounters() {
     const unsigned Width = Layout.CountWidth;
+    placeTotals();
     place({ProbeKind::Count, ProbeKind::Atomic}, CounterArray::Counts,
           Width == 8 ? Tally::Count64 : Tally::Count32, 8 * Width);
     place({ProbeKind::Flag}, CounterArray::Flags, Tally::Byte, 8);
@@ -69,6 +71,16 @@ private:
     return Layout.Arrays.empty() ? 0 : Layout.Arrays.back().Offset + Layout.Arrays.back().Size;
   }
 
+  void placeTotals() {
+    for (const uint32_t Function : Plan.Record.Totals) {
+      if (ByFunction || Layout.Arrays.empty())
+        Layout.Arrays.push_back({CounterArray::Totals, endOfArrays()});
+      Layout.Functions[Function].RowArray = Layout.Arrays.size() - 1;
+      Layout.Functions[Function].RowOffset = endOfArrays();
+      Layout.Arrays.back().Size += CT_TOTALS_ROW_BYTES;
+    }
+  }
+
   void place(std::initializer_list<ProbeKind> Kinds, CounterArray::Contents Holds,
              Tally::Storage Storage, unsigned BitsEach) {
     // FlagStore.h needs an odd address at or before the first flag, in an array at an even one. In
@@ -91,7 +103,8 @@ private:
       Array.Size = llvm::alignTo(llvm::divideCeil(NextBit, 8) - Array.Offset,
                                  HoldsFlags && Layout.InPieces ? 2 : 1);
       CounterLayout::Share &Own = Layout.Functions[Group.Function];
-      Own = {uint32_t(Layout.Arrays.size() - 1), std::min(Own.FirstSlot, tallyOf(Group, 0).Slot)};
+      Own.Array = Layout.Arrays.size() - 1;
+      Own.FirstSlot = std::min(Own.FirstSlot, tallyOf(Group, 0).Slot);
     }
   }
 

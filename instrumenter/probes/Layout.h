@@ -8,16 +8,17 @@ namespace ct {
 
 /// An array of counters of one kind.
 struct CounterArray {
-  enum Contents : uint8_t { Counts, Flags, Bits };
+  enum Contents : uint8_t { Counts, Flags, Bits, Totals };
   Contents Holds = Counts;
   uint32_t Offset = 0, Size = 0; ///< In bytes, among the unit's counters.
 };
 
-/// Counts come first, then flags, then bits.
+/// Rows of totals come first, then counts, then flags, then bits.
 struct CounterLayout {
   struct Share {
     uint32_t Array = 0;
-    uint32_t FirstSlot = UINT32_MAX; ///< The Tally::Slot of its first probe.
+    uint32_t FirstSlot = UINT32_MAX;      ///< The Tally::Slot of its first probe.
+    uint32_t RowArray = 0, RowOffset = 0; ///< Of its totals, if it has any.
   };
 
   unsigned CountWidth = 0;

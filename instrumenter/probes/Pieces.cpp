@@ -57,6 +57,8 @@ private:
   }
 
   unsigned alignmentOf(const CounterArray &Array) const {
+    if (Array.Holds == CounterArray::Totals)
+      return sizeof(uint64_t);
     return Array.Holds == CounterArray::Counts ? R.Layout.CountWidth
                                                : 1 + (Array.Holds == CounterArray::Flags);
   }

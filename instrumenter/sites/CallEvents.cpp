@@ -19,7 +19,7 @@ static bool canHoldResult(const FunctionDecl &F, const SiteContext &Unit) {
          !(Record && Record->hasConstFields());
 }
 
-static const char *whyNoEvents(const FunctionDecl &F, const SiteContext &Unit) {
+static const char *whyNoEvents(const FunctionDecl &F, CallEvents Calls, const SiteContext &Unit) {
   if (F.hasAttr<NoInstrumentFunctionAttr>())
     return "it is marked no_instrument_function";
   if (isa<CoroutineBodyStmt>(F.getBody()))
@@ -28,6 +28,8 @@ static const char *whyNoEvents(const FunctionDecl &F, const SiteContext &Unit) {
     return "a C++11 constexpr function can have no local variable";
   if (anyPart(*F.getBody(), isForcedTailCall))
     return "nothing may follow its forced tail call";
+  if (!Unit.Can.Cleanups && Calls == CallEvents::Totals)
+    return "--calls=totals needs the cleanup attribute, which this compiler lacks; use --calls";
   if (!Unit.Can.Cleanups && !canHoldResult(F, Unit))
     return "this compiler has no cleanup attribute, and no variable can hold the result";
   return nullptr;
@@ -91,10 +93,14 @@ static void planWaysInAndOut(const Stmt &S, bool ReturnsVoid, Scope &In) {
 
 void planCallEvents(const FunctionDecl &F, change::Body &Frame, Scope &In) {
   SiteContext &Unit = In.Unit;
-  if (const char *Reason = whyNoEvents(F, Unit))
+  const CallEvents Calls = Unit.Plan.Calls[In.In.Function];
+  if (const char *Reason = whyNoEvents(F, Calls, Unit))
     return Unit.skip(Unit.Text.begin(F.getLocation()), "entry and exit of " + In.record().Name,
                      Reason);
-  In.record().Tag = Unit.Plan.Record.TagCount++;
+  if (Calls == CallEvents::Totals)
+    Unit.Plan.Record.Totals.push_back(In.In.Function);
+  else
+    In.record().Tag = Unit.Plan.Record.TagCount++;
   Frame.SendsCalls = true;
   Frame.OtherTarget = F.hasAttr<TargetAttr>();
   bool ReturnsVoid = F.getReturnType()->isVoidType();

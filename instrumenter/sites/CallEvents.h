@@ -6,7 +6,8 @@
 
 namespace ct {
 
-/// Gives the function its tag and tells `Frame` to send the events, or lists why it cannot.
+/// Gives the function its tag or its row of totals, and tells `Frame` to send the events, or lists
+/// why it cannot.
 void planCallEvents(const clang::FunctionDecl &F, change::Body &Frame, Scope &In);
 
 /// Nothing may be put around such a statement's call, or after it.

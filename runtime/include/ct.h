@@ -45,6 +45,10 @@ void ct_mark_value(unsigned long number, unsigned long value) CT_REENTRANT;
    CT_CLOCK_SYSTICK call it first in the SysTick handler; otherwise at least twice a wrap. */
 void ct_clock_tick(void) CT_REENTRANT;
 
+/* --calls=totals measures its probes at the first call. This does so again, for a program that has
+   since changed the speed of its core or memory. */
+void ct_measure_totals(void);
+
 #ifdef __cplusplus
 }
 #endif

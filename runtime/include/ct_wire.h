@@ -181,6 +181,16 @@ struct ct_cost_frame {
   uint32_t ticks[CT_COST_KINDS], runs[CT_COST_KINDS];
 };
 
+/* The run has rows of --calls=totals. This is what the probes of one call cost, in ticks. */
+#define CT_FRAME_TOTALS 19
+struct ct_totals_frame {
+  uint32_t inside, outside; /* between the call's two readings of the clock, and around them */
+  uint32_t flags;
+};
+#define CT_COST_FRACTION_BITS 12
+#define CT_COST_CLOCK_MOVES 0x01 /* or else nothing was measured */
+#define CT_COST_OF_THREADS 0x02  /* whose times include waiting */
+
 /* A record is numbers of seven bits a byte, lowest first, the top bit set in all bytes but the
    last. The first is (ticks since the record before << CT_OP_BITS | op). "^" marks a number that
    is XORed with the last of its sort since the SYNC. */

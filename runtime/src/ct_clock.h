@@ -1,5 +1,5 @@
-/* Makes a 32-bit count of ticks of whichever clock CT_CLOCK names. For ct_recorder.c alone, which
-   calls these under the lock:
+/* Makes a 32-bit count of ticks of whichever clock CT_CLOCK names. For the recorder and the totals,
+   which call these under the lock:
      ct_now()           the count; it may wrap
      ct_clock_period()  ct_clock_tick was called */
 #ifndef CT_CLOCK_H
@@ -98,6 +98,9 @@ CT_INLINE uint32_t ct_now(void) {
 #define CT_TEXT_OF(macro) CT_QUOTE(macro)
 
 /* For a debugger. The recorder cannot work out CT_CLOCK_HZ, which may call instrumented code. */
+#if CT_TOTALS
+__attribute__((__weak__))
+#endif
 const struct ct_clock_facts {
   struct ct_clock_rate rate;
   char text[sizeof CT_TEXT_OF((CT_CLOCK_HZ))];

@@ -86,6 +86,50 @@
 #define CT_MEASURES_COST 0
 #endif
 
+/* 1 if any function has --calls=totals. */
+#ifndef CT_TOTALS
+#define CT_TOTALS 0
+#endif
+
+/* For how many tasks, and levels of interrupt, totals keep time apart. */
+#ifndef CT_TOTALS_TASKS
+#define CT_TOTALS_TASKS 16
+#endif
+#ifndef CT_TOTALS_NESTING
+#define CT_TOTALS_NESTING 8
+#endif
+
+/* With CT_TOTALS, 0 keeps the hooks of tasks and interrupts from sending events too. */
+#ifndef CT_TASK_EVENTS
+#define CT_TASK_EVENTS 1
+#endif
+
+/* The hooks are then those of ct_totals.c, and the ones that send events stand behind them. */
+#if CT_TOTALS
+void ct_send_task_event(_ct_tag_t event, _ct_tag_t id, const char *name);
+void ct_send_task_create(_ct_tag_t id, const char *name);
+void ct_send_task_rename(_ct_tag_t id, const char *name);
+void ct_send_task_delete(_ct_tag_t id);
+void ct_send_task_enter(_ct_tag_t id);
+void ct_send_task_exit(_ct_tag_t id);
+void ct_send_task_switch(_ct_tag_t from, _ct_tag_t to);
+void ct_send_isr_enter(unsigned number);
+void ct_send_isr_exit(unsigned number);
+void ct_send_clock_tick(void);
+#ifndef CT_TOTALS_C
+#define ct_task_event ct_send_task_event
+#define ct_task_create ct_send_task_create
+#define ct_task_rename ct_send_task_rename
+#define ct_task_delete ct_send_task_delete
+#define ct_task_enter ct_send_task_enter
+#define ct_task_exit ct_send_task_exit
+#define ct_task_switch ct_send_task_switch
+#define ct_isr_enter ct_send_isr_enter
+#define ct_isr_exit ct_send_isr_exit
+#define ct_clock_tick ct_send_clock_tick
+#endif
+#endif
+
 /* Not set by default:
      CT_UNIT_TABLE       units are listed in ct_unit_table, not in a linker section
      CT_NOINIT_SECTION   the name given to --counter-section, in quotes, if start-up leaves it alone

@@ -76,6 +76,9 @@ void ct_dump_named(const char *name, ct_sink *sink, void *context) {
   ct_output.writer.sink = sink;
   ct_output.writer.context = context;
   ct_write_frame(&ct_output.writer, CT_FRAME_BEGIN, &begin, sizeof begin, name, length);
+#if CT_TOTALS
+  ct_write_frame(&ct_output.writer, CT_FRAME_TOTALS, &ct_totals_cost, sizeof ct_totals_cost, 0, 0);
+#endif
   CT_FOR_EACH_UNIT(place) { place = send_counters(place, begin.dump); }
   send_any_events(1);
   ct_write_frame(&ct_output.writer, CT_FRAME_END, DOUBTS, 0, 0);

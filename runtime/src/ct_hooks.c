@@ -68,6 +68,7 @@ void ct_call_event(unsigned long tag, const volatile void *call) {
   ct_event(tag, &address, 1);
 }
 
+#if !CT_TOTALS
 unsigned long ct_lock(void) {
   ct_lock_t state = ct_port_lock();
   (void)CT_LOCK_FAILED();
@@ -75,3 +76,4 @@ unsigned long ct_lock(void) {
 }
 
 void ct_unlock(unsigned long state) { ct_port_unlock((ct_lock_t)state); }
+#endif

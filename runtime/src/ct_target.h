@@ -64,6 +64,10 @@ extern CT_STATE struct ct_output {
 #endif
 } ct_output;
 
+#if CT_TOTALS
+extern struct ct_totals_frame ct_totals_cost;
+#endif
+
 /* The task last entered. */
 _ct_tag_t ct_running_task(void);
 

@@ -136,7 +136,8 @@ function taskChoices() {
 
 /** @param {HTMLElement} view @param {URLSearchParams} where */
 function showProfile(view, where) {
-  const {functions, pairs, tasks, callsWithUnknownCaller, costNote} = events.profile;
+  const {functions, pairs, tasks, callsWithUnknownCaller, costNote, functionsWithTotals} =
+    events.profile;
   if (!functions.length)
     return fill(view, emptyView('No calls were recorded. Instrument with', '--calls'));
   const task = Number(where.get('task') || -1), site = Number(where.get('site'));
@@ -153,11 +154,15 @@ function showProfile(view, where) {
       warning(`${
         plural(callsWithUnknownCaller,
                'call')} came after a longjmp to code without probes, so no caller is shown.`),
-    chosen.length > 0 && functionTable(chosen, 0), flameGraph(task, site),
+    functionsWithTotals > 0 &&
+      el('p',
+         `Callers and tasks are not known for ${plural(functionsWithTotals, 'function')} ` +
+           'with --calls=totals.'),
+    chosen.length > 0 && functionTable(chosen, 0), tasks.length > 0 && flameGraph(task, site),
     ownPairs.length > 0 && chosen.length > 0 && section('Callers and callees', pairTable(ownPairs)),
     section(ofTask ? `Functions in ${narrowedTo}` : 'Functions',
             functionTable(ofTask ? ofTask.functions : functions, site)),
-    !narrowedTo && [
+    !narrowedTo && tasks.length > 0 && [
       section('Call pairs', pairTable(pairs)), section('Deepest call chains', deepestChainTable())
     ]);
 }

@@ -136,6 +136,7 @@ interface EventData {
     }[];
     tree: CallNode[];
     costNote: string;
+    functionsWithTotals: number;
     unfinishedCalls: number;
     callsWithUnknownCaller: number;
   };

@@ -30,7 +30,8 @@ struct LinkedProgram {
   }
   /// Variables, as link-time optimisation may leave no function.
   bool hasRuntime() const {
-    return definesAny({"ct_output", "ct_history", "ct_recorder", "ct_port", "ct_event", "ctTag"});
+    return definesAny({"ct_output", "ct_history", "ct_recorder", "ct_port", "ct_event", "ctTag",
+                       "ct_totals_cost"});
   }
   bool readsDescriptors() const { return definesAny({"ct_history", "ct_signature"}); }
 };
@@ -74,6 +75,8 @@ StringRef adviceOn(const Finished &Done) {
   if (mentions(Done, "ct_port|ct_ctrl_port|ct_data_port"))
     return "a source sends tags to a bus, and the runtime has the software probe; give all of them "
            "the same TAG_DEST, such as -DTAG_DEST=CT_DEVICE_DRV";
+  if (mentions(Done, "ct_totals_enter"))
+    return "--calls=totals needs a runtime that is compiled with -DCT_TOTALS=1";
   if (mentions(Done, "ct_clock"))
     return "`clock: user` needs your own uint32_t ct_clock(void)";
   return "";

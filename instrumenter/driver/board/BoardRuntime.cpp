@@ -108,6 +108,11 @@ Expected<Words> BoardRuntime::runtimeOptions(const CompilerCommand &Command) con
     Macros.try_emplace("CT_UNIT_TABLE", "1");
   if (StringRef(Settings.CounterSection).contains_insensitive("noinit"))
     Macros.try_emplace("CT_NOINIT_SECTION", "\"" + Settings.CounterSection + "\"");
+  if (any_of(Units, [](const UnitOptions &Unit) { return Unit.KeepsTotals; })) {
+    Macros.try_emplace("CT_TOTALS", "1");
+    if (none_of(Units, [](const UnitOptions &Unit) { return Unit.NeedsTaskEvents; }))
+      Macros.try_emplace("CT_TASK_EVENTS", "0");
+  }
   for (const auto &[Name, Value] : Macros)
     append(Options, {"-U" + Name.substr(0, Name.find('(')), "-D" + Name + "=" + Value});
   for (const std::string &Header : Chosen.Headers)

@@ -30,6 +30,7 @@ void transfer(Archive &IO, KeptOptions &Kept) {
   IO.added(Names, Values, Runtime.Headers, Runtime.Port, Runtime.TicksClock);
   for (const auto &[Name, Value] : zip(Names, Values))
     Runtime.Macros[Name] = Value;
+  IO.added(Options.KeepsTotals, Options.NeedsTaskEvents);
 }
 
 std::string optionsFolder(const Setup &With) { return joinPath(With.Database.folder(), "options"); }
@@ -98,6 +99,15 @@ UnitOptions UnitOptions::of(const Setup &With, const CompilerCommand &Command, b
                       IsCxx,
                       With.Settings.tracksMemory(),
                       With.Maps.Folders};
+  const ProjectSettings &Settings = With.Settings;
+  const auto Note = [&](std::optional<CallEvents> Calls, std::optional<ProbeKind> Probe) {
+    Options.KeepsTotals |= Calls == CallEvents::Totals;
+    Options.NeedsTaskEvents |= Settings.Memory || Calls == CallEvents::On ||
+                               Calls == CallEvents::Switchable || Probe == ProbeKind::Tag;
+  };
+  Note(Settings.Defaults.Calls, Settings.Defaults.Probe);
+  for (const auto &Rule : Settings.Rules)
+    Note(Rule.Calls, Rule.Probe);
   for (const Argument &A : Command.Arguments)
     if (is_contained({Role::Preprocessor, Role::Target, Role::Dialect, Role::Other}, A.Use) &&
         !harmsTheRuntime(A))

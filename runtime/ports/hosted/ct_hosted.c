@@ -35,6 +35,7 @@
 #include "ct_patched_x86_64.c"
 #include "ct_cost.c"
 #include "ct_calls.c"
+#include "ct_totals.c"
 #include "ct_modules.c"
 #include "ct_process.c"
 #include "ct_lifetime.c"

@@ -77,6 +77,7 @@ static void ct_begin_dump(struct ct_writer *writer, const char *name, uint32_t f
   begin.flags |= flags;
   ct_process->begin.flags &= ~(uint32_t)CT_RUN_WAS_RESET;
   ct_write_frame(writer, CT_FRAME_BEGIN, &begin, sizeof begin, name, ct_length(name));
+  ct_write_totals_cost(writer);
 }
 
 /* With the lock held. Of the modules from `first` up to `end`. */

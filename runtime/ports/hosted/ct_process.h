@@ -18,7 +18,7 @@
 #include "../../src/ct_pending.h"
 
 /* Copies share only with those of the same name: change it with any struct below. */
-#define CT_PROCESS_NAME "ct-process-4"
+#define CT_PROCESS_NAME "ct-process-5"
 
 enum { CT_BLOCK_BYTES = 32768, CT_QUEUE_WORDS = 16384, CT_NAME_BYTES = 16, CT_BUCKET_BITS = 8 };
 
@@ -48,6 +48,13 @@ struct ct_module {
   char path[PATH_MAX];
 };
 
+/* What one thread has added to the total time in a row of --calls=totals. */
+enum { CT_OWN_TOTALS = 16384 };
+struct ct_own_total {
+  uintptr_t row;
+  uint64_t ticks;
+};
+
 /* All zero in a forked child, which sends its first event down the slow path. */
 struct ct_thread {
   volatile uintptr_t pointer; /* the thread pointer that it is in the table under, or 0 */
@@ -68,19 +75,23 @@ struct ct_thread {
   struct ct_thread *next;
   struct ct_pending pending;
   _ct_tag_t queue[CT_QUEUE_WORDS]; /* the events of signal handlers that found it busy */
+  volatile uint64_t totals_offset, totals_done;
+  struct ct_own_total totals[CT_OWN_TOTALS];
 };
 
 struct ct_process {
   volatile unsigned long order; /* of memory events */
   int uses_cycles;
   int has_patched_probes; /* one of them has run */
-  uint64_t start; /* the clock's reading that the capture calls 0 */
+  uint64_t start;         /* the clock's reading that the capture calls 0 */
   volatile unsigned backtrace_depth;
   volatile pid_t finished_by; /* the thread that wrote the last dump, or 0 */
   volatile char *unforked;    /* the kernel clears this in a child, however it was made */
   pid_t id;
   uintptr_t id_offset; /* from a thread pointer to its thread's ID, or 0 */
   struct ct_thread *volatile buckets[1 << CT_BUCKET_BITS]; /* changed under the lock */
+  volatile enum { CT_COST_IS_UNKNOWN, CT_COST_IS_BEING_MEASURED, CT_COST_IS_KNOWN } totals_state;
+  uint32_t totals_inside, totals_outside; /* what the probes of a call cost */
 
   /* The lock guards all below. It is only held with signals blocked, and it nests. */
   volatile int lock;
