@@ -85,13 +85,14 @@ NOT_IN_IMAGE = ("__llvm_prf_data", "__llvm_prf_names", ".ARM.exidx", ".ARM.extab
 CLANG_COUNTERS = ("__llvm_prf_cnts", "__llvm_prf_bits")
 
 
-def footprint(bench: Bench, objects: Sequence[Path]) -> Footprint:
+def footprint(bench: Bench, objects: Sequence[Path],
+              left_out: tuple[str, ...] = NOT_IN_IMAGE) -> Footprint:
     code = data = zeros = 0
     for file in json.loads(bench.run("llvm-readelf-19", "--elf-output-style=JSON", "-S", *objects)):
         for section in (entry["Section"] for entry in file["Sections"]):
             name = section["Name"]["Name"]
             flags = {flag["Name"] for flag in section["Flags"]["Flags"]}
-            if "SHF_ALLOC" not in flags or name.startswith(NOT_IN_IMAGE):
+            if "SHF_ALLOC" not in flags or name.startswith(left_out):
                 continue
             if section["Type"]["Name"] == "SHT_NOBITS" or name in CLANG_COUNTERS:
                 zeros += section["Size"]

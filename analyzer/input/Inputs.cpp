@@ -51,11 +51,11 @@ Error readAnyKind(MemoryBuffer &File, const InputOptions &Options, CaptureSink &
 } // namespace
 
 Expected<Inputs> Inputs::open(InputOptions Options, DatabaseUse Use) {
-  if (Options.Captures.empty())
+  if (Options.Captures.empty() && Use != DatabaseUse::Enough)
     return createStringError("name at least one capture, such as the ct-*.ctc that a run left");
   std::vector<std::string> Folders = Options.Databases;
   if (std::string Nearest = findSiteDatabase();
-      Folders.empty() && (Use == DatabaseUse::Required || sys::fs::exists(Nearest)))
+      Folders.empty() && (Use != DatabaseUse::Optional || sys::fs::exists(Nearest)))
     Folders.push_back(Nearest);
   std::vector<SiteDatabase> Databases;
   for (const std::string &Folder : Folders)
@@ -66,6 +66,7 @@ Expected<Inputs> Inputs::open(InputOptions Options, DatabaseUse Use) {
   In.Use = Use;
   In.Sites = Project(std::move(Databases));
   In.Options = std::move(Options);
+  In.Options.Databases = std::move(Folders);
   return In;
 }
 

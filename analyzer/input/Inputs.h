@@ -11,6 +11,7 @@ namespace ct {
 
 enum class DatabaseUse {
   Required,
+  Enough,  ///< It is required, and captures are not.
   Optional ///< If --db is not given and its default is not there, the project has no units.
 };
 

@@ -15,9 +15,11 @@ extern const View ProfileView;
 extern const View TraceView;
 extern const View HtmlView;
 extern const View MergeView;
+extern const View PlanView;
 
 static const View *const Views[] = {
-    &CoverageView, &MemoryView, &TasksView, &ProfileView, &TraceView, &HtmlView, &MergeView,
+    &CoverageView, &MemoryView, &TasksView, &ProfileView,
+    &TraceView,    &HtmlView,   &MergeView, &PlanView,
 };
 } // namespace ct
 
@@ -31,14 +33,16 @@ FORMATS:
   tasks      text, json, csv, markdown
   profile    text, json, folded, csv, markdown
   trace      text, json, csv, perfetto, perfetto-protobuf
+  plan       text, json
 
 EXAMPLES:
   ct-report coverage ct-*.ctc
   ct-report coverage --format lcov -o app.info --fail-under line=90,decision=80 console.log
   ct-report memory --elf app.elf ram.bin
   ct-report html -o report.html ct-*.ctc
+  ct-report plan --flash 16K --ram 2K
 
-The exit status is 0 when done, 1 if a gate failed, and 2 for bad usage or input.
+The exit status is 0 when done, 1 if a gate failed or no plan fits, and 2 for bad usage or input.
 )");
 
 int main(int Count, char **Arguments) {

@@ -9,6 +9,7 @@ namespace ct {
 
 static void transfer(Archive &IO, KeptCommand &C) {
   IO(C.Directory, C.ProjectFile, C.Options, C.Line);
+  IO.added(C.Root);
 }
 static void transfer(Archive &IO, KeptCompile &C) {
   IO(C.Command, C.Source, C.Object, C.ObjectHash);
@@ -23,7 +24,7 @@ static Error keepCommand(StringRef Folder, StringRef Kind, StringRef Key, const 
 }
 
 template <typename T>
-static Error readCommands(StringRef Folder, StringRef Kind, std::vector<T> &All) {
+static Error readCommands(StringRef Folder, StringRef Kind, StringRef Root, std::vector<T> &All) {
   for (const std::string &Path : filesUnder(joinPath(Folder, Kind))) {
     if (sys::path::has_extension(Path)) // A writer's temporary file.
       continue;
@@ -31,6 +32,8 @@ static Error readCommands(StringRef Folder, StringRef Kind, std::vector<T> &All)
       return Failure;
     if (All.back().Command.Line.empty())
       return Archive::damaged(Path);
+    if (All.back().Command.Root != Root)
+      All.pop_back();
   }
   return Error::success();
 }
@@ -43,11 +46,11 @@ Error keepLink(StringRef Folder, const KeptLink &Link) {
   return keepCommand(Folder, "links", Link.Program, Link);
 }
 
-Expected<BuildCommands> readBuildCommands(StringRef Folder) {
+Expected<BuildCommands> readBuildCommands(StringRef Folder, StringRef Root) {
   BuildCommands All;
-  if (Error Failure = readCommands(Folder, "compiles", All.Compiles))
+  if (Error Failure = readCommands(Folder, "compiles", Root, All.Compiles))
     return Failure;
-  if (Error Failure = readCommands(Folder, "links", All.Links))
+  if (Error Failure = readCommands(Folder, "links", Root, All.Links))
     return Failure;
   return All;
 }

@@ -17,6 +17,7 @@ struct KeptCommand {
   std::string ProjectFile;          ///< Absolute; empty if there was none.
   std::vector<std::string> Options; ///< Of ct-cc, each as --name=value.
   std::vector<std::string> Line;    ///< The compiler or linker and its arguments.
+  std::string Root;                 ///< The project's at that time.
 };
 
 /// Its line compiles one source, and lacks -o.
@@ -45,7 +46,8 @@ struct BuildCommands {
 llvm::Error keepCompile(llvm::StringRef Folder, const KeptCompile &Compile, llvm::StringRef Output);
 llvm::Error keepLink(llvm::StringRef Folder, const KeptLink &Link);
 
-llvm::Expected<BuildCommands> readBuildCommands(llvm::StringRef Folder);
+/// Leaves out those from before the project was moved or copied to `Root`.
+llvm::Expected<BuildCommands> readBuildCommands(llvm::StringRef Folder, llvm::StringRef Root);
 
 } // namespace ct
 

@@ -11,7 +11,7 @@ using namespace llvm;
 namespace ct {
 
 static KeptCommand commandOf(const Setup &With, Words Line) {
-  return {absolutePath("."), With.ProjectFile, With.Given, std::move(Line)};
+  return {absolutePath("."), With.ProjectFile, With.Given, std::move(Line), With.Database.root()};
 }
 
 Error noteCompile(const UnitSteps &Steps, StringRef Object, StringRef Output) {
@@ -40,9 +40,9 @@ void noteLink(const Setup &With, const LinkLine &Link) {
     Line.push_back(Word.c_str());
   if (!errorToBool(
           cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine).expandResponseFiles(Line)))
-    consumeError(keepLink(With.Database.folder(), {commandOf(With, {Line.begin(), Line.end()}),
-                                                   Link.IsDriver, realPath(Link.Output),
-                                                   Link.Files}));
+    consumeError(
+        keepLink(With.Database.folder(), {commandOf(With, {Line.begin(), Line.end()}),
+                                          Link.IsDriver, realPath(Link.Output), Link.Files}));
 }
 
 } // namespace ct
