@@ -61,8 +61,8 @@ Expected<std::optional<std::string>> GdbClient::read(uint64_t Address, uint64_t 
   std::string Bytes, Reply;
   while (Bytes.size() < Size) {
     const uint64_t Wanted = std::min(Size - Bytes.size(), BytesInPacket);
-    if (Error Failure =
-            Link.ask(formatv("m{0:x-},{1:x-}", Address + Bytes.size(), Wanted).str()).moveInto(Reply))
+    if (Error Failure = Link.ask(formatv("m{0:x-},{1:x-}", Address + Bytes.size(), Wanted).str())
+                            .moveInto(Reply))
       return Failure;
     const std::optional<std::string> Part = bytesOfHex(Reply);
     if (!Part || Part->size() > Wanted || StringRef(Reply).contains('x'))
@@ -128,7 +128,8 @@ Expected<std::string> GdbClient::monitor(StringRef Command) {
 
 Expected<bool> GdbClient::setBreakpoint(const BreakpointPlace &Place, bool InHardware, bool On) {
   Expected<std::string> Reply = Link.ask(
-      formatv("{0}{1},{2:x-},{3}", On ? 'Z' : 'z', int(InHardware), Place.Address, Place.Kind).str());
+      formatv("{0}{1},{2:x-},{3}", On ? 'Z' : 'z', int(InHardware), Place.Address, Place.Kind)
+          .str());
   if (!Reply)
     return Reply.takeError();
   return *Reply == "OK";

@@ -19,8 +19,8 @@ std::string framePacket(StringRef Payload) {
 std::string unescapeBinary(StringRef Payload) {
   std::string Bytes;
   for (size_t At = 0; At < Payload.size(); ++At)
-    Bytes += Payload[At] == '}' && At + 1 < Payload.size() ? char(Payload[++At] ^ 0x20)
-                                                           : Payload[At];
+    Bytes +=
+        Payload[At] == '}' && At + 1 < Payload.size() ? char(Payload[++At] ^ 0x20) : Payload[At];
   return Bytes;
 }
 

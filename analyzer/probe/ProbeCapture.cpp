@@ -163,7 +163,7 @@ Expected<std::optional<ProbeCapture::Drained>> ProbeCapture::readEvents(bool Wit
 }
 
 Error ProbeCapture::readClockRate() {
-  ct_signature Signature;
+  ct_signature Signature = {};
   if (Error Failure = Ram.signature().moveInto(Signature))
     return Failure;
   Clock.flags |= Signature.flags & CT_RUN_TIMED;

@@ -115,7 +115,7 @@ Expected<std::string> TargetRam::doubt() {
     return "the core is outside the program, at " + Program.describe(Pc);
 
   if (keepsCounters() || (Program.Data.Guards.empty() && !IsFollowed)) {
-    ct_signature Signature;
+    ct_signature Signature = {};
     if (Error Failure = signature().moveInto(Signature))
       return Failure;
     if (!Signature.magic[0])

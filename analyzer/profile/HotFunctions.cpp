@@ -32,8 +32,9 @@ HotFunctions findHotFunctions(const ProfileResult &Profile, const Recording &Eve
   Hot.By = !Events.Timed  ? HotFunctions::CallsNothing
            : Profile.Cost ? HotFunctions::NetTime
                           : HotFunctions::GrossTime;
-  const double Longest = SmallInProbes * (Profile.Cost ? Profile.Cost->Inside + Profile.Cost->Outside
-                                                       : shortestMeanCall(Profile));
+  const double Longest =
+      SmallInProbes *
+      (Profile.Cost ? Profile.Cost->Inside + Profile.Cost->Outside : shortestMeanCall(Profile));
   std::set<SiteId> Callers;
   for (const CallPair &Pair : Profile.Pairs)
     Callers.insert(Pair.Caller);
@@ -100,8 +101,7 @@ void writeRules(raw_ostream &Out, const HotFunctions &Hot, const Recording &Even
   }
   Out << "# These rules save " << Hot.Saved << " of " << plural(Hot.Events, "event") << ", "
       << Share(Hot.Saved) << ". The time of these functions goes to their callers.\n"
-      << "# Small means that " << meaningOfSmall(Hot.By)
-      << ".\nrules:\n";
+      << "# Small means that " << meaningOfSmall(Hot.By) << ".\nrules:\n";
   for (const HotFunction &F : Hot.Chosen) {
     Out << "  # " << Share(2 * F.Calls) << ": " << plural(F.Calls, "call");
     if (Events.Timed)

@@ -166,6 +166,8 @@ OpenedSource openPipe(StringRef Path) {
 }
 
 OpenedSource listenOnTcp(StringRef Where) { return openTcp(Where, true); }
-Expected<std::unique_ptr<Connection>> connectToTcp(StringRef Where) { return openTcp(Where, false); }
+Expected<std::unique_ptr<Connection>> connectToTcp(StringRef Where) {
+  return openTcp(Where, false);
+}
 
 } // namespace ct

@@ -73,9 +73,9 @@ std::optional<double> parseWithUnit(StringRef Text, ArrayRef<std::pair<StringRef
 
 std::optional<uint64_t> parseSize(StringRef Text) {
   constexpr double Kilo = 1024, Mega = Kilo * Kilo, Most = Mega * Mega;
-  static constexpr std::pair<StringRef, double> Units[] = {
-      {"", 1},      {"b", 1},  {"kib", Kilo}, {"kb", Kilo},
-      {"k", Kilo},  {"mib", Mega}, {"mb", Mega},  {"m", Mega}};
+  static constexpr std::pair<StringRef, double> Units[] = {{"", 1},      {"b", 1},    {"kib", Kilo},
+                                                           {"kb", Kilo}, {"k", Kilo}, {"mib", Mega},
+                                                           {"mb", Mega}, {"m", Mega}};
   const std::optional<double> Bytes = parseWithUnit(Text, Units);
   if (!Bytes || !(*Bytes <= Most))
     return std::nullopt;

@@ -82,8 +82,8 @@ Expected<Setup> loadSetup(const Options &Given, StringRef SourceFolder, Compiler
   Result.Asked = &Asked;
   Asked.fallBackOn(joinPath(Result.Database.folder(), "cache"));
 
-  Text += '\0' + joinWords(Result.Given) + '\0' + Result.Maps.Texts + Here + '\0' + ProjectFile + '\0' +
-          Result.Database.root() + '\0' + fileIdentity(ownProgram());
+  Text += '\0' + joinWords(Result.Given) + '\0' + Result.Maps.Texts + Here + '\0' + ProjectFile +
+          '\0' + Result.Database.root() + '\0' + fileIdentity(ownProgram());
   for (const std::string &Capture : Result.Settings.SkipCovered)
     Text += fileIdentity(Capture);
   if (!Result.Settings.PartPlan.empty())

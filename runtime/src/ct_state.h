@@ -50,8 +50,8 @@ struct ct_clock_rate {
 };
 #define CT_CLOCK_STOPS 0x100 /* while a debugger has halted the core */
 
-/* ct_cost: the words of a struct ct_cost_frame and then their seal, without which they mean nothing.
-   That is their sum and this. */
+/* ct_cost: the words of a struct ct_cost_frame and then their seal, without which they mean
+   nothing. That is their sum and this. */
 #define CT_COST_SEAL 0x5ea1ed00UL
 
 /* ct_doubts, on Cortex-M: a byte, as in the frame END. */

@@ -70,10 +70,11 @@ __asm__(".pushsection .text\n"
         ".popsection");
 
 CT_INLINE void ct_send_as_if_patched(unsigned long tag) {
-  __asm__ __volatile__("lea -128(%%rsp), %%rsp\n\tpush %q0\n\tcall *ct_patched_probe@GOTPCREL(%%rip)"
-                       :
-                       : "r"(tag)
-                       : "cc", "memory");
+  __asm__ __volatile__(
+      "lea -128(%%rsp), %%rsp\n\tpush %q0\n\tcall *ct_patched_probe@GOTPCREL(%%rip)"
+      :
+      : "r"(tag)
+      : "cc", "memory");
 }
 
 static void ct_prepare_patched_probes(void) {
