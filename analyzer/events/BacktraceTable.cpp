@@ -1,4 +1,5 @@
 #include "analyzer/events/BacktraceTable.h"
+#include "analyzer/symbols/ImageHash.h"
 #include "runtime/include/ct_tags.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -14,22 +15,29 @@ void BacktraceTable::beginRun() {
   Known.clear();
 }
 
-void BacktraceTable::addModule(StringRef Path, uint64_t LoadBias) {
-  Modules.emplace_back(Modules.empty() && !Program.empty() ? Program : Path.str(), LoadBias);
+void BacktraceTable::addModule(StringRef Path, uint64_t LoadBias, StringRef Hash) {
+  Modules.push_back(
+      {Modules.empty() && !Program.empty() ? Program : Path.str(), LoadBias, Hash.str()});
+  IsFirmware |= !Hash.empty();
 }
 
 void BacktraceTable::loadModules(const Moment &At) {
   if (Modules.empty() && !Program.empty()) {
-    addModule(Program, 0);
+    addModule(Program, 0, "");
     IsFirmware = true;
   }
   if (Modules.empty() && Known.size() == 1)
     Warnings.add("no-symbols", At, "backtraces are shown as addresses",
                  "name the program with --elf");
-  for (; Loaded < Modules.size(); ++Loaded)
-    if (Error Failure = Names.addModule(Modules[Loaded].first, Modules[Loaded].second))
+  for (; Loaded < Modules.size(); ++Loaded) {
+    const NamedModule &Next = Modules[Loaded];
+    if (Error Failure = checkImageHash(Next.Path, Next.Hash))
+      Warnings.add("no-symbols", At, toString(std::move(Failure)),
+                   "its frames are shown as addresses; name the file that ran with --elf");
+    else if (Error Failure = Names.addModule(Next.Path, Next.LoadBias))
       Warnings.add("no-symbols", At, toString(std::move(Failure)),
                    "its frames are shown as addresses; --elf names a program that has moved");
+  }
 }
 
 void BacktraceTable::noteUnreadStack(uint32_t Form, uint64_t StackPointer, const Moment &At) {

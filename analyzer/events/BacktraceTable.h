@@ -16,18 +16,25 @@ public:
       : Backtraces(Backtraces), Warnings(Warnings), Program(Program), Root(Root) {}
 
   void beginRun();
-  void addModule(llvm::StringRef Path, uint64_t LoadBias);
+  /// Only firmware comes with the `Hash` of its image.
+  void addModule(llvm::StringRef Path, uint64_t LoadBias, llvm::StringRef Hash);
   BacktraceId intern(llvm::ArrayRef<uint64_t> Addresses, bool IsFault, const Moment &At);
   /// Says why a fault has no backtrace, or only its pc. `Form` is one of CT_FAULT_...
   void noteUnreadStack(uint32_t Form, uint64_t StackPointer, const Moment &At);
 
 private:
+  struct NamedModule {
+    std::string Path;
+    uint64_t LoadBias = 0;
+    std::string Hash;
+  };
+
   void loadModules(const Moment &At);
 
   std::vector<CallChain> &Backtraces;
   WarningLog &Warnings;
   std::string Program, Root;
-  std::vector<std::pair<std::string, uint64_t>> Modules;
+  std::vector<NamedModule> Modules;
   size_t Loaded = 0; ///< Modules are opened when a backtrace needs them.
   bool IsFirmware = false;
   Symbolizer Names;

@@ -13,7 +13,7 @@ constexpr size_t MostDataTags = 1 << 16;
 
 EventReader::EventReader(const Project &Units, StringRef Program, NameMap Names)
     : Sites(Units, Events.Sites, Warnings), Tasks(Contexts, Warnings, std::move(Names)),
-      Backtraces(Events.Backtraces, Warnings, Program, Units.root()), Handlers(Program) {}
+      Backtraces(Events.Backtraces, Warnings, Program, Units.root()), Handlers(Program, Warnings) {}
 
 void EventReader::add(Analysis &Listener) {
   Analyses.push_back(&Listener);
@@ -38,9 +38,10 @@ void EventReader::beginRun(const RunInfo &Info) {
     A->beginRun(Info);
 }
 
-void EventReader::module(StringRef Path, uint64_t Bias) {
-  Backtraces.addModule(Path, Bias);
-  Handlers.addModule(Path);
+void EventReader::module(StringRef PathAndHash, uint64_t Bias) {
+  const auto [Path, Hash] = PathAndHash.split('\0');
+  Backtraces.addModule(Path, Bias, Hash);
+  Handlers.addModule(Path, Hash);
 }
 
 void EventReader::totals(uint64_t Stamp, ArrayRef<FunctionTotals> Rows) {
@@ -380,7 +381,7 @@ void EventReader::readTask(Event::Class Kind, uint32_t Tag) {
   std::string Name = Form ? unpackName(ArrayRef(Operands).drop_back()) : "";
 
   if (Name.empty() && E.spec().Operand == TagOperand::Interrupt)
-    Name = Handlers.nameOf(Id);
+    Name = Handlers.nameOf(Id, Now);
 
   if (E.Kind == Event::InterruptEnter) {
     E.Task = Running.enterInterrupt(Id, Name, Now);

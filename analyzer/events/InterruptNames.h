@@ -2,6 +2,8 @@
 #ifndef CT_ANALYZER_EVENTS_INTERRUPTNAMES_H
 #define CT_ANALYZER_EVENTS_INTERRUPTNAMES_H
 
+#include "analyzer/events/WarningLog.h"
+#include "analyzer/symbols/ImageHash.h"
 #include "analyzer/symbols/VectorTable.h"
 #include <map>
 
@@ -10,27 +12,40 @@ namespace ct {
 class InterruptNames {
 public:
   /// `Program` is an ELF file, or empty. It stands in for the first module of each run.
-  explicit InterruptNames(llvm::StringRef Program) : Program(Program) {}
+  InterruptNames(llvm::StringRef Program, WarningLog &Warnings)
+      : Program(Program), Warnings(Warnings) {}
 
-  void beginRun() { OfRun = Program; }
-  void addModule(llvm::StringRef Path) {
-    if (OfRun.empty())
-      OfRun = Path;
+  void beginRun() { OfRun = {Program, ""}; }
+  void addModule(llvm::StringRef Path, llvm::StringRef Hash) {
+    if (OfRun.first.empty())
+      OfRun.first = Path;
+    if (!Hash.empty())
+      OfRun.second = Hash;
   }
 
   /// Empty if the table does not tell.
-  llvm::StringRef nameOf(uint64_t Number) {
-    if (OfRun.empty())
+  llvm::StringRef nameOf(uint64_t Number, const Moment &At) {
+    const auto &[Path, Hash] = OfRun;
+    if (Path.empty())
       return "";
     auto [Table, IsNew] = Tables.try_emplace(OfRun);
-    if (IsNew)
-      Table->second = handlerNames(OfRun);
+    if (IsNew) {
+      if (llvm::Error Failure = checkImageHash(Path, Hash))
+        Warnings.add("no-symbols", At, toString(std::move(Failure)),
+                     "interrupts are shown as numbers; name the file that ran with --elf");
+      else
+        Table->second = handlerNames(Path);
+    }
     return Number < Table->second.size() ? Table->second[Number] : llvm::StringRef();
   }
 
 private:
-  std::string Program, OfRun;
-  std::map<std::string, std::vector<std::string>> Tables;
+  using PathAndHash = std::pair<std::string, std::string>;
+
+  std::string Program;
+  WarningLog &Warnings;
+  PathAndHash OfRun;
+  std::map<PathAndHash, std::vector<std::string>> Tables;
 };
 
 } // namespace ct

@@ -21,19 +21,32 @@ Expected<bool> Breakpoints::set(uint64_t Address) {
   return false;
 }
 
+Expected<bool> Breakpoints::tryToClear(uint64_t Address) {
+  const auto Known = InHardware.find(Address);
+  if (Known == InHardware.end())
+    return true;
+  Expected<bool> IsGone =
+      Client.setBreakpoint(Program.breakpointAt(Address), Known->second, /*On=*/false);
+  if (IsGone && *IsGone)
+    InHardware.erase(Known);
+  return IsGone;
+}
+
+Error Breakpoints::refusal(uint64_t Address) const {
+  return createStringError(Client.name() + " did not remove the breakpoint at " +
+                           Program.describe(Address));
+}
+
 Error Breakpoints::clear(uint64_t Address) {
-  const auto Known = InHardware.extract(Address);
-  if (!Known)
-    return Error::success();
-  return Client.setBreakpoint(Program.breakpointAt(Address), Known.mapped(), /*On=*/false)
-      .takeError();
+  Expected<bool> IsGone = tryToClear(Address);
+  return !IsGone || *IsGone ? IsGone.takeError() : refusal(Address);
 }
 
 Error Breakpoints::clearAll() {
-  while (!InHardware.empty())
-    if (Error Failure = clear(InHardware.begin()->first))
+  for (const uint64_t Address : to_vector(make_first_range(InHardware)))
+    if (Error Failure = tryToClear(Address).takeError())
       return Failure;
-  return Error::success();
+  return InHardware.empty() ? Error::success() : refusal(InHardware.begin()->first);
 }
 
 } // namespace ct

@@ -143,7 +143,8 @@ Error GdbClient::answerFileRequest(StringRef Request, bool Interrupt) {
     uint64_t Value = 0;
     return Index < Fields.size() && !Fields[Index].getAsInteger(16, Value) ? Value : UINT64_MAX;
   };
-  std::string Answer = "F-1,1";
+  constexpr StringLiteral Refusal = "F-1,1";
+  std::string Answer = Refusal.str();
   if (Fields[0] == "Fisatty" && Number(1) <= 2) {
     Answer = "F1,0";
   } else if (Fields[0] == "Fwrite" && (Number(1) == 1 || Number(1) == 2)) {
@@ -155,6 +156,8 @@ Error GdbClient::answerFileRequest(StringRef Request, bool Interrupt) {
       Answer = formatv("F{0:x-},0", Text->size());
     }
   }
+  if (Answer == Refusal && TellRefusal && RefusedCalls.insert(Fields[0]).second)
+    TellRefusal(Fields[0].drop_front());
   return Link.send(Interrupt ? Answer + ",C" : Answer);
 }
 
@@ -167,7 +170,8 @@ Expected<bool> GdbClient::awaitStop(function_ref<bool()> IsOver) {
     const char Kind = Reply && !Reply->empty() ? Reply->front() : 0;
     if (Reply && isStopReply(*Reply))
       return Interrupted;
-    if (Kind == 'W' || Kind == 'X')
+    HasEnded = Kind == 'W' || Kind == 'X';
+    if (HasEnded)
       return createStringError("the program ended, and its memory is gone; give --until a "
                                "function that it calls before it ends");
     if (Kind == 'E')

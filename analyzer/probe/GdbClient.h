@@ -4,6 +4,8 @@
 
 #include "analyzer/probe/GdbLink.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/StringSet.h"
+#include <functional>
 
 namespace ct {
 
@@ -24,7 +26,14 @@ public:
   /// Lets the target run on without us.
   llvm::Error leave();
   bool isQemu() const { return IsQemu; }
+  /// The program has exited, and there is no target left to be halted.
+  bool hasEnded() const { return HasEnded; }
   std::string name() const { return Link.name(); }
+  uint64_t bytesInPacket() const { return BytesInPacket; }
+  /// `Listener` gets the name of each semihosting call that is failed, such as "open", once.
+  void onRefusedCall(std::function<void(llvm::StringRef)> Listener) {
+    TellRefusal = std::move(Listener);
+  }
 
   llvm::Expected<std::optional<std::string>> read(uint64_t Address, uint64_t Size);
   llvm::Expected<bool> write(uint64_t Address, llvm::StringRef Bytes);
@@ -48,8 +57,10 @@ private:
 
   GdbLink &Link;
   llvm::raw_ostream &Console;
+  std::function<void(llvm::StringRef)> TellRefusal;
+  llvm::StringSet<> RefusedCalls;
   uint64_t BytesInPacket = 128;
-  bool IsQemu = false, RunsOnDetach = false;
+  bool IsQemu = false, RunsOnDetach = false, HasEnded = false;
 };
 
 } // namespace ct

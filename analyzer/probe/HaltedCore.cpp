@@ -83,6 +83,19 @@ Expected<std::vector<uint64_t>> HaltedCore::faultHandlers() {
   return Handlers;
 }
 
+/// mcause outlasts the handler, so it says nothing by itself.
+Expected<bool> HaltedCore::isInTrapHandler() {
+  constexpr uint64_t InterruptsOn = 8;
+  std::optional<uint64_t> State;
+  std::vector<uint64_t> Handlers;
+  if (Error Failure = named("mstatus").moveInto(State))
+    return Failure;
+  if (Error Failure = faultHandlers().moveInto(Handlers))
+    return Failure;
+  return !(State.value_or(0) & InterruptsOn) &&
+         any_of(Handlers, [&](uint64_t Handler) { return Calls.leadsTo(Handler, Pc); });
+}
+
 Expected<std::string> HaltedCore::fault(bool AtHandler) {
   if (Program.IsArm) {
     unsigned Number = 0;
@@ -93,7 +106,10 @@ Expected<std::string> HaltedCore::fault(bool AtHandler) {
   }
   constexpr uint64_t CodeMask = 0xfff, FirstCall = 8, LastCall = 11;
   std::optional<uint64_t> Cause, Place;
-  if (!AtHandler)
+  bool IsInHandler = AtHandler;
+  if (Error Failure = AtHandler ? Error::success() : isInTrapHandler().moveInto(IsInHandler))
+    return Failure;
+  if (!IsInHandler)
     return "";
   if (Error Failure = named("mcause").moveInto(Cause))
     return Failure;
@@ -101,9 +117,55 @@ Expected<std::string> HaltedCore::fault(bool AtHandler) {
     return Failure;
   const uint64_t Code = Cause.value_or(0) & CodeMask;
   if (!Cause || *Cause >> (8 * Program.Data.Format.wordBytes() - 1) ||
-      (Code >= FirstCall && Code <= LastCall))
+      (Code >= FirstCall && Code <= LastCall) || (!AtHandler && !Code && !Place.value_or(0)))
     return "";
   return "exception " + std::to_string(Code) + (Place ? " at " + Program.describe(*Place) : "");
+}
+
+/// The link register and the words at the top of the stack, innermost first.
+Expected<std::vector<uint64_t>> HaltedCore::possibleReturns() {
+  constexpr uint64_t Deepest = 512, Step = 128;
+  const uint64_t Stack = stackPointer(), Word = Program.Data.Format.wordBytes();
+  uint64_t End = Stack + Deepest;
+  if (!Program.Vectors.empty() && Stack <= Program.Vectors[0])
+    End = std::min<uint64_t>(End, Program.Vectors[0]);
+  std::vector<uint64_t> Words = {returnAddress()};
+  // In steps, since the RAM may end before that.
+  for (uint64_t At = Stack; At < End; At = alignTo(At + 1, Step)) {
+    std::optional<std::string> Bytes;
+    if (Error Failure = Client.read(At, std::min(End - At, Step - At % Step)).moveInto(Bytes))
+      return Failure;
+    if (!Bytes)
+      break;
+    for (StringRef Rest = *Bytes; Rest.size() >= Word; Rest = Rest.drop_front(Word))
+      Words.push_back(Program.Data.pointerAt(Rest) & ~1ULL);
+  }
+  return Words;
+}
+
+Expected<bool> HaltedCore::isStartingUp() {
+  auto NameAt = [&](uint64_t Address) {
+    const ProgramSymbol *Function = Program.functionAt(Address);
+    return Function ? Function->Name : "";
+  };
+  const StringRef Name = NameAt(Pc);
+  const bool FillsRam =
+      Name.contains("memset") || Name.contains("memclr") || Name.contains("memcpy");
+  if (Program.isStartUp(FillsRam ? returnAddress() : Pc) || Calls.isOnWayToMain(Pc))
+    return true;
+  std::vector<uint64_t> Returns;
+  for (const CallGraph::Call &Early : Calls.callsBeforeMain()) {
+    // A word on the stack may be left from a call that is long over.
+    if (Name == "main" || !Calls.leadsTo(Early.Callee, Pc))
+      continue;
+    if (Error Failure = Returns.empty() ? possibleReturns().moveInto(Returns) : Error::success())
+      return Failure;
+    const auto Found = find(Returns, Early.Return);
+    if (Found != Returns.end() &&
+        std::none_of(Returns.begin(), Found, [&](uint64_t At) { return NameAt(At - 1) == "main"; }))
+      return true;
+  }
+  return false;
 }
 
 Expected<bool> HaltedCore::step() {

@@ -2,14 +2,14 @@
 #ifndef CT_ANALYZER_PROBE_HALTEDCORE_H
 #define CT_ANALYZER_PROBE_HALTEDCORE_H
 
-#include "analyzer/probe/ProgramFile.h"
+#include "analyzer/probe/CallGraph.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace ct {
 
 class HaltedCore {
 public:
-  HaltedCore(GdbClient &Client, const ProgramFile &Program) : Client(Client), Program(Program) {}
+  HaltedCore(GdbClient &Client, const ProgramFile &Program) : Client(Client), Program(Program), Calls(Program) {}
 
   llvm::Error readDescription();
   /// After each halt, and before the other calls.
@@ -28,8 +28,10 @@ public:
 
   /// Where faults go now, the most needed first. None if that is not known.
   llvm::Expected<std::vector<uint64_t>> faultHandlers();
-  /// The fault that is being handled, or nothing. RISC-V tells only `AtHandler`.
+  /// The fault that is being handled, or nothing. `AtHandler` if the core has just entered that.
   llvm::Expected<std::string> fault(bool AtHandler);
+  /// Whether the core is in start-up code, or in a function that this calls before main.
+  llvm::Expected<bool> isStartingUp();
   /// Runs one instruction. Returns false if an interrupt was taken instead.
   llvm::Expected<bool> step();
 
@@ -37,9 +39,12 @@ private:
   uint64_t general(unsigned Number) const;
   llvm::Expected<std::optional<uint64_t>> named(llvm::StringRef Name);
   llvm::Expected<unsigned> activeException();
+  llvm::Expected<bool> isInTrapHandler();
+  llvm::Expected<std::vector<uint64_t>> possibleReturns();
 
   GdbClient &Client;
   const ProgramFile &Program;
+  const CallGraph Calls;
   llvm::StringMap<unsigned> Numbers;
   std::string Registers;
   uint64_t Pc = 0;

@@ -25,6 +25,12 @@ Expected<std::vector<Variable>> findPatched(const ProgramFile &Program,
   return Places;
 }
 
+/// In RAM, variables may share a section with code, and labels without a size may be theirs.
+static bool isInFunction(const ProgramFile &Program, uint64_t Address) {
+  const ProgramSymbol *Function = Program.functionAt(Address);
+  return Function && Function->Place;
+}
+
 /// NXP's flashing tools put a checksum into the first of the vector table's reserved words.
 static bool isVectorChecksum(const ProgramFile &Program, uint64_t Address) {
   constexpr uint64_t Offset = 7 * sizeof(uint32_t);
@@ -32,6 +38,10 @@ static bool isVectorChecksum(const ProgramFile &Program, uint64_t Address) {
   const auto Start = Program.Data.Format.take<std::array<uint32_t, 4>>(Table);
   return Start && !Program.Vectors.empty() &&
          equal(*Start, ArrayRef(Program.Vectors).take_front(4));
+}
+
+static bool isConstant(const ProgramSection &Section) {
+  return !Section.IsWritable || Section.LoadAddress != Section.Address;
 }
 
 static Error compareWithTarget(GdbClient &Client, const ProgramFile &Program,
@@ -47,6 +57,7 @@ static Error compareWithTarget(GdbClient &Client, const ProgramFile &Program,
   for (size_t At = 0; At < Wanted.size(); ++At) {
     const uint64_t Load = Section.LoadAddress + Offset + At, Own = Section.Address + Offset + At;
     if (Wanted[At] != (*Found)[At] && !isVectorChecksum(Program, Own) &&
+        (isConstant(Section) || isInFunction(Program, Own)) &&
         none_of(Patched, [&](Variable Place) { return Load - Place.Address < Place.Size; }))
       return createStringError(formatv(
           "the target runs another image than {0}: {1} differs at {2}; flash that file, or name "
@@ -59,9 +70,9 @@ static Error compareWithTarget(GdbClient &Client, const ProgramFile &Program,
 Error checkImage(GdbClient &Client, const ProgramFile &Program, ArrayRef<Variable> Patched,
                  function_ref<bool()> IsCancelled) {
   constexpr size_t Step = 1024;
-  auto IsConstant = [](const ProgramSection &Section) {
-    return !Section.IsWritable || Section.LoadAddress != Section.Address;
-  };
+  if (none_of(Program.Sections, [](const ProgramSection &Section) { return Section.IsCode; }))
+    return errorIn(Program.Path, "it loads no code that could be compared with the target's; give "
+                                 "--elf the linker's output, and not a file of debug information");
   auto IsBuildId = [](const ProgramSection &Section) {
     return Section.Name == ".note.gnu.build-id" && !Section.Bytes.empty();
   };
@@ -74,7 +85,7 @@ Error checkImage(GdbClient &Client, const ProgramFile &Program, ArrayRef<Variabl
     HasSameId = *Found == Id->Bytes;
   }
   for (const ProgramSection &Section : Program.Sections) {
-    if (!IsConstant(Section) || IsBuildId(Section))
+    if (!(isConstant(Section) || Section.IsCode) || IsBuildId(Section))
       continue;
     const StringRef Bytes = HasSameId ? Section.Bytes.take_front(Step) : Section.Bytes;
     for (size_t At = 0; At < Bytes.size(); At += Step) {

@@ -10,8 +10,8 @@ namespace ct {
 llvm::Expected<std::vector<Variable>> findPatched(const ProgramFile &Program,
                                                   llvm::ArrayRef<std::string> Names);
 
-/// Compares all that the file loads and the program does not write, but for `Patched`. With a
-/// build ID, it compares that and the start of each section.
+/// Compares all code, and all else that the file loads and the program does not write, but for
+/// `Patched`. With a build ID, it compares that and the start of each section.
 ///
 /// qCRC would be quicker, but OpenOCD answers it by running code in the program's RAM.
 llvm::Error checkImage(GdbClient &Client, const ProgramFile &Program,

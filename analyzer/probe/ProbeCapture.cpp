@@ -1,4 +1,5 @@
 #include "analyzer/probe/ProbeCapture.h"
+#include "analyzer/symbols/ImageHash.h"
 #include "formats/support/Files.h"
 #include "formats/support/Numbers.h"
 #include <cmath>
@@ -43,7 +44,8 @@ void ProbeCapture::writeBegin(StringRef Test) {
   Frames.write(CT_FRAME_BEGIN, ct_begin_frame{Flags, RunNumber, Dumps, Clock.hz}, Test);
   // Reports take the names of interrupts and frames from it.
   if (!HasBegun)
-    Frames.write(CT_FRAME_MODULE, ct_module_frame{}, absolutePath(Program.Path));
+    Frames.write(CT_FRAME_MODULE, ct_module_frame{}, 
+                 absolutePath(Program.Path) + '\0' + imageHash(*Program.Owner.getBinary()));
   HasBegun = true;
 }
 
@@ -138,6 +140,11 @@ Error ProbeCapture::checkSameRun(const RecorderState &State) {
                            "program has overwritten it");
 }
 
+/// What was freed before we came is in an earlier capture, or in the program's own stream.
+uint32_t ProbeCapture::firstUnread(const RecorderState &State) const {
+  return Program.Data.ClockFacts ? std::max(NextBlock, State.Ring.sent) : NextBlock;
+}
+
 /// Gives nothing if there is no recorder to read.
 Expected<std::optional<ProbeCapture::Drained>> ProbeCapture::readEvents(bool WithBytes) {
   const Firmware &Data = Program.Data;
@@ -159,7 +166,7 @@ Expected<std::optional<ProbeCapture::Drained>> ProbeCapture::readEvents(bool Wit
   }
   if (Error Failure = checkSameRun(*State))
     return Failure;
-  return Drained{*State, {Parts[1], Parts[2], Parts[3], Parts[4]}, NextBlock};
+  return Drained{*State, {Parts[1], Parts[2], Parts[3], Parts[4]}, firstUnread(*State)};
 }
 
 Error ProbeCapture::readClockRate() {
@@ -175,6 +182,23 @@ Error ProbeCapture::readClockRate() {
     return Value.takeError();
   Clock.hz = support::endian::read32(Value->front().data(), Program.Data.Format.order());
   return Error::success();
+}
+
+void ProbeCapture::writeLastEvents(const Drained &Events) {
+  const RecorderState &State = Events.State;
+  const uint32_t From = firstUnread(State);
+  writeBlocks(Frames, Program.Data, State, Events.Bytes, From);
+  // Reports see that events are elsewhere by the number of the next block.
+  if (From > NextBlock && From >= State.Blocks && !State.LostAtEnd)
+    Frames.write(CT_FRAME_EVENTS, ct_events_frame{0, From}, "");
+  writeEndOfEvents(Frames, Program.Data, State, Events.Bytes);
+}
+
+/// The capture is whole by now, so a failure here is not the session's.
+void ProbeCapture::releaseEvents(const Drained &Events) {
+  if (Events.State.Blocks && !expectedToOptional(Ram.freeEvents(Events.State)).value_or(false))
+    Status << "ct-server: warning: the last events could not be freed in the target, so a later "
+              "capture of this run may have them again\n";
 }
 
 Error ProbeCapture::dump(StringRef Test, bool IsLast) {
@@ -213,13 +237,14 @@ Error ProbeCapture::dump(StringRef Test, bool IsLast) {
   if (const std::string Warning = writeUnits(Frames, Program.Data, Counters, Dumps, Resets);
       !Warning.empty() && Said.insert(Warning).second)
     Status << "ct-server: warning: " << Warning << "\n";
-  if (Events && IsLast) {
-    writeBlocks(Frames, Program.Data, Events->State, Events->Bytes, NextBlock);
-    writeEndOfEvents(Frames, Program.Data, Events->State, Events->Bytes);
-  }
+  if (Events && IsLast)
+    writeLastEvents(*Events);
   writeEnd(Doubts);
   LastCounters = std::move(Counters);
-  return flush();
+  if (Error Failure = flush(); Failure || !Events || !IsLast)
+    return Failure;
+  releaseEvents(*Events);
+  return Error::success();
 }
 
 Error ProbeCapture::drain() {

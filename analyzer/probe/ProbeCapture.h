@@ -16,7 +16,7 @@ public:
                llvm::raw_ostream &Status);
 
   /// The counters as they stand; what they have gained is put down to `Test`. The last dump also
-  /// has the events that are left.
+  /// has the events that are left, and frees them, so that no later capture has them again.
   llvm::Error dump(llvm::StringRef Test, bool IsLast);
   /// At ct_buffer_full: takes the blocks, and frees them.
   llvm::Error drain();
@@ -45,6 +45,9 @@ private:
   llvm::Expected<std::optional<Drained>> readEvents(bool WithBytes);
   llvm::Error checkSameRun(const RecorderState &State);
   bool wentDown(llvm::ArrayRef<std::string> Counters) const;
+  uint32_t firstUnread(const RecorderState &State) const;
+  void releaseEvents(const Drained &Events);
+  void writeLastEvents(const Drained &Events);
   llvm::Error readClockRate();
   void writeBegin(llvm::StringRef Test);
   void writeEnd(llvm::StringRef Doubts = "");

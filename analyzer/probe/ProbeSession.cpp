@@ -6,6 +6,7 @@
 #include "analyzer/server/Receive.h"
 #include "analyzer/text/Table.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <thread>
 
@@ -36,9 +37,9 @@ private:
   Error begin();
   Error follow();
   Error takeHalt(bool IsOurs);
-  Error take(const Watch &Hit, bool IsSound);
+  Error take(const Watch &Hit, StringRef Doubt);
   Error takeReset();
-  Error takeTest(const Watch &Hit, bool IsSound);
+  Error takeTest(const Watch &Hit, StringRef Doubt);
   Error goOn(bool &IsOurs);
   Error finish();
   bool isOver() const { return wasInterrupted() || secondsAfter(Start) >= *Plan.Seconds; }
@@ -61,6 +62,7 @@ private:
   std::optional<Instant> HaltedAt; ///< Not known of the halt that we found.
   std::string Ending;
   bool HasRun = false; ///< There is something to lose at a reset.
+  bool SawReset = false, HasReachedUntil = false;
   std::string OpenTest;
   StringMap<unsigned> Calls;
 };
@@ -86,7 +88,7 @@ Error ProbeSession::takeReset() {
   if (HasRun || (HaltedAt && secondsAfter(Start) > 1))
     if (Error Failure = Capture.loseRun(std::exchange(OpenTest, "")))
       return Failure;
-  HasRun = true;
+  HasRun = SawReset = true;
   if (Error Failure = Ram.markAsUncleared())
     return Failure;
   Expected<bool> SeesMain = Watched.watchMain();
@@ -94,7 +96,7 @@ Error ProbeSession::takeReset() {
 }
 
 /// What ran since the last dump is the open test's. A test that has only an end gets it too.
-Error ProbeSession::takeTest(const Watch &Hit, bool IsSound) {
+Error ProbeSession::takeTest(const Watch &Hit, StringRef Doubt) {
   std::string Name;
   if (Hit.NameArgument)
     if (Error Failure = Ram.readText(Core.argument(Hit.NameArgument)).moveInto(Name))
@@ -104,10 +106,16 @@ Error ProbeSession::takeTest(const Watch &Hit, bool IsSound) {
   const std::string Ended = Options.TestStarts.empty()
                                 ? Name
                                 : std::exchange(OpenTest, Hit.Is == Watch::TestStart ? Name : "");
-  return IsSound ? Capture.dump(Ended, /*IsLast=*/false) : Error::success();
+  if (Doubt.empty())
+    return Capture.dump(Ended, /*IsLast=*/false);
+  Capture.remark(CT_FRAME_CAVEAT, "the counters were not read at " + Hit.Function +
+                                      ", so what ran " +
+                                      (Ended.empty() ? "before it" : "in '" + Ended + "'") +
+                                      " is put down to what follows: " + Doubt);
+  return Error::success();
 }
 
-Error ProbeSession::take(const Watch &Hit, bool IsSound) {
+Error ProbeSession::take(const Watch &Hit, StringRef Doubt) {
   switch (Hit.Is) {
   case Watch::Reset:
     return takeReset();
@@ -116,11 +124,12 @@ Error ProbeSession::take(const Watch &Hit, bool IsSound) {
       return Failure;
     return Capture.setStartingUp(false);
   case Watch::BufferFull:
-    return IsSound ? Capture.drain() : Error::success();
+    return Doubt.empty() ? Capture.drain() : Error::success();
   case Watch::TestStart:
   case Watch::TestEnd:
-    return takeTest(Hit, IsSound);
+    return takeTest(Hit, Doubt);
   case Watch::Until:
+    HasReachedUntil = true;
     end("the program reached " + Hit.Function, /*IsPlanned=*/true);
     return Error::success();
   case Watch::Exit:
@@ -142,13 +151,14 @@ Error ProbeSession::take(const Watch &Hit, bool IsSound) {
 Error ProbeSession::takeHalt(bool IsOurs) {
   if (!IsOurs && !Watched.has(Core.pc()))
     end("the core halted by itself at " + Program.describe(Core.pc()), /*IsPlanned=*/false);
+  const std::vector<Watch> Hits = Watched.hits();
+  const bool OnlyDrains = Hits.size() == 1 && Hits[0].Is == Watch::BufferFull;
   std::string Doubt;
-  if (Error Failure = Ram.doubt().moveInto(Doubt))
+  if (Error Failure = Ram.doubt(/*InHaste=*/OnlyDrains).moveInto(Doubt))
     return Failure;
   HasRun |= Doubt.empty();
-  const std::vector<Watch> Hits = Watched.hits();
   for (const Watch &Hit : Hits)
-    if (Error Failure = Ending.empty() ? take(Hit, Doubt.empty()) : Error::success())
+    if (Error Failure = Ending.empty() ? take(Hit, Doubt) : Error::success())
       return Failure;
   if (!Ending.empty())
     return Error::success();
@@ -202,6 +212,10 @@ Error ProbeSession::follow() {
   if (Error Failure = begin())
     return Failure;
   Status << "ct-server: the target runs; Ctrl-C stops and keeps the capture\n";
+  if (HasRun && !SawReset && Ending.empty() && !Options.Until.empty())
+    Status << "ct-server: it was not reset, so its counters may be from before this session, and "
+              "if it is already past "
+           << join(Options.Until, " or ") << " this may wait for ever; --reset starts it afresh\n";
   Start = GdbLink::Clock::now();
   // Counters that ct_reset has not yet cleared would count again.
   unsigned TriesLeft = 20;
@@ -231,6 +245,9 @@ Error ProbeSession::finish() {
     return Failure;
   if (!Fault.empty() && !StringRef(Ending).ends_with(Fault))
     Capture.remark(CT_FRAME_CAVEAT, "the program was in the handler of " + Fault);
+  if (!Options.Until.empty() && !HasReachedUntil && !SawReset)
+    Capture.remark(CT_FRAME_CAVEAT, "the run was not started with --reset, so the counters may be "
+                                    "from before this session, even from an earlier boot");
   if (Plan.Seconds && Options.WatchesFaults)
     Watched.sayIfFaultsUnwatched();
   if (Error Failure = Capture.dump(OpenTest, /*IsLast=*/true))
@@ -258,15 +275,19 @@ Error ProbeSession::capture() {
 }
 
 Error ProbeSession::run() {
+  Client.onRefusedCall([&](StringRef Call) {
+    Capture.remark(CT_FRAME_CAVEAT, "the program's semihosting call '" + Call +
+                                        "' was failed, since only console output is served, so "
+                                        "the program may have taken another path");
+  });
   if (Error Failure = Client.attach())
     return Failure;
   std::string Cause = toString(capture());
   const std::string Unwritable = Cause.empty() ? "" : toString(Capture.giveUp(Cause));
-  std::string Unleft = toString(Points.clearAll());
-  if (Unleft.empty())
-    Unleft = toString(Client.leave());
-  if (!Unleft.empty() && Cause.empty())
-    Status << "ct-server: warning: " << Unleft << ", so the target may be left halted\n";
+  const std::string Uncleared = toString(Points.clearAll()), Unleft = toString(Client.leave());
+  if (!(Uncleared.empty() && Unleft.empty()) && !Client.hasEnded())
+    Status << "ct-server: warning: " << (Uncleared.empty() ? Unleft : Uncleared)
+           << ", so the target may be left halted\n";
   if (Cause.empty())
     return Error::success();
   if (File.isStarted() && Unwritable.empty() && !StringRef(Cause).starts_with("cannot write"))
@@ -288,16 +309,13 @@ Expected<std::unique_ptr<Connection>> connectToServer(StringRef Where) {
   }
 }
 
-} // namespace
-
-Error captureThroughProbe(const ProbeOptions &Options, raw_ostream &Status) {
+Error runSession(const ProbeOptions &Options, CaptureFile &File, raw_ostream &Status) {
   Expected<ProgramFile> Program = readProgramFile(Options.Elf);
   if (!Program)
     return Program.takeError();
   Expected<ProbePlan> Plan = makePlan(Options, *Program);
   if (!Plan)
     return Plan.takeError();
-  CaptureFile File(Options.Output);
   if (Error Failure = File.checkWritable())
     return Failure;
   Expected<std::unique_ptr<Connection>> Server = connectToServer(Options.Server);
@@ -308,6 +326,17 @@ Error captureThroughProbe(const ProbeOptions &Options, raw_ostream &Status) {
                std::chrono::milliseconds(int64_t(std::min(Options.Patience, 1e6) * 1000)));
   GdbClient Client(Link, Status);
   return ProbeSession(Options, *Program, *Plan, Client, File, Status).run();
+}
+
+} // namespace
+
+Error captureThroughProbe(const ProbeOptions &Options, raw_ostream &Status) {
+  CaptureFile File(Options.Output);
+  Error Failure = runSession(Options, File, Status);
+  if (!Failure || File.isStarted() || !sys::fs::is_regular_file(Options.Output))
+    return Failure;
+  return createStringError(toString(std::move(Failure)) + "; nothing was written, and " +
+                           Options.Output + " is still the old file");
 }
 
 } // namespace ct

@@ -1,6 +1,7 @@
 #include "analyzer/probe/ProgramFile.h"
 #include "analyzer/symbols/VectorTable.h"
 #include "formats/support/Diagnostic.h"
+#include "runtime/include/ct_unit.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -38,6 +39,13 @@ bool ProgramFile::isCode(uint64_t Address) const {
   return Section && Section->IsCode;
 }
 
+StringRef ProgramFile::sectionNameAt(uint64_t Address) const {
+  for (const ELFSectionRef Section : Owner.getBinary()->sections())
+    if (Section.getFlags() & ELF::SHF_ALLOC && Address - Section.getAddress() < Section.getSize())
+      return expectedToOptional(Section.getName()).value_or("");
+  return "";
+}
+
 bool ProgramFile::isStartUp(uint64_t Address) const {
   const ProgramSymbol *Function = functionAt(Address);
   if (Address == ResetEntry || (Function && Function->Name == "SystemInit"))
@@ -73,6 +81,19 @@ static std::optional<uint64_t> loadAddress(const ELFObjectFileBase &Elf, uint64_
   return std::nullopt;
 }
 
+/// One .init_array among the code makes lld flag it all as writable, in flash too. So code counts
+/// as RAM only if variables lie right after it.
+static bool liesInRam(const ELFObjectFileBase &Elf, ELFSectionRef Section) {
+  constexpr uint64_t MostPadding = 4096;
+  const uint64_t End = Section.getAddress() + Section.getSize();
+  return Section.getFlags() & ELF::SHF_WRITE &&
+         (!Section.isText() || any_of(Elf.sections(), [&](ELFSectionRef Next) {
+           const bool HoldsVariables =
+               Next.isBSS() || expectedToOptional(Next.getName()) == StringRef(".data");
+           return HoldsVariables && Next.getSize() && Next.getAddress() - End <= MostPadding;
+         }));
+}
+
 static void readLoadedSections(const ELFObjectFileBase &Elf, ProgramFile &Program) {
   for (const ELFSectionRef Section : Elf.sections()) {
     if (!(Section.getFlags() & ELF::SHF_ALLOC) || Section.isVirtual())
@@ -83,7 +104,7 @@ static void readLoadedSections(const ELFObjectFileBase &Elf, ProgramFile &Progra
         Program.Sections.push_back({expectedToOptional(Section.getName()).value_or(""),
                                     expectedToOptional(Section.getContents()).value_or(""),
                                     Section.getAddress(), *Load, Section.isText(),
-                                    (Section.getFlags() & ELF::SHF_WRITE) != 0});
+                                    liesInRam(Elf, Section)});
   }
 }
 
@@ -121,6 +142,13 @@ Expected<ProgramFile> readProgramFile(StringRef Path) {
   readProgramSymbols(Elf, Program);
   if (none_of(Program.Symbols, [](const ProgramSymbol &Symbol) { return Symbol.IsFunction; }))
     return errorIn(Path, "it is stripped; give --elf the linker's output, with its symbols");
+  if (Program.Data.Units.empty() && any_of(Program.Symbols, [](const ProgramSymbol &Symbol) {
+        return Symbol.Name.starts_with("ct_c_");
+      }))
+    return errorIn(Path, "it has counters, but not the section " CT_DESCRIPTOR_SECTION
+                         " that describes them; keep that out of the linker script's /DISCARD/ "
+                         "with the line '" CT_DESCRIPTOR_SECTION " 0 : { *(" CT_DESCRIPTOR_SECTION
+                         ") }' before it, and do not remove it with objcopy");
   if (Program.Data.Units.empty() && !Program.Data.Recorder)
     return errorIn(Path, "it holds nothing to measure; build it with ct-cc in front of the "
                          "compiler, and do not strip it");

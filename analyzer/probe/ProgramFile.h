@@ -17,7 +17,8 @@ struct ProgramSymbol {
 struct ProgramSection {
   llvm::StringRef Name, Bytes;
   uint64_t Address = 0, LoadAddress = 0;
-  bool IsCode = false, IsWritable = false;
+  bool IsCode = false;
+  bool IsWritable = false; ///< It is flagged so, and does not seem to lie in flash.
 };
 
 struct ProgramFile {
@@ -35,6 +36,8 @@ struct ProgramFile {
   /// From `Address` to the end of its section.
   llvm::StringRef bytesAt(uint64_t Address) const;
   bool isCode(uint64_t Address) const;
+  /// Also of a section that is not loaded from the file.
+  llvm::StringRef sectionNameAt(uint64_t Address) const;
   /// Whether the core may be there before the RAM has been cleared.
   bool isStartUp(uint64_t Address) const;
   BreakpointPlace breakpointAt(uint64_t Address) const;

@@ -24,21 +24,41 @@ static std::vector<Variable> joinPlaces(std::vector<Variable> Places, uint64_t G
   return Joined;
 }
 
+static std::vector<Variable> placesIn(Variable Range, ArrayRef<Variable> Places) {
+  std::vector<Variable> Inside;
+  copy_if(Places, std::back_inserter(Inside),
+          [&](Variable Place) { return Place && Place.Address - Range.Address < Range.Size; });
+  return Inside;
+}
+
 Expected<std::optional<TargetRam::Contents>> TargetRam::tryRead(ArrayRef<Variable> Places) {
-  constexpr uint64_t CheaperThanRequest = 64;
   MemoryImage Image;
-  for (const Variable Range : joinPlaces(Places, CheaperThanRequest)) {
+  for (const Variable Range : joinPlaces(Places, Client.bytesInPacket() / 2)) {
     std::optional<std::string> Bytes;
     if (Error Failure = Client.read(Range.Address, Range.Size).moveInto(Bytes))
       return Failure;
-    if (!Bytes)
-      return std::nullopt;
-    Image.addCopy(Range.Address, *Bytes);
+    if (Bytes) {
+      Image.addCopy(Range.Address, *Bytes);
+      continue;
+    }
+    // With ECC, what lies between the places cannot be read until it has been written.
+    for (const Variable Part : joinPlaces(placesIn(Range, Places), 0)) {
+      if (Error Failure = Part == Range ? Error::success()
+                                        : Client.read(Part.Address, Part.Size).moveInto(Bytes))
+        return Failure;
+      if (!Bytes)
+        return std::nullopt;
+      Image.addCopy(Part.Address, *Bytes);
+    }
   }
   Contents Parts;
   for (const Variable Place : Places)
     Parts.push_back(Image.read(Place.Address, Place.Size).value_or(""));
   return Parts;
+}
+
+Error TargetRam::unreadable() const {
+  return createStringError(Client.name() + " cannot read the target's RAM; see its own messages");
 }
 
 Expected<TargetRam::Contents> TargetRam::read(ArrayRef<Variable> Places) {
@@ -50,16 +70,49 @@ Expected<TargetRam::Contents> TargetRam::read(ArrayRef<Variable> Places) {
   if (Error Failure = Core.checkUnmoved())
     return Failure;
   if (!First || !Second)
-    return createStringError(Client.name() + " cannot read the target's RAM; see its own messages");
+    return unreadable();
   if (*First != *Second)
     return targetMoved();
   return std::move(*First);
 }
 
+std::string TargetRam::encode(uint64_t Value, size_t Size) const {
+  std::string Bytes(sizeof Value, 0);
+  support::endian::write64(Bytes.data(), Value, Program.Data.Format.order());
+  return Bytes.substr(Program.Data.Format.isBigEndian() ? sizeof Value - Size : 0, Size);
+}
+
+Expected<bool> TargetRam::freeEvents(const RecorderState &State) {
+  const Firmware &Data = Program.Data;
+  const uint64_t Word = Data.Format.wordBytes(), Ring = Data.Recorder.Address + Word;
+  const uint64_t IsOpen = Ring + sizeof(ct_ring), IsSending = IsOpen + 1;
+  if (!Data.ClockFacts)
+    return false;
+  // A send that is under way would put its own, lower, count of free blocks back.
+  Expected<Contents> Sending = read(Variable{IsSending, 1});
+  if (!Sending || !areZero(*Sending))
+    return Sending ? Expected<bool>(false) : Sending.takeError();
+  std::vector<std::pair<uint64_t, std::string>> Writes;
+  if (State.Blocks == State.Ring.opened && State.NewestBytes) {
+    const uint64_t Block = Data.Buffer.Address + (State.Blocks - 1) %
+                                                     (Data.Buffer.Size / CT_BLOCK_BYTES) *
+                                                     CT_BLOCK_BYTES;
+    Writes = {{Block + CT_BLOCK_ROOM, encode(State.NewestBytes, 1)},
+              {IsOpen, encode(0, 1)},
+              {Data.Recorder.Address + Data.Recorder.Size - Word,
+               encode(Block + State.NewestBytes, Word)}};
+  }
+  if (State.LostAtEnd)
+    Writes.emplace_back(Ring + offsetof(ct_ring, lost), encode(0, sizeof(uint32_t)));
+  Writes.emplace_back(Ring + offsetof(ct_ring, sent), encode(State.Blocks, sizeof(uint32_t)));
+  for (const auto &[Address, Bytes] : Writes)
+    if (Expected<bool> IsDone = Client.write(Address, Bytes); !IsDone || !*IsDone)
+      return IsDone;
+  return true;
+}
+
 Error TargetRam::writeWord(uint64_t Address, uint32_t Value) {
-  char Bytes[sizeof Value];
-  support::endian::write32(Bytes, Value, Program.Data.Format.order());
-  Expected<bool> IsWritten = Client.write(Address, {Bytes, sizeof Bytes});
+  Expected<bool> IsWritten = Client.write(Address, encode(Value, sizeof Value));
   if (!IsWritten || *IsWritten)
     return IsWritten.takeError();
   return createStringError(
@@ -98,18 +151,39 @@ Expected<ct_signature> TargetRam::signature() {
   return IsOurs ? Fields : ct_signature();
 }
 
-bool TargetRam::isStartingUp() const {
-  const ProgramSymbol *Function = Program.functionAt(Core.pc());
-  const StringRef Name = Function ? Function->Name : "";
-  const bool FillsRam =
-      Name.contains("memset") || Name.contains("memclr") || Name.contains("memcpy");
-  return Program.isStartUp(FillsRam ? Core.returnAddress() : Core.pc());
+Expected<std::string> TargetRam::doubtOfGuards(bool InHaste) {
+  std::vector<Variable> Guards = joinPlaces(Program.Data.Guards, 0);
+  if (InHaste && HasRun && Guards.size() > 2)
+    Guards = {Guards.front(), Guards.back()};
+  // With ECC, RAM that was never written cannot be read.
+  std::optional<Contents> Found;
+  if (Error Failure = tryRead(Guards).moveInto(Found))
+    return Failure;
+  if (Found && areZero(*Found))
+    return "";
+  if (Error Failure = Core.checkUnmoved())
+    return Failure;
+  if (!Found && HasRun)
+    return unreadable();
+  auto IsClear = [](const std::string &Guard) { return areZero({Guard}); };
+  if (!Found || none_of(*Found, IsClear))
+    return "start-up has not cleared the counters, or the program has overwritten them";
+  const uint64_t Address = Guards[find_if_not(*Found, IsClear) - Found->begin()].Address;
+  return formatv("start-up has not cleared those at {0:x} in {1}, or the program has overwritten "
+                 "them (if nothing clears that place, make start-up do so, move that file's .bss "
+                 "in the linker script, or leave the file out with ct-cc --exclude)",
+                 Address, Program.sectionNameAt(Address))
+      .str();
 }
 
-Expected<std::string> TargetRam::doubt() {
+Expected<std::string> TargetRam::doubt(bool InHaste) {
   const uint64_t Pc = Core.pc();
   const bool IsFollowed = BeganClean && SeesResets;
-  if (Pc == Program.ResetEntry || (!IsFollowed && isStartingUp()))
+  bool IsStartingUp = Pc == Program.ResetEntry;
+  if (!IsStartingUp && !IsFollowed && !(InHaste && HasRun))
+    if (Error Failure = Core.isStartingUp().moveInto(IsStartingUp))
+      return Failure;
+  if (IsStartingUp)
     return "the core is in its start-up code, at " + Program.describe(Pc);
   if (!IsFollowed && !HasRun && !Program.isCode(Pc))
     return "the core is outside the program, at " + Program.describe(Pc);
@@ -123,23 +197,32 @@ Expected<std::string> TargetRam::doubt() {
     if (keepsCounters() && !(Signature.flags & CT_RUN_KEEPS_COUNTERS))
       return "nothing clears " + Program.Data.UnclearedSection +
              ", since the runtime was compiled without CT_NOINIT_SECTION";
-  } else {
-    // With ECC, RAM that was never written cannot be read.
-    std::optional<Contents> Guards;
-    if (Error Failure = tryRead(Program.Data.Guards).moveInto(Guards))
-      return Failure;
-    if (!Guards || !areZero(*Guards))
-      return "start-up has not cleared the counters, or the program has overwritten them";
+  } else if (Expected<std::string> Doubt = doubtOfGuards(InHaste); !Doubt || !Doubt->empty()) {
+    return Doubt;
   }
   HasRun = true;
   return "";
 }
 
 Expected<bool> TargetRam::fill(ArrayRef<Variable> Places, char Byte) {
-  for (const Variable Range : joinPlaces(Places, 0))
-    if (Expected<bool> IsDone = Client.write(Range.Address, std::string(Range.Size, Byte));
-        !IsDone || !*IsDone)
-      return IsDone;
+  for (const Variable Range : joinPlaces(Places, Client.bytesInPacket() / 2)) {
+    const std::vector<Variable> Parts = joinPlaces(placesIn(Range, Places), 0);
+    std::optional<std::string> Old;
+    if (Parts.size() > 1)
+      if (Error Failure = Client.read(Range.Address, Range.Size).moveInto(Old))
+        return Failure;
+    std::vector<std::pair<uint64_t, std::string>> Writes;
+    for (const Variable Part : Parts)
+      if (Old)
+        Old->replace(Part.Address - Range.Address, Part.Size, Part.Size, Byte);
+      else
+        Writes.emplace_back(Part.Address, std::string(Part.Size, Byte));
+    if (Old)
+      Writes.emplace_back(Range.Address, *Old);
+    for (const auto &[Address, Bytes] : Writes)
+      if (Expected<bool> IsDone = Client.write(Address, Bytes); !IsDone || !*IsDone)
+        return IsDone;
+  }
   return true;
 }
 

@@ -17,11 +17,14 @@ public:
   /// The bytes of each place. They are read twice, and the core must not have moved.
   llvm::Expected<Contents> read(llvm::ArrayRef<Variable> Places);
   llvm::Error writeWord(uint64_t Address, uint32_t Value);
+  /// Closes the newest block and frees them all, as ct_drain would. Returns whether it could.
+  llvm::Expected<bool> freeEvents(const RecorderState &State);
   /// Empty unless there is some text at `Address`.
   llvm::Expected<std::string> readText(uint64_t Address);
 
   /// Why the counters cannot be believed as they stand; empty if they can.
-  llvm::Expected<std::string> doubt();
+  /// `InHaste`, once they were seen to be cleared, only the first and last guard are read.
+  llvm::Expected<std::string> doubt(bool InHaste = false);
   /// At the reset entry. Nothing of an earlier run can then pass for this one's.
   llvm::Error markAsUncleared();
   /// Says that the core cannot pass the reset entry unseen.
@@ -32,8 +35,11 @@ public:
   llvm::Expected<ct_signature> signature();
 
 private:
-  bool isStartingUp() const;
+  llvm::Expected<std::string> doubtOfGuards(bool InHaste);
+  llvm::Error unreadable() const;
+  std::string encode(uint64_t Value, size_t Size) const;
   llvm::Expected<std::optional<Contents>> tryRead(llvm::ArrayRef<Variable> Places);
+  /// Places that lie close together take one packet, with what is between them written back.
   llvm::Expected<bool> fill(llvm::ArrayRef<Variable> Places, char Byte);
 
   GdbClient &Client;

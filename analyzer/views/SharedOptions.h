@@ -23,7 +23,9 @@ private:
 class ModuleList : public CaptureSink {
 public:
   bool wantsTags() const override { return false; }
-  void module(llvm::StringRef Path, uint64_t) override { Paths.insert(Path.str()); }
+  void module(llvm::StringRef PathAndHash, uint64_t) override {
+    Paths.insert(PathAndHash.split('\0').first.str());
+  }
   void beginRun(const RunInfo &Info) override { HasStamps = Info.HasStamps; }
   void unit(uint64_t Stamp, uint32_t) override {
     if (HasStamps)

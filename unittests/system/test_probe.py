@@ -149,6 +149,7 @@ def test_events_while_ram_is_being_cleared(work: Workspace, seed: int, stride: i
         }}""")
     with emulator(work, CORTEX_M3, seed=seed) as port:
         assert "warning" not in serve(work, port, "--until", "tests_done")
+    with emulator(work, CORTEX_M3, seed=seed, halted=False):
         await_console(work)
     found = events(work)
     assert [event["value"] for event in found if event["kind"] == "mark"] == list(range(5))

@@ -86,16 +86,21 @@ def test_ram_that_is_not_cleared(app: Workspace) -> None:
     assert not (app.folder / "run.ctc").exists()
 
 
+def fill_all_but_guards(work: Workspace, between: GoBetween, byte: int) -> None:
+    start, end = symbol(work, "bss_start"), symbol(work, "bss_end")
+    assert between.qemu.ask(f"M{start:x},{end - start:x}:" + f"{byte:02x}" * (end - start)) == "OK"
+    for guard in re.findall(r"^(\w+) . ct_guard_", work.run("nm", "app.elf").stdout, re.M):
+        assert between.qemu.ask(f"M{guard},2:0000") == "OK"
+
+
 def test_counters_of_the_run_before(work: Workspace) -> None:
-    """A warm reset leaves them in RAM, with a guard that is zero."""
+    """A warm reset leaves them in RAM, with guards that are zero."""
     make(work, CORTEX_M3)
 
     class WarmReset(GoBetween):
         def answer(self, request: str) -> Optional[str]:
             if request == "?":
-                for address in range(symbol(work, "bss_start"), symbol(work, "bss_end"), 4):
-                    self.write(address, 0x01010101)
-                self.write(symbol(work, r"ct_guard_\w+"), 0)
+                fill_all_but_guards(work, self, 1)
             return super().answer(request)
 
     assert "has not cleared" in through(work, WarmReset(), "--until", "clear", status=2)
@@ -107,9 +112,7 @@ def test_flags_that_no_probe_wrote(work: Workspace) -> None:
     class Scribbler(GoBetween):
         def reply(self, payload: str) -> None:
             if self.requests[-1] == "c":
-                guard = symbol(work, r"ct_guard_\w+")
-                for address in range(symbol(work, "bss_start"), symbol(work, "bss_end"), 4):
-                    self.write(address, 0 if address == guard else 0x02020202)
+                fill_all_but_guards(work, self, 2)
             super().reply(payload)
 
     assert "what no probe writes" in through(work, Scribbler(), *UNTIL)
@@ -117,16 +120,16 @@ def test_flags_that_no_probe_wrote(work: Workspace) -> None:
 
 
 class Mishap(GoBetween):
-    """Strikes at the first read of the counters in the second halt."""
+    """Strikes at the second read of the RAM in the second halt."""
 
     def __init__(self, kind: str) -> None:
         super().__init__()
-        self.kind, self.has_struck = kind, False
+        self.kind, self.reads = kind, 0
 
     def answer(self, request: str) -> Optional[str]:
-        is_counters = re.fullmatch(r"m2000\w+,\w\w+", request)
-        if is_counters and self.requests.count("c") == 2 and not self.has_struck:
-            self.has_struck = True
+        is_ram = request.startswith("m2000") and self.requests.count("c") == 2
+        self.reads += is_ram
+        if is_ram and (self.reads == 2 or (self.reads > 2 and self.kind == "error")):
             if self.kind == "drop":
                 raise ConnectionError
             if self.kind == "error":
