@@ -111,12 +111,14 @@ rules:
   - {function: "isr_*", probe: flag, calls: yes}
   - {path: vendor/os.c, function: schedule, exclude: false}
 )");
-  EXPECT_THAT(S.forFunction({"/p/main.c"}, "main"),
-              FieldsAre(false, CoverageLevel::Statement, ProbeKind::Flag, CallEvents::Off, false));
-  EXPECT_THAT(S.forFunction({"/p/src/control/a.c"}, "step"),
-              FieldsAre(false, CoverageLevel::MCDC, ProbeKind::Count, CallEvents::Off, false));
+  EXPECT_THAT(
+      S.forFunction({"/p/main.c"}, "main"),
+      FieldsAre(false, CoverageLevel::Statement, ProbeKind::Flag, CallEvents::Off, false, false));
+  EXPECT_THAT(
+      S.forFunction({"/p/src/control/a.c"}, "step"),
+      FieldsAre(false, CoverageLevel::MCDC, ProbeKind::Count, CallEvents::Off, false, false));
   EXPECT_THAT(S.forFunction({"/p/src/control/a.c"}, "isr_adc"),
-              FieldsAre(false, CoverageLevel::MCDC, ProbeKind::Flag, CallEvents::On, false));
+              FieldsAre(false, CoverageLevel::MCDC, ProbeKind::Flag, CallEvents::On, false, false));
   EXPECT_TRUE(S.forFunction({"/p/vendor/os.c"}, "idle").Excluded);
   EXPECT_FALSE(S.forFunction({"/p/vendor/os.c"}, "schedule").Excluded);
   EXPECT_FALSE(S.leavesOut({"/p/vendor/os.c"}));
