@@ -27,6 +27,13 @@ def run(bench: Bench, calls: str, *flags: str) -> tuple[dict[str, float], int, i
     return {name: (count - idle) / 10 for name, count in tenths}, text + data, data + bss
 
 
+def net_times(bench: Bench) -> dict[str, float]:
+    """Of the last run: each function's mean, in instructions."""
+    report = json.loads(bench.run("ct-report", "profile", "--format", "json", "uart.txt"))
+    return {row["name"]: row["net_total_time"] / row["calls"] * INSTRUCTIONS_IN_A_TICK
+            for row in report["functions"] if row["calls"]}
+
+
 def measure(bench: Bench) -> None:
     plain, flash, ram = run(bench, "false")
     builds = {"--calls": run(bench, "true", "-DCT_FLIGHT_RECORDER=1"),
@@ -35,8 +42,9 @@ def measure(bench: Bench) -> None:
                 ["", "added instructions", "added flash", "added RAM"],
                 ([name, f"{spent['of_10'] - plain['of_10']:.0f}", code - flash, data - ram]
                  for name, (spent, code, data) in builds.items()))
-    report = json.loads(bench.run("ct-report", "profile", "--format", "json", "uart.txt"))
-    net = {row["name"]: row["net_total_time"] / row["calls"] * INSTRUCTIONS_IN_A_TICK
-           for row in report["functions"]}
-    print_table("Times of --calls=totals, in instructions", ["function", "true", "reported"],
-                ([name, f"{plain[name]:.0f}", f"{net[name]:.1f}"] for name in FUNCTIONS[1:]))
+    totals = net_times(bench)
+    run(bench, "true", "-DCT_BUFFER_BYTES=1048576")
+    events = net_times(bench)
+    print_table("Net times, in instructions", ["function", "true", "--calls", "--calls=totals"],
+                ([name, f"{plain[name]:.0f}", f"{events[name]:.1f}", f"{totals[name]:.1f}"]
+                 for name in FUNCTIONS[1:]))
