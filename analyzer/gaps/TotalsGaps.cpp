@@ -52,17 +52,18 @@ std::vector<Gap> gapsOfTotals(const ProfileResult &Profile, const Recording &Eve
       Add(Gap::Uncertain, "its times cannot be right; tasks or coroutines switch without hooks, or "
                           "the clock does not count up");
   }
-  const auto Remark = [&](const char *Reason) {
-    Gaps.push_back({Gap::Remark, figure::Profile, "", 0,
+  const auto Remark = [&](const char *Reason, Gap::Class Kind = Gap::Remark) {
+    Gaps.push_back({Kind, figure::Profile, "", 0,
                     plural(Profile.Totals.size(), "function") + " with --calls=totals", Reason});
   };
   Remark("their callers, tasks and shortest calls are not known, and a call that has not returned "
-         "is counted without its time");
+         "is counted without its time, which lowers the mean");
   if (!Events.Timed)
     Remark("there is no clock that runs, so they have only counts; set `clock`, or CT_CLOCK");
   else if (!Profile.Tree.empty())
     Remark("to these, a function with events is part of its caller, probes included, and the same "
-           "holds the other way round");
+           "holds the other way round, so such time is in two rows",
+           Gap::Uncertain);
   return Gaps;
 }
 

@@ -38,6 +38,10 @@ HotFunctions findHotFunctions(const ProfileResult &Profile, const Recording &Eve
   std::set<SiteId> Callers;
   for (const CallPair &Pair : Profile.Pairs)
     Callers.insert(Pair.Caller);
+  // What these call is not known.
+  for (SiteId Function : make_first_range(Profile.Totals))
+    Callers.insert(Function);
+  Hot.HasTotals = !Profile.Totals.empty();
 
   using Key = std::pair<StringRef, StringRef>;
   std::map<Key, HotFunction> ByName;
@@ -95,6 +99,10 @@ static std::string meaningOfSmall(HotFunctions::Measure By) {
 
 void writeRules(raw_ostream &Out, const HotFunctions &Hot, const Recording &Events) {
   auto Share = [&](uint64_t Part) { return formatv("{0:P1}", double(Part) / Hot.Events).str(); };
+  if (Hot.HasTotals)
+    Out << (Events.Timed
+                ? "# Each call with totals counts as the two events of --calls.\n"
+                : "# Without a clock, functions with totals cannot be told to be small.\n");
   if (Hot.Chosen.empty()) {
     Out << "# No small function causes a hundredth of the events, so no rule is needed.\n";
     return;

@@ -73,7 +73,8 @@ public:
   virtual void thread(uint64_t /*Id*/, llvm::StringRef /*Name*/) {}
   /// Names a task whose own named events may be gone.
   virtual void taskName(uint64_t /*Id*/, llvm::StringRef /*Name*/) {}
-  /// A program or shared library of a hosted run, and what was added to its addresses.
+  /// A program or shared library of a hosted run, and what was added to its addresses. The path of
+  /// firmware may end in a null and the hash of its image.
   virtual void module(llvm::StringRef /*Path*/, uint64_t /*LoadBias*/) {}
 
   /// Events are missing here. `Count` is 0 if their number is not known.

@@ -1,6 +1,7 @@
 #include "instrumenter/sites/OnlyCalls.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclCXX.h"
+#include "clang/Basic/Builtins.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/IntEqClasses.h"
 
@@ -8,10 +9,19 @@ using namespace clang;
 
 namespace ct {
 
+/// A range-based for or a structured binding may call it unseen, and so may code that the compiler
+/// makes up: to copy a struct, to divide, or in place of another call of the library.
+static bool mayBeCalledUnnamed(StringRef Name) {
+  return Name.starts_with("_") || Builtin::Context::isBuiltinFunc(Name) ||
+         llvm::is_contained({"begin", "end", "get", "atexit", "mcount", "puts", "putchar", "fputs",
+                             "fputc", "sincos", "sincosf", "sincosl", "raise"},
+                            Name);
+}
+
 /// Any other attribute may give it a way in, or let the compiler drop a call.
 static bool hasOneWayIn(const FunctionDecl &F) {
-  return F.getIdentifier() && !F.isExternallyVisible() && !isa<CXXMethodDecl>(F) &&
-         !F.isConstexpr() && !F.isTemplateInstantiation() &&
+  return F.getIdentifier() && !mayBeCalledUnnamed(F.getName()) && !F.isExternallyVisible() &&
+         !isa<CXXMethodDecl>(F) && !F.isConstexpr() && !F.isTemplateInstantiation() &&
          llvm::all_of(F.getMostRecentDecl()->attrs(),
                       llvm::IsaPred<AlwaysInlineAttr, NoInlineAttr, UnusedAttr, NoThrowAttr,
                                     NonNullAttr, WarnUnusedResultAttr, FormatAttr>);

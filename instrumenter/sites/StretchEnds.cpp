@@ -42,7 +42,9 @@ bool invitesFault(const Stmt &S, const ASTContext &Ast) {
     return llvm::is_contained({BO_Div, BO_Rem, BO_DivAssign, BO_RemAssign}, Binary->getOpcode()) &&
            !Binary->getType()->isRealFloatingType() && !constantTruth(*Binary->getRHS(), Ast);
   const auto *Unary = dyn_cast<UnaryOperator>(&S);
-  return Unary && Unary->getOpcode() == UO_Deref && Unary->getType().isVolatileQualified();
+  const bool IsAccess =
+      isa<MemberExpr, ArraySubscriptExpr>(S) || (Unary && Unary->getOpcode() == UO_Deref);
+  return IsAccess && cast<Expr>(S).getType().isVolatileQualified();
 }
 
 bool holdsJump(const Stmt &Block) {

@@ -30,7 +30,8 @@ struct ct_history {
 /* ct_event_counts, in a flight recorder: for each block of ct_buffer a uint32_t, as in
    struct ct_event_count_frame. */
 
-/* ct_recorder starts with a pointer to the end of the newest block's records, and then this. It
+/* ct_recorder starts with a pointer to the end of the newest block's records, and then this,
+   and then a byte each for whether that block is open and whether blocks are being sent. It
    ends with a pointer to the end of that block's room. The two are equal once the block is closed.
    It holds no events unless both point into ct_buffer, and the last byte of that is not zero.
 

@@ -5,7 +5,7 @@
 #ifndef CT_TOTALS_USUAL_H
 #define CT_TOTALS_USUAL_H
 
-#if defined(__thumb2__) && defined(__ARMEL__) && defined(__OPTIMIZE__) &&                          \
+#if defined(__thumb2__) && defined(__ARMEL__) && defined(__OPTIMIZE__) && !defined(__PIC__) &&     \
     (!defined(__clang__) || __clang_major__ >= 9)
 
 #pragma GCC diagnostic ignored "-Woverlength-strings"

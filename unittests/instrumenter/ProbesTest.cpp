@@ -68,7 +68,9 @@ TEST(Probes, ACallEndsARunIfItsCalleeMayLoopFaultOrBeAwaited) {
   for (const char *Callee :
        {"int h(int x) { while (x) ; return 0; }", "int h(int x) { return g(x); }",
         "int h(int x) { return h(x); }", "int h(int x) { return *(volatile int *)0; }",
-        "int h(int x) { return 1 / x; }", "__attribute__((weak)) int h(int x) { return x; }",
+        "int h(int x) { return 1 / x; }",
+        "struct s { volatile int r; } *u; int h(int x) { return u->r; }",
+        "__attribute__((weak)) int h(int x) { return x; }",
         "__attribute__((noinline)) int h(int x) { return x; }", "void h(int x) {}"})
     EXPECT_THAT(beside(Callee, "h(a); b = 1;"), testing::StartsWith("P;h(a);")) << Callee;
 }
@@ -79,6 +81,11 @@ TEST(Probes, AFunctionWithOneCallerVouchesForThatCall) {
   EXPECT_EQ(beside(Callee, "b && (h(a), 1);").find("P;"), 0U);
   for (const char *OtherWayIn : {"void (*p)(int) = h;", R"(__asm__("call h");)"})
     EXPECT_THAT(beside(Callee + OtherWayIn, "h(a);"), "P;h(a);") << OtherWayIn;
+}
+
+TEST(Probes, AFunctionThatTheCompilerMayCallVouchesForNoCall) {
+  EXPECT_EQ(beside("static void memcpy(int x) { g(x); }", "memcpy(a);"), "P;memcpy(a);");
+  EXPECT_EQ(beside("static void begin(int x) { g(x); }", "begin(a);"), "P;begin(a);");
 }
 
 TEST(LeanProbes, GoOnOverCalls) {

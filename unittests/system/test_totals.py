@@ -302,3 +302,15 @@ def test_a_compiler_without_cleanups_says_so(work: Workspace) -> None:
     work.run("ct-cc", "--calls=totals", "tcc", "app.c", "-o", "app")
     work.run("./app")
     assert "needs the cleanup attribute" in work.run("ct-report", "profile", "run.ctc").stdout
+
+
+def test_without_a_clock_no_function_is_called_small(work: Workspace) -> None:
+    work.write("app.c", '#include "board.h"\n#include "ct.h"\nvolatile int sink;\n'
+               "__attribute__((noinline)) void leaf(void) { sink++; }\n"
+               "__attribute__((noinline)) void caller(void) { leaf(); }\n"
+               "int main(void) {\n  for (int i = 0; i < 50; i++)\n    caller();\n"
+               "  ct_dump(board_sink, 0);\n  return 0;\n}\n")
+    CORTEX_M3.build(work, ["app.c"], ["-DCT_TOTALS=1"], ["--calls=totals"])
+    CORTEX_M3.run(work)
+    rules = work.run("ct-report", "profile", "--format", "rules", "run.ctc").stdout
+    assert "Without a clock" in rules and "caller" not in rules
