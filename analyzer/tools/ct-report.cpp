@@ -31,7 +31,7 @@ FORMATS:
   coverage   text, functions, source, json, lcov, lcov-mcdc, cobertura, gcov, csv, markdown
   memory     text, json, sarif, csv, markdown
   tasks      text, json, csv, markdown
-  profile    text, json, folded, csv, markdown
+  profile    text, json, folded, rules, csv, markdown
   trace      text, json, csv, perfetto, perfetto-protobuf
   plan       text, json
 
