@@ -186,12 +186,15 @@ function(_ct_add_runtime program nearest)
     # Or Clang turns a few stores into a call of the C library.
     target_compile_options(${program}_ct_runtime PRIVATE $<$<COMPILE_LANGUAGE:C>:-ffreestanding>)
     set_property(TARGET ${program} APPEND PROPERTY LINK_LIBRARIES ${program}_ct_runtime)
-    target_link_options(${program} BEFORE PRIVATE "-L${CT_INSTRUMENT_DATA}/runtime/ld")
     if(NOT program STREQUAL nearest)
       _ct_use_port(${program} "${port}" ${definitions})
     endif()
   else()
     target_include_directories(${program} SYSTEM PRIVATE "${CT_INSTRUMENT_DATA}/runtime/include")
+  endif()
+
+  if(port OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    target_link_options(${program} BEFORE PRIVATE "-L${CT_INSTRUMENT_DATA}/runtime/ld")
   endif()
 
   # ct-cc adds what is still missing: the runtime, a table of units, or their descriptors.

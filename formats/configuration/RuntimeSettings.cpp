@@ -18,6 +18,8 @@ constexpr const char *ClockMacro = "CT_CLOCK", *ReadMacro = "CT_CLOCK_READ()";
 Expected<std::string> asExpression(StringRef Value) {
   if (Value.find_first_of("\r\n") != StringRef::npos)
     return createStringError("an expression must stand on one line");
+  if (Value.contains("\u00a0"))
+    return createStringError("this holds a no-break space; type a plain one");
   return ("(" + Value + ")").str();
 }
 

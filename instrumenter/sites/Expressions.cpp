@@ -40,7 +40,7 @@ void ExpressionWalker::walk(const Stmt *S, CountId Stretch) {
   if (!S)
     return;
   llvm::SaveAndRestore Outer(DeparturesInStatement, Unit.Leaves.in(S));
-  llvm::SaveAndRestore Ending(StatementEndsStretch, Unit.Ends.in(S, In.IsLean));
+  llvm::SaveAndRestore Ending(StatementEndsStretch, In.endsStretch(S, In.IsLean));
   visit(*S, Stretch);
 }
 
@@ -70,7 +70,7 @@ void ExpressionWalker::visit(const Stmt &S, CountId Stretch) {
   if (const auto *Call = dyn_cast<CallExpr>(&S)) {
     if (Unit.Request.CallCoverage && isCallSite(*Call, Unit))
       recordCall(*Call, Stretch);
-    if (Stretch != NoCount && DeparturesInStatement == 1 && !In.In.MayBeConstant)
+    if (Stretch != NoCount && DeparturesInStatement == 1 && !In.In.MayBeConstant && !In.isTraced())
       Unit.Callers.noteCall(*Call, Stretch, Unit.Plan.Counts, In.IsLean);
   }
 

@@ -50,6 +50,11 @@ struct SiteContext {
 struct Scope {
   PlannedFunction &record() const { return Unit.Plan.Functions[In.Function]; }
   bool measures(CoverageLevel Level) const { return record().Level >= Level; }
+  /// A trace of tag probes shows each line that makes a call.
+  bool isTraced() const { return record().Probe == ProbeKind::Tag; }
+  bool endsStretch(const clang::Stmt *S, bool Lean) const {
+    return !Lean && isTraced() ? Unit.Leaves.in(S) != 0 : Unit.Ends.in(S, Lean);
+  }
   CountId newCount() const { return Unit.Plan.Counts.add(In.Function); }
   void edit(Span Where, Change What) const {
     Unit.Plan.Edits.push_back({Where, std::move(What), In});

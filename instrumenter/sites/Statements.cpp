@@ -65,7 +65,7 @@ void StatementWalker::enterFromAnywhere() {
 /// Notes what running these does to the current stretch, and returns whether it must end.
 bool StatementWalker::mayEndIn(std::initializer_list<const Stmt *> Parts) {
   const auto EndsIt = [&](bool Lean) {
-    return llvm::any_of(Parts, [&](const Stmt *Part) { return Unit.Ends.in(Part, Lean); });
+    return llvm::any_of(Parts, [&](const Stmt *Part) { return In.endsStretch(Part, Lean); });
   };
   if (Current == NoCount || !EndsIt(/*Lean=*/false))
     return false;

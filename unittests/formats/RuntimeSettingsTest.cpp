@@ -30,6 +30,7 @@ TEST(RuntimeSettings, ARateThatCWouldMisreadIsRefused) {
 TEST(RuntimeSettings, AClockIsANameOrAnExpression) {
   EXPECT_EQ(runtimeMacro("clock: SysTick", "CT_CLOCK"), "CT_CLOCK_SYSTICK");
   EXPECT_EQ(runtimeMacro("clock: TIM2->CNT", "CT_CLOCK_READ()"), "(TIM2->CNT)");
+  EXPECT_THAT(runtimeMacro("clock: (int\u00a0)T", "CT_CLOCK"), HasSubstr("no-break space"));
   EXPECT_THAT(runtimeMacro("clock: 0x40000024", "CT_CLOCK"), HasSubstr("is no clock"));
 }
 

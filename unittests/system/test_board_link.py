@@ -291,7 +291,7 @@ def test_the_settings_of_ct_yaml_reach_the_runtime(work: Workspace) -> None:
     build(work, CORTEX_M3, [*SECTIONS, "-DDUMP"])
     CORTEX_M3.run(work)
     assert work.report("profile")["clock"]["ticks_per_second"] == 25_000_000
-    assert 1024 < footprint(work)[1] < 1280
+    assert " 00000400 B ct_buffer" in work.run("nm", "-S", "app.elf").stdout
 
 
 def test_a_change_in_a_header_of_settings_builds_the_runtime_again(work: Workspace) -> None:

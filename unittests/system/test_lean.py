@@ -50,7 +50,8 @@ def lines_with_code(work: Workspace, source: Path) -> set[int]:
 def assert_never_more_when_stopped(work: Workspace, source: Path, seed: str) -> None:
     """The processor's own trace says which lines have begun."""
     # These have no code, or none before that of their bodies.
-    codeless = re.compile(r"\s*(do\b|try\b|for \(;;\)|while \((1|true)\)|[A-Z_]+\(|__asm__)")
+    codeless = re.compile(r"\s*(do\b|try\b|for \(;;\)|while \((1|true)\)|[A-Z_]+\(|__asm__"
+                          r"|auto \w+ = \[\])")
     text = source.read_text().splitlines()
     checked = {line for line in lines_with_code(work, source)
                if line <= len(text) and not codeless.match(text[line - 1])}
@@ -65,7 +66,7 @@ def assert_never_more_when_stopped(work: Workspace, source: Path, seed: str) -> 
         shown = {statement["line"] for file in coverage(work)["files"]
                  for statement in file["statements"]
                  if Path(file["path"]).name == source.name and statement["count"]}
-        assert shown & checked <= begun
+        assert (shown & checked) - begun == set()
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.stem)

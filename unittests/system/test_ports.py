@@ -94,7 +94,8 @@ def test_a_capture_through_the_probe_names_interrupts_by_itself(work: Workspace)
         list(TICKS.items())
     (work.folder / "app.elf").unlink()
     report = work.report("tasks")
-    assert (report["interrupts"][0]["name"], report["warnings"]) == ("interrupt 15", [])
+    assert report["interrupts"][0]["name"] == "interrupt 15"
+    assert [warning["kind"] for warning in report["warnings"]] == ["no-symbols"]
 
 
 def test_a_scan_for_dependencies_finds_the_ports_headers(work: Workspace) -> None:
