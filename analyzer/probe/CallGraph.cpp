@@ -36,10 +36,10 @@ DecodedInstruction decodeThumb(uint64_t Code) {
 DecodedInstruction decodeRiscV(uint64_t Code, bool Is32Bit) {
   const uint32_t Own = Lo_32(Code), Next = Hi_32(Code);
   if ((Own & 0xe003) == 0xa001 || (Is32Bit && (Own & 0xe003) == 0x2001))
-    return {2, SignExtend64<12>(bitsOf(Own, 12, 1, 11) | bitsOf(Own, 11, 1, 4) |
-                                bitsOf(Own, 9, 2, 8) | bitsOf(Own, 8, 1, 10) |
-                                bitsOf(Own, 7, 1, 6) | bitsOf(Own, 6, 1, 7) | bitsOf(Own, 3, 3, 1) |
-                                bitsOf(Own, 2, 1, 5))};
+    return {2,
+            SignExtend64<12>(bitsOf(Own, 12, 1, 11) | bitsOf(Own, 11, 1, 4) | bitsOf(Own, 9, 2, 8) |
+                             bitsOf(Own, 8, 1, 10) | bitsOf(Own, 7, 1, 6) | bitsOf(Own, 6, 1, 7) |
+                             bitsOf(Own, 3, 3, 1) | bitsOf(Own, 2, 1, 5))};
   if ((Own & 3) != 3)
     return {2, std::nullopt};
   if ((Own & 0x7f) == 0x6f)

@@ -9,7 +9,8 @@ namespace ct {
 
 class HaltedCore {
 public:
-  HaltedCore(GdbClient &Client, const ProgramFile &Program) : Client(Client), Program(Program), Calls(Program) {}
+  HaltedCore(GdbClient &Client, const ProgramFile &Program)
+      : Client(Client), Program(Program), Calls(Program) {}
 
   llvm::Error readDescription();
   /// After each halt, and before the other calls.

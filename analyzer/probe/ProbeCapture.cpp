@@ -44,7 +44,7 @@ void ProbeCapture::writeBegin(StringRef Test) {
   Frames.write(CT_FRAME_BEGIN, ct_begin_frame{Flags, RunNumber, Dumps, Clock.hz}, Test);
   // Reports take the names of interrupts and frames from it.
   if (!HasBegun)
-    Frames.write(CT_FRAME_MODULE, ct_module_frame{}, 
+    Frames.write(CT_FRAME_MODULE, ct_module_frame{},
                  absolutePath(Program.Path) + '\0' + imageHash(*Program.Owner.getBinary()));
   HasBegun = true;
 }
