@@ -17,7 +17,7 @@ endforeach()
 
 # The bare-metal runtime, built for the host, makes the captures that formats-tests reads.
 function(ct_add_scripted_target name)
-  set(sources counters driver dump frame hooks names recorder text)
+  set(sources counters driver dump frame hooks names objects recorder text waits)
   list(TRANSFORM sources REPLACE ".+" "../runtime/src/ct_\\0.c")
   add_executable(${name} runtime/scripted_target.c ${sources})
   target_include_directories(${name} PRIVATE ../runtime/include ../runtime/ports/generic)

@@ -17,12 +17,16 @@ struct Event {
 
   Class Kind = Mark;
   Moment At;               ///< And on which core.
-  ContextId Task = NoTask; ///< Who sent it or, in a task or interrupt event, whom it is about.
+  ContextId Task = NoTask; ///< Whom it is about, if it names a task or interrupt; else its sender.
   SiteId Site = ForeignSite;
   uint8_t Type = 0;    ///< An allocator's function type.
   uint32_t Number = 0; ///< Of a mark.
   uint64_t Heap = 0, Pointer = 0, Size = 0;
-  uint64_t Value = 0; ///< Of a mark; an error code, sign-extended; or how many events were lost.
+  uint64_t Value = 0; ///< Of a mark, a priority or a level; a signed error code; or events lost.
+  ObjectId Object = NoObject;
+  ObjectId FormerObject = NoObject; ///< Of an object's rename; it may be `Object` itself.
+  /// Of an event of waits or stacks: who ran. The site of a task-ready is in this one's code.
+  ContextId Sender = NoTask;
   BacktraceId Backtrace = NoBacktrace;
   const std::string *NewName = nullptr; ///< Of a rename; lives as long as the reader.
 

@@ -32,6 +32,7 @@ void EventReader::beginRun(const RunInfo &Info) {
   Contexts.beginRun();
   Sites.beginRun();
   Tasks.beginRun();
+  Objects.beginRun();
   Backtraces.beginRun();
   Handlers.beginRun();
   for (Analysis *A : Analyses)
@@ -235,6 +236,11 @@ void EventReader::lostEvents(uint64_t Count) {
   else
     abandonCalls();
   unfinished(E.Task).Backtrace = NoBacktrace;
+  if (Running.onThread())
+    unfinished(E.Task).BlockingCall = ForeignSite;
+  else
+    for (Unfinished &Own : Pending)
+      Own.BlockingCall = ForeignSite;
   Running.eventsLost(Tasks.any());
   Tasks.eventsLost();
 }
@@ -282,6 +288,8 @@ void EventReader::controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) {
     readFunction(Spec->Kind, Tag);
   else if (Spec->isScheduling())
     readTask(Spec->Kind, Tag);
+  else if (Spec->namesObject())
+    readObject(Spec->Kind, Tag);
   else if (Spec->Operand == TagOperand::Frames)
     readBacktrace(Spec->Kind == Event::Fault, Tag & CT_TAG_FORM_MASK);
   else
@@ -401,12 +409,48 @@ void EventReader::readTask(Event::Class Kind, uint32_t Tag) {
     Running.enterTask(E.Task);
   else if (E.Kind == Event::TaskExit)
     Running.exitTask(E.Task);
-  else if (E.Kind == Event::TaskCreate && E.Task != Running.running())
-    Calls.abandon(E.Task, Running.ownTime(E.Task)); // Those of an earlier life in its context.
+  else if (E.Kind == Event::TaskCreate && E.Task != Running.running()) {
+    // Those of an earlier life in its context.
+    Calls.abandon(E.Task, Running.ownTime(E.Task));
+    unfinished(E.Task).BlockingCall = ForeignSite;
+  }
   send(E);
 }
 
-static void setField(Event &E, EventField Field, uint64_t Value) {
+void EventReader::readObject(Event::Class Kind, uint32_t Tag) {
+  Event E = newEvent(Kind);
+  E.Sender = E.Task;
+  const uint64_t Id = Operands.back();
+  const std::string Name = unpackName(ArrayRef(Operands).drop_back());
+  if (Kind == Event::ObjectCreate) {
+    E.Object = Objects.create(Id, Tag >> CT_TAG_TYPE_SHIFT & CT_LAST_OBJECT_KIND, Name);
+  } else if (Kind == Event::ObjectRename) {
+    E.FormerObject = Objects.find(Id);
+    E.Object = Objects.rename(Id, Name);
+  } else {
+    E.Object = Objects.find(Id);
+  }
+  send(E);
+}
+
+bool EventReader::followBlockingCall(Event &E, uint32_t SiteNumber) {
+  // Who asks for tasks alone needs no database.
+  if (Sites.hasDatabase() || Wanted > Detail::Tasks)
+    E.Site = Sites.find(SiteNumber, Now);
+  if (E.Kind == Event::BlockingCall || E.Kind == Event::BlockingCallOf) {
+    unfinished(E.Task).BlockingCall = E.Site;
+    return false;
+  }
+  SiteId &Open = unfinished(E.Sender).BlockingCall;
+  // The recorder does not know of interrupts, so the site may be that of the task below.
+  if (E.Site == ForeignSite || Contexts[E.Sender].Kind == Context::Interrupt)
+    E.Site = Open;
+  else if (E.Kind == Event::TaskWait || E.Kind == Event::TaskWaitForRoom)
+    Open = E.Site;
+  return true;
+}
+
+void EventReader::setField(Event &E, EventField Field, uint64_t Value) {
   switch (Field) {
   case EventField::Absent:
     break;
@@ -422,6 +466,12 @@ static void setField(Event &E, EventField Field, uint64_t Value) {
   case EventField::Value:
     E.Value = Value;
     break;
+  case EventField::Object:
+    E.Object = Objects.find(Value);
+    break;
+  case EventField::Subject:
+    E.Task = Tasks.named(Value);
+    break;
   case EventField::Code:
     E.Value = isUInt<32>(Value) ? SignExtend64<32>(Value) : Value;
   }
@@ -432,16 +482,24 @@ void EventReader::readFields(const EventSpec &Spec, uint32_t Tag) {
   Event E = newEvent(Spec.Kind);
   if (is_contained({Event::Allocate, Event::AllocatorError, Event::Mark, Event::MarkValue}, E.Kind))
     E.Backtrace = std::exchange(unfinished(E.Task).Backtrace, NoBacktrace);
-  if (Wanted < Spec.Level)
+  // Until a task is entered, the recorder has no ID for whoever calls.
+  if (Wanted < Spec.Level || (E.Kind == Event::BlockingCallOf && !Tasks.knows(Operands[0])))
     return;
   if (Spec.Operand == TagOperand::Number)
     E.Number = Tag & CT_TAG_SITE_MASK;
-  else if (Spec.Operand != TagOperand::None)
+  else if (Spec.Operand != TagOperand::None && Spec.Operand != TagOperand::CallSite)
     E.Site = Sites.find(Tag & CT_TAG_SITE_MASK, Now);
   if (Spec.Operand == TagOperand::TypedSite)
     E.Type = (Tag >> CT_TAG_TYPE_SHIFT) & 0xf;
+  E.Sender = E.Task;
   for (auto [Field, Value] : zip(Spec.Fields, Operands))
     setField(E, Field, Value);
+  if (Spec.Operand == TagOperand::CallSite && !followBlockingCall(E, Tag & CT_TAG_SITE_MASK))
+    return;
+  if (E.Kind == Event::ObjectTakeFor || E.Kind == Event::ObjectGiveFor) {
+    E.Kind = E.Kind == Event::ObjectTakeFor ? Event::ObjectTake : Event::ObjectGive;
+    E.Site = unfinished(E.Task).BlockingCall;
+  }
   send(E);
 }
 

@@ -5,6 +5,7 @@
 #include "analyzer/events/BacktraceTable.h"
 #include "analyzer/events/CallStacks.h"
 #include "analyzer/events/InterruptNames.h"
+#include "analyzer/events/ObjectLives.h"
 #include "analyzer/events/ProbeCost.h"
 #include "analyzer/events/Processors.h"
 #include "analyzer/events/SiteTable.h"
@@ -58,6 +59,7 @@ private:
     std::vector<uint64_t> Data;
     Moment Since; ///< About where the oldest of them stands.
     BacktraceId Backtrace = NoBacktrace;
+    SiteId BlockingCall = ForeignSite; ///< That it is in, for the events that carry no site.
   };
 
   void startClock(uint64_t Time);
@@ -82,7 +84,11 @@ private:
   void readFunction(Event::Class Kind, uint32_t Tag);
   void readTask(Event::Class Kind, uint32_t Tag);
   void readBacktrace(bool IsFault, uint32_t Form);
+  void readObject(Event::Class Kind, uint32_t Tag);
   void readFields(const EventSpec &Spec, uint32_t Tag);
+  void setField(Event &E, EventField Field, uint64_t Value);
+  /// Gives `E` the site of its blocking call. Returns false if it says nothing else.
+  bool followBlockingCall(Event &E, uint32_t SiteNumber);
 
   Recording Events;
   std::vector<Analysis *> Analyses;
@@ -91,6 +97,7 @@ private:
   ContextTable Contexts{Events.Contexts};
   SiteTable Sites;
   TaskLives Tasks;
+  ObjectLives Objects{Events.Objects};
   Processors Running{Contexts, Warnings, Analyses};
   CallStacks Calls{Analyses};
   BacktraceTable Backtraces;

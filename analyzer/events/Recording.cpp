@@ -1,6 +1,7 @@
 #include "analyzer/events/Recording.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <array>
 #include <cmath>
 
 using namespace llvm;
@@ -33,6 +34,18 @@ std::string Context::title() const {
   if (Name.empty() || (Kind != Task && Kind != Thread))
     return label();
   return (Kind == Task ? "task " : "thread ") + Name;
+}
+
+StringRef KernelObject::kindName() const {
+  constexpr std::array Names{"object", "mutex",     "semaphore", "queue",       "event flags",
+                             "pool",   "condition", "stream",    "notification"};
+  return Names[Kind < Names.size() ? Kind : CT_OTHER_OBJECT];
+}
+
+std::string KernelObject::label() const { return Name.empty() ? title() : Name; }
+
+std::string KernelObject::title() const {
+  return kindName().str() + " " + (Name.empty() ? hex(Id) : Name);
 }
 
 std::string Site::place() const { return File.empty() ? Function : File + ":" + utostr(Line); }

@@ -5,6 +5,7 @@
 #include "analyzer/gaps/Gap.h"
 #include "analyzer/symbols/Symbolizer.h"
 #include "formats/database/UnitRecord.h"
+#include "runtime/include/ct_tags.h"
 #include <algorithm>
 #include <cstdint>
 #include <string>
@@ -14,11 +15,13 @@ namespace ct {
 
 using ContextId = uint32_t;   ///< Index into Recording::Contexts.
 using SiteId = uint32_t;      ///< Index into Recording::Sites.
+using ObjectId = uint32_t;    ///< Index into Recording::Objects.
 using BacktraceId = uint32_t; ///< Index into Recording::Backtraces.
 
 constexpr ContextId NoTask = 0;        ///< Start-up code, a scheduler, or a program without tasks.
 constexpr ContextId UnknownTask = 1;   ///< From lost events until the next task event.
 constexpr SiteId ForeignSite = 0;      ///< Code that was not instrumented.
+constexpr ObjectId NoObject = 0;       ///< What a task that sleeps waits for.
 constexpr BacktraceId NoBacktrace = 0; ///< Has no frames.
 
 /// When an event happened, and where it stands in its capture.
@@ -45,6 +48,20 @@ struct Context {
   /// The label that it would have without a name.
   std::string number() const;
   /// For a sentence: such as "task idle" or "interrupt 5".
+  std::string title() const;
+};
+
+/// A mutex, a queue or their kin. Those that had the same ID, kind and name are one.
+struct KernelObject {
+  uint64_t Id = 0;
+  uint8_t Kind = CT_OTHER_OBJECT; ///< Also if its creation is not in the capture.
+  std::string Name;               ///< Any bytes; may be empty.
+
+  /// Such as "mutex".
+  llvm::StringRef kindName() const;
+  /// The name, or such as "mutex 0x478".
+  std::string label() const;
+  /// For a sentence: such as "mutex bus".
   std::string title() const;
 };
 
@@ -107,6 +124,7 @@ struct Recording {
   std::vector<RunSpan> Runs;
   std::vector<Context> Contexts{{Context::Outside, 0, "(no task)"},
                                 {Context::Outside, 0, "(unknown task)"}};
+  std::vector<KernelObject> Objects{{0, CT_OTHER_OBJECT, "(sleep)"}};
   std::vector<Site> Sites{{"(not instrumented)"}};
   std::vector<CallChain> Backtraces{CallChain()};
   std::vector<StreamWarning> Warnings; ///< The first few of each kind.

@@ -21,10 +21,13 @@ public:
   void name(uint64_t Id, llvm::StringRef Name);
   /// From here on, no event is held against those before.
   void eventsLost() { ++Gaps; }
+  bool knows(uint64_t Id) const { return Lives.contains(Id); }
   bool any() const { return !Lives.empty(); }
 
   /// The task that a create, enter, delete or exit event is about. `Name` may be empty.
   ContextId follow(Event::Class Kind, uint64_t Id, llvm::StringRef Name, const Moment &At);
+  /// The task that any other event names.
+  ContextId named(uint64_t Id) { return find(Event::TaskReady, Id, "").Task; }
   /// The task's context before and after. They differ if earlier lives share the first, and went
   /// by other names.
   std::pair<ContextId, ContextId> rename(uint64_t Id, llvm::StringRef Name);

@@ -15,7 +15,42 @@ std::string describe(const Event &E, const EventReader &Reader) {
     return Where.What.empty() ? Otherwise.str() : Where.What;
   };
   std::string Heap = E.Heap ? " in heap " + hex(E.Heap) : "";
+  const KernelObject &Object = Reader.recording().Objects[E.Object];
   switch (E.Kind) {
+  case Event::ObjectCreate:
+    return "creates " + Object.title();
+  case Event::ObjectRename:
+    return "names " + Object.title();
+  case Event::ObjectDelete:
+    return "deletes " + Object.title();
+  case Event::ObjectLevel:
+    return Object.title() + " holds " + utostr(E.Value) + (E.Size ? " of " + utostr(E.Size) : "");
+  case Event::ObjectTake:
+    return (Object.Kind == CT_QUEUE ? "takes from " : "takes ") + Object.title();
+  case Event::ObjectGive:
+    return (Object.Kind == CT_QUEUE ? "gives to " : "gives ") + Object.title();
+  case Event::ObjectMiss:
+    return "gives up on " + Object.title();
+  case Event::TaskWait:
+    return E.Object == NoObject ? "sleeps" : "waits for " + Object.title();
+  case Event::TaskWaitForRoom:
+    return "waits for room in " + Object.title();
+  case Event::TaskReady:
+    return "made ready by " + Reader.recording().Contexts[E.Sender].title();
+  case Event::TaskTimeout:
+    return "timed out";
+  case Event::TaskSuspend:
+    return "suspended";
+  case Event::TaskPriority:
+    return "has priority " + utostr(E.Value);
+  case Event::TaskInherit:
+    return "runs at priority " + utostr(E.Value);
+  case Event::TaskStack:
+    return "has a stack of " + plural(E.Size, "byte") + " at " + hex(E.Pointer);
+  case Event::StackUsed:
+    return "has used " + plural(E.Size, "byte") + " of its stack";
+  case Event::StackPointer:
+    return "stack pointer " + hex(E.Pointer);
   case Event::TaskCreate:
     return "created";
   case Event::TaskEnter:
@@ -138,6 +173,12 @@ private:
       Json.attribute("value", E.Value);
     if (E.Kind == Event::TaskRename)
       Json.text("name", *E.NewName);
+    if (E.Object != NoObject)
+      Json.text("object", Events.Objects[E.Object].label());
+    if (E.Kind == Event::TaskPriority || E.Kind == Event::TaskInherit)
+      Json.attribute("priority", E.Value);
+    if (E.Kind == Event::TaskReady)
+      Json.task("by", E.Sender);
     if (E.Kind == Event::AllocatorError)
       Json.attribute("code", static_cast<int64_t>(E.Value));
     if (E.detail() == Detail::Rtos) {

@@ -217,6 +217,12 @@ bool Decoder::decodeRecord(StreamCursor &Cursor) {
     uint64_t Extra = In.number();
     Tag = CT_TAG_EXTRA | (Extra >> CT_EXTRA_COUNT_BITS & CT_TAG_SITE_MASK);
     Count = Extra % (1 << CT_EXTRA_COUNT_BITS);
+    if (Extra >> CT_EXTRA_COUNT_BITS < CT_BRIEF_KINDS && (Count == 1 || Count == 2)) {
+      const uint64_t Id = In.number() ^ Last.Task;
+      Tag = CT_TAG_OBJECT_TAKE + (Extra >> CT_EXTRA_COUNT_BITS << CT_TAG_TYPE_SHIFT);
+      send(Cursor, Tag | (Count == 2 ? In.number() & CT_TAG_SITE_MASK : CT_FOREIGN_SITE), Id);
+      return false;
+    }
   } else {
     Tag = In.rotatedTag();
   }

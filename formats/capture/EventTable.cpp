@@ -9,8 +9,7 @@ constexpr auto EventsByTag = [] {
   std::array<const EventSpec *, slotOfTag(CT_TAG_LAST) + 1> Slots{};
   for (const EventSpec &Spec : EventTable)
     if (Spec.Operand != TagOperand::NoTag)
-      std::fill_n(&Slots[slotOfTag(Spec.Tag)], Spec.Operand == TagOperand::TypedSite ? 16 : 1,
-                  &Spec);
+      std::fill_n(&Slots[slotOfTag(Spec.Tag)], Spec.isTyped() ? 16 : 1, &Spec);
   return Slots;
 }();
 
@@ -34,6 +33,7 @@ std::optional<size_t> EventSpec::dataTags(uint32_t Sent) const {
   case TagOperand::TypedSite:
     return ListedIf(Sent - Low != Tag);
   case TagOperand::AnySite:
+  case TagOperand::CallSite:
   case TagOperand::Number:
     return Listed;
   case TagOperand::Core:
@@ -45,6 +45,8 @@ std::optional<size_t> EventSpec::dataTags(uint32_t Sent) const {
     return Low;
   case TagOperand::Task:
   case TagOperand::Interrupt:
+  case TagOperand::NamedObject:
+  case TagOperand::TypedObject:
     if ((Low & CT_TAG_FORM_MASK) == CT_TAG_BY_NAME)
       return Low - CT_TAG_BY_NAME + 2;
     if (Low == CT_TAG_BY_ID)

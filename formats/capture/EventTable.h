@@ -12,7 +12,7 @@ namespace ct {
 
 /// A level takes in those with a lower number.
 enum class Detail : uint8_t {
-  Tasks = 0, ///< Tasks, interrupts, marks and faults; none of these needs a site.
+  Tasks = 0, ///< Tasks, interrupts, waits, marks and faults; none of these needs a site.
   Rtos = 1,  ///< Memory too.
   Function = 2,
   Source = 3
@@ -30,14 +30,18 @@ enum class TagOperand : uint8_t {
   OwnSite,   ///< A site of instrumented code.
   AnySite,   ///< The same, or CT_FOREIGN_SITE.
   TypedSite, ///< Any site, and in the four bits above it a function type.
+  CallSite,  ///< That of a blocking call, or CT_FOREIGN_SITE.
   Number,
-  Core,     ///< A number of 16 bits.
-  Frames,   ///< How many addresses are sent.
-  Task,     ///< CT_TAG_BY_ID or CT_TAG_BY_NAME, which say what is sent.
-  Interrupt ///< The same, or its number.
+  Core,        ///< A number of 16 bits.
+  Frames,      ///< How many addresses are sent.
+  Task,        ///< CT_TAG_BY_ID or CT_TAG_BY_NAME, which say what is sent.
+  Interrupt,   ///< The same, or its number.
+  NamedObject, ///< As for a task.
+  TypedObject, ///< The same, and in the four bits above it the object's kind.
 };
 
-enum class EventField : uint8_t { Absent, Heap, Pointer, Size, Value, Code };
+/// `Subject` is the ID of the task that the event is about.
+enum class EventField : uint8_t { Absent, Heap, Pointer, Size, Value, Code, Object, Subject };
 
 struct EventSpec {
   EventKind Kind;
@@ -50,6 +54,13 @@ struct EventSpec {
   /// Whether it says what became of a task or interrupt, and not what one did.
   bool isScheduling() const {
     return Operand == TagOperand::Task || Operand == TagOperand::Interrupt;
+  }
+  bool namesObject() const {
+    return Operand == TagOperand::NamedObject || Operand == TagOperand::TypedObject;
+  }
+  /// Whether it stands for sixteen tags, which differ in a function's type or an object's kind.
+  constexpr bool isTyped() const {
+    return Operand == TagOperand::TypedSite || Operand == TagOperand::TypedObject;
   }
   /// How many data tags go with `Sent`; nothing if its low bits make no sense for this event.
   std::optional<size_t> dataTags(uint32_t Sent) const;

@@ -68,6 +68,48 @@
 #define CT_TAG_BY_ID 0x00010000UL   /* task ID */
 #define CT_TAG_BY_NAME 0x00020000UL /* name words, last first; task ID */
 
+/* Kernel objects, in the same forms. */
+#define CT_TAG_OBJECT_CREATE 0x2d000000UL /* | kind << CT_TAG_TYPE_SHIFT */
+#define CT_TAG_OBJECT_RENAME 0x2a800000UL
+#define CT_TAG_OBJECT_DELETE 0x2a900000UL
+
+/* Their kinds. Only a mutex has a holder, and its takes nest. */
+#define CT_OTHER_OBJECT 0
+#define CT_MUTEX 1
+#define CT_SEMAPHORE 2
+#define CT_QUEUE 3
+#define CT_EVENT_FLAGS 4
+#define CT_POOL 5
+#define CT_CONDITION 6
+#define CT_STREAM 7
+#define CT_NOTIFICATION 8
+#define CT_LAST_OBJECT_KIND 15
+
+/* Class | the site of the blocking call in which it happened, if the tag says. */
+#define CT_TAG_OBJECT_TAKE 0x2e000000UL        /* object ID */
+#define CT_TAG_OBJECT_GIVE 0x2e100000UL        /* object ID */
+#define CT_TAG_OBJECT_MISS 0x2e200000UL        /* object ID */
+#define CT_TAG_TASK_READY 0x2e300000UL         /* task ID */
+#define CT_TAG_TASK_WAIT 0x2e400000UL          /* object ID, or 0 */
+#define CT_TAG_TASK_WAIT_FOR_ROOM 0x2e500000UL /* object ID */
+
+/* Class | site: the sender is in that blocking call from here on; with CT_FOREIGN_SITE, in none.
+   A wait that has a site says the same. */
+#define CT_TAG_BLOCKING_CALL 0x24100000UL    /* no data */
+#define CT_TAG_BLOCKING_CALL_OF 0x2e800000UL /* task ID: the same of that task */
+
+#define CT_TAG_TASK_TIMEOUT 0x2e600000UL    /* task ID */
+#define CT_TAG_TASK_SUSPEND 0x2e700000UL    /* task ID */
+#define CT_TAG_OBJECT_TAKE_FOR 0x2f000000UL /* object ID, task ID */
+#define CT_TAG_OBJECT_GIVE_FOR 0x2f100000UL /* object ID, task ID */
+#define CT_TAG_TASK_PRIORITY 0x2f200000UL   /* task ID, priority */
+#define CT_TAG_TASK_INHERIT 0x2f300000UL    /* task ID, priority */
+#define CT_TAG_OBJECT_LEVEL 0x29000000UL    /* object ID, count, capacity */
+
+#define CT_TAG_TASK_STACK 0x29100000UL    /* task ID, lowest address, size */
+#define CT_TAG_STACK_USED 0x2f400000UL    /* task ID, the most bytes so far */
+#define CT_TAG_STACK_POINTER 0x2e900000UL /* where it stands in the call just entered */
+
 /* Class | core: the tags that follow are from this core. Until one is sent, they are from core 0.
  */
 #define CT_TAG_CORE 0x2af00000UL

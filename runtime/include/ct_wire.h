@@ -211,4 +211,8 @@ struct ct_totals_frame {
 #define CT_EXTRA_COUNT_BITS 3
 #define CT_TAG_ROTATION 12
 
+/* The first kinds of CT_OTHER_EXTRA are the events from CT_TAG_OBJECT_TAKE on: the ID, XORed with
+   that of the task last entered, and any site. */
+#define CT_BRIEF_KINDS 6
+
 #endif

@@ -8,6 +8,14 @@
 #include "ct_config.h"
 #include "ct_state.h"
 
+/* The files of the recorder share one clock, and the totals have their own. */
+#ifndef CT_CLOCK_STORAGE
+#define CT_CLOCK_STORAGE static
+#endif
+#ifndef CT_CLOCK_HAS_FACTS
+#define CT_CLOCK_HAS_FACTS 1
+#endif
+
 #if CT_CLOCK == CT_CLOCK_SYSTICK
 
 /* COUNTFLAG is left alone: reading would clear it, and tickless kernels depend on it. */
@@ -15,7 +23,7 @@
 #define CT_SYSTICK_VALUE (*(volatile uint32_t *)0xe000e018UL)
 #define CT_SYSTICK_PENDING (*(volatile uint32_t *)0xe000ed04UL & 1UL << 26)
 
-static struct {
+CT_CLOCK_STORAGE struct ct_systick {
   uint32_t period_start, latest;
   uint32_t ahead; /* a wrap was seen before its handler ran */
 } ct_systick;
@@ -66,7 +74,7 @@ uint32_t ct_clock(void);
 /* Not a macro, in which the user's names could be taken for our locals. */
 CT_INLINE uint32_t ct_now(void) { return (uint32_t)(CT_CLOCK_READ()); }
 #else
-static uint32_t ct_widened;
+CT_CLOCK_STORAGE uint32_t ct_widened;
 CT_INLINE uint32_t ct_now(void) {
   uint32_t narrow = (uint32_t)(CT_CLOCK_READ());
   return ct_widened += (narrow - ct_widened) & ((1UL << CT_CLOCK_BITS) - 1);
@@ -98,6 +106,7 @@ CT_INLINE uint32_t ct_now(void) {
 #define CT_TEXT_OF(macro) CT_QUOTE(macro)
 
 /* For a debugger. The recorder cannot work out CT_CLOCK_HZ, which may call instrumented code. */
+#if CT_CLOCK_HAS_FACTS
 #if CT_TOTALS
 __attribute__((__weak__))
 #endif
@@ -105,5 +114,6 @@ const struct ct_clock_facts {
   struct ct_clock_rate rate;
   char text[sizeof CT_TEXT_OF((CT_CLOCK_HZ))];
 } ct_clock_facts CT_USED = {{CT_CLOCK_FLAGS, CT_CONSTANT_HZ}, CT_TEXT_OF((CT_CLOCK_HZ))};
+#endif
 
 #endif

@@ -113,7 +113,7 @@ static void send_cost_and_events(struct ct_writer *writer, int in_dump) {
   if (seal != CT_COST_SEAL && (in_dump || seal != ct_cost.seal_sent))
     ct_write_frame(writer, CT_FRAME_COST, words, sizeof words, 0, 0);
   ct_cost.seal_sent = seal;
-  send_events(writer, in_dump);
+  ct_send_events(writer, in_dump);
 }
 
 #endif

@@ -32,11 +32,14 @@ CT_INLINE unsigned ct_data_tag_count(_ct_tag_t tag) {
   case CT_TAG_MEMORY_ERROR >> 24:
     return 3;
   case CT_TAG_FREE >> 24:
+  case CT_TAG_TASK_PRIORITY >> 24:
     return 2;
   case CT_TAG_TASK_ENTER >> 24:
+  case CT_TAG_OBJECT_CREATE >> 24:
     return form == CT_TAG_BY_NAME >> 16 ? low + 2 : form;
   case CT_TAG_LOST >> 24:
   case CT_TAG_HEAP_END >> 24:
+  case CT_TAG_OBJECT_TAKE >> 24:
     return 1;
   default:
     return CT_PENDING_TAGS;

@@ -10,39 +10,19 @@
 
 static uint8_t *put_rare_number(uint8_t *at, _ct_tag_t number);
 #define CT_PUT_RARE_NUMBER put_rare_number
-#include "ct_clock.h"
-#include "ct_encode.h"
-
-#define BLOCKS (CT_BUFFER_BYTES / CT_BLOCK_BYTES)
+#define CT_RECORDER_C
+#include "ct_recorder.h"
 
 CT_BULK uint8_t ct_buffer[BLOCKS][CT_BLOCK_BYTES] CT_USED;
-
-CT_BULK struct ct_recorder {
-  uint8_t *cursor; /* moves only when a record is whole, for a core that is halted halfway */
-  struct ct_ring ring;
-  uint8_t is_open; /* the newest block */
-  uint8_t sending; /* what is being sent must not be overwritten */
-  struct ct_coder coder;
-  _ct_tag_t running;
-#if CT_FLIGHT_RECORDER
-  uint32_t events; /* recorded, or counted in a SYNC */
-#endif
-  uint8_t *end; /* of the room that needs no SYNC first */
-} ct_recorder CT_USED;
-
-#define OFFSET_OF(pointer) ((uintptr_t)(pointer) - (uintptr_t)ct_buffer[0])
-#define LAST_BYTE ct_buffer[BLOCKS - 1][CT_BLOCK_ROOM]
-#define NEWEST_BLOCK ct_buffer[(ct_recorder.ring.opened - 1) % BLOCKS]
+CT_BULK struct ct_recorder ct_recorder CT_USED;
 
 /* Blocks that are overwritten cannot say how many events they held, so the later ones do. */
 #if CT_FLIGHT_RECORDER
 CT_BULK uint32_t ct_event_counts[BLOCKS] CT_USED;
-#define COUNT_EVENTS(recorder, count) ((recorder)->events += (count))
-#else
-#define COUNT_EVENTS(recorder, count) ((void)0)
 #endif
 
-static void send_events(struct ct_writer *writer, int in_dump);
+#define OFFSET_OF(pointer) ((uintptr_t)(pointer) - (uintptr_t)ct_buffer[0])
+#define NEWEST_BLOCK ct_buffer[(ct_recorder.ring.opened - 1) % BLOCKS]
 
 static CT_NOINLINE uint8_t *put_rare_number(uint8_t *at, _ct_tag_t number) {
   return ct_put_number(at, number);
@@ -113,11 +93,6 @@ CT_INLINE int open_block(void) {
   return ct_recorder.is_open = 1;
 }
 
-CT_INLINE void commit(uint8_t *at) {
-  CT_BARRIER();
-  ct_recorder.cursor = at;
-}
-
 /* Only once the block is closed: a dump of memory tells by that whether a SYNC has the count. */
 CT_INLINE void count_lost(void) {
   CT_BARRIER();
@@ -125,13 +100,12 @@ CT_INLINE void count_lost(void) {
     ct_recorder.ring.lost++;
 }
 
-/* Writes a SYNC with `bytes` of room after it, and returns that room, or null. */
-static CT_NOINLINE uint8_t *make_room(uint32_t now, size_t bytes) {
+CT_NOINLINE uint8_t *ct_make_room(uint32_t now, size_t bytes) {
   uint8_t *at = ct_recorder.cursor;
   if (!has_begun())
     begin_afresh();
   advance_clock(now);
-  ct_output.send_events = send_events;
+  ct_output.send_events = ct_send_events;
   if (!ct_recorder.is_open ||
       OFFSET_OF(at) % CT_BLOCK_BYTES + bytes > CT_BLOCK_ROOM - CT_SYNC_BYTES) {
     close_block();
@@ -150,49 +124,6 @@ static CT_NOINLINE uint8_t *make_room(uint32_t now, size_t bytes) {
   CT_BARRIER();
   ct_recorder.ring.lost = 0;
   return at;
-}
-
-/* While the top bits stay the same, the clock has not wrapped and the ticks fit in a record. */
-CT_INLINE int needs_sync(const struct ct_recorder *recorder, uint32_t now) {
-  return CT_CLOCK != CT_CLOCK_NONE && (now ^ recorder->ring.last) >> (32 - CT_OP_BITS);
-}
-
-/* Whether a record can be written with no more ado, before `last_byte` of the recorder's buffer. */
-CT_INLINE int fits(const struct ct_recorder *recorder, const uint8_t *last_byte, uint32_t now,
-                   size_t bytes) {
-  uintptr_t after = (uintptr_t)recorder->cursor + bytes;
-  return !needs_sync(recorder, now) && after <= (uintptr_t)recorder->end &&
-         (uintptr_t)last_byte - after <= CT_BUFFER_BYTES - 1 - bytes;
-}
-
-/* Tasks do not switch while start-up clears the RAM, nor before some other event has followed. */
-enum moment { ANY_TIME, TASKS_RUN };
-
-/* Moves the clock on to an event that has its room, and returns the ticks since the one before. */
-CT_INLINE uint32_t ticks_to(struct ct_recorder *recorder, uint32_t now) {
-  uint32_t ticks = now - recorder->ring.last;
-  recorder->ring.last = now;
-  COUNT_EVENTS(recorder, 1);
-  return ticks;
-}
-
-/* Finds room for a record and the ticks since the one before; false if the event is dropped. */
-CT_INLINE int begin(enum moment moment, size_t bytes, uint8_t **at, uint32_t *ticks) {
-  uint32_t now;
-  if (CT_LOCK_FAILED())
-    return 0;
-  if (moment == ANY_TIME)
-    ct_output.send_events = send_events;
-  now = ct_now();
-  *at = ct_recorder.cursor;
-  if (CT_UNLIKELY(bytes > CT_BLOCK_ROOM || !fits(&ct_recorder, &LAST_BYTE, now, bytes) ||
-                  (moment == ANY_TIME && !LAST_BYTE))) {
-    *ticks = 0;
-    *at = make_room(now, bytes);
-    return *at != 0;
-  }
-  *ticks = ticks_to(&ct_recorder, now);
-  return 1;
 }
 
 void ct_clock_tick(void) {
@@ -232,7 +163,7 @@ static void site_event(_ct_tag_t site, unsigned op, struct ct_recorder *recorder
 #define ANNOUNCE_SITE_EVENTS() (ct_output.send_cost_and_events = send_cost_and_events)
 #else
 #define measure_in_block() ((void)0)
-#define ANNOUNCE_SITE_EVENTS() (ct_output.send_events = send_events)
+#define ANNOUNCE_SITE_EVENTS() (ct_output.send_events = ct_send_events)
 #endif
 
 /* When the function event that does not fit read the clock. One more argument would cost all. */
@@ -243,7 +174,7 @@ static CT_NOINLINE void site_event_after_sync(_ct_tag_t site, unsigned op,
   uint8_t *at;
   if (recorder != &ct_recorder) {
     recorder->end = 0;
-  } else if ((at = make_room(time_of_misfit, CT_SHORT_BYTES)) != 0) {
+  } else if ((at = ct_make_room(time_of_misfit, CT_SHORT_BYTES)) != 0) {
     uint32_t now, ticks = 0;
     measure_in_block();
     /* The time from the SYNC to the event tells profiles how long all this took. */
@@ -367,7 +298,7 @@ static void send_count(struct ct_writer *writer, uint32_t block) {
    there was room for that. */
 CT_INLINE uint8_t close_account(void) {
   if (ct_recorder.ring.lost)
-    make_room(ct_now(), 0);
+    ct_make_room(ct_now(), 0);
   close_block();
   return !ct_recorder.ring.lost;
 }
@@ -375,7 +306,7 @@ CT_INLINE uint8_t close_account(void) {
 /* Sends or counts every event up to one instant; later ones, such as the sink's own, wait for the
    next call. In a full buffer that instant is when the first block is free again: the lock is held
    from then until the count is in it, or an interrupt could take the room. */
-static void send_events(struct ct_writer *writer, int in_dump) {
+void ct_send_events(struct ct_writer *writer, int in_dump) {
   struct ct_events_frame frame;
   uint32_t end = 0;
   uint8_t closed = 0;
@@ -383,7 +314,7 @@ static void send_events(struct ct_writer *writer, int in_dump) {
   if (CT_LOCK_FAILED())
     return;
   if (!has_begun())
-    make_room(ct_now(), 0);
+    ct_make_room(ct_now(), 0);
   frame.stream = 0;
   frame.block = ct_recorder.ring.sent;
   ct_recorder.sending = 1;

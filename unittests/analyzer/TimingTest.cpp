@@ -148,8 +148,8 @@ TEST_F(Timing, BadTagsAreReportedAndReadingGoesOn) {
 
 TEST_F(Timing, EventOfALaterVersionIsNoDamage) {
   task(0, Enter, 1, 'a');
-  at(1, 0x2d100000, {5, 6});
-  at(2, 0x2d100001, {7});
+  at(1, 0x3d100000, {5, 6});
+  at(2, 0x3d100001, {7});
   task(10, Exit, 1, 'a');
   Reader.endRun();
   EXPECT_THAT(warnings(), ElementsAre("unknown-event@2"));

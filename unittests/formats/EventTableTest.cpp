@@ -15,23 +15,24 @@ std::string documentedRow(const EventSpec &Spec) {
   using enum TagOperand;
   using enum EventField;
   const std::map<TagOperand, std::string> Endings = {
-      {None, ""},        {OwnSite, "sssss"}, {AnySite, "sssss"}, {TypedSite, "tsssss"},
-      {Number, "nnnnn"}, {Frames, "nnnnn"},  {Task, "ynnnn"},    {Interrupt, "ynnnn"},
-      {Core, "nnnn"}};
+      {None, ""},        {OwnSite, "sssss"},  {AnySite, "sssss"},     {TypedSite, "tsssss"},
+      {Number, "nnnnn"}, {Frames, "nnnnn"},   {Task, "ynnnn"},        {Interrupt, "ynnnn"},
+      {Core, "nnnn"},    {CallSite, "sssss"}, {NamedObject, "ynnnn"}, {TypedObject, "kynnnn"}};
   const std::map<Detail, std::string> Levels = {{Detail::Tasks, "any"},
                                                 {Detail::Rtos, "rtos"},
                                                 {Detail::Function, "function"},
                                                 {Detail::Source, "source"}};
   const std::map<EventField, std::string> Names = {
-      {Heap, "heap ID"}, {Pointer, "pointer"}, {Size, "size"}, {Value, "value"}, {Code, "code"}};
+      {Heap, "heap ID"}, {Pointer, "pointer"},  {Size, "size"},      {Value, "value"},
+      {Code, "code"},    {Object, "object ID"}, {Subject, "task ID"}};
   std::vector<std::string> Data;
   for (EventField Field : Spec.Fields)
     if (Field != Absent)
       Data.push_back(Names.at(Field));
   if (Data.empty())
-    Data.emplace_back(Spec.isScheduling()      ? "by y"
-                      : Spec.Operand == Frames ? "n addresses"
-                                               : "none");
+    Data.emplace_back(Spec.isScheduling() || Spec.namesObject() ? "by y"
+                      : Spec.Operand == Frames                  ? "n addresses"
+                                                                : "none");
   const std::string &Ending = Endings.at(Spec.Operand);
   return "| `0x" + utohexstr(Spec.Tag, true).substr(0, 8 - Ending.size()) + Ending + "` | `" +
          Spec.Name.str() + "` | " + Levels.at(Spec.Level) + " | " + join(Data, ", ") + " |";

@@ -68,7 +68,7 @@ def test_halt_while_a_loss_is_written_down(work: Workspace) -> None:
     CORTEX_M3.build(work, [], ["-DCT_BUFFER_BYTES=512"], plain=["main.c"])
     steps = range(150)
     dump = "dump binary memory {}.bin 0x20000000 0x20000400"
-    CORTEX_M3.debug(work, "break halt", "continue", "tbreak make_room", "continue",
+    CORTEX_M3.debug(work, "break halt", "continue", "tbreak ct_make_room", "continue",
                     *(line for step in steps for line in (dump.format(step), "stepi")))
     images = {(work.folder / f"{step}.bin").read_bytes(): f"{step}.bin" for step in steps}
     lost = [work.report("tasks", "--elf", "app.elf", name)["lost_events"]

@@ -129,7 +129,7 @@ def test_halt_in_the_middle_of_an_event(work: Workspace) -> None:
                "int main(void) { for (unsigned long n = 0;; n++) ct_mark_value(1, n); }\n")
     CORTEX_M3.build(work, [], FLAGS, plain=["main.c"])
     steps = range(0, 240, 5)
-    CORTEX_M3.debug(work, "break make_room", "ignore 1 6", "continue", "delete",
+    CORTEX_M3.debug(work, "break ct_make_room", "ignore 1 6", "continue", "delete",
                     *(line for step in steps for line in (f"ct-dump {step}.srec", "stepi 5")))
     newest = []
     for step in steps:

@@ -20,6 +20,8 @@
 #include "../../src/ct_frame.c"
 #include "../../src/ct_text.c"
 #include "../../src/ct_hooks.c"
+#include "../../src/ct_objects.c"
+#include "../../src/ct_waits_as_tags.h"
 #include "../../src/ct_backtrace.c"
 
 #include "ct_clock.c"
