@@ -23,10 +23,21 @@ public:
 
   /// Before the first run.
   void add(Analysis &Listener);
+  /// The one analysis of its type, for others to build on. It joins when it is first asked for.
+  template <typename AnalysisType> AnalysisType &shared() {
+    static char Key;
+    std::unique_ptr<Analysis> &Slot = Shared[&Key];
+    if (!Slot)
+      Slot = std::make_unique<AnalysisType>(*this);
+    return static_cast<AnalysisType &>(*Slot);
+  }
+  /// From here on, even if no analysis has asked for them.
+  void followCalls() { Wanted = std::max(Wanted, Detail::Rtos); }
 
   /// These grow as events are read.
   const Recording &recording() const { return Events; }
   void setGaps(std::vector<Gap> Gaps) { Events.Gaps = std::move(Gaps); }
+  WarningLog &warnings() { return Warnings; }
   const SiteTable &sites() const { return Sites; }
   const CallStacks &calls() const { return Calls; }
   const Processors &processors() const { return Running; }
@@ -92,6 +103,7 @@ private:
 
   Recording Events;
   std::vector<Analysis *> Analyses;
+  std::map<const void *, std::unique_ptr<Analysis>> Shared;
   Detail Wanted = Detail::Tasks;
   WarningLog Warnings{Events.Warnings};
   ContextTable Contexts{Events.Contexts};
