@@ -188,6 +188,8 @@ constexpr Setting Table[] = {
      "--calls=totals adds up calls and times on the target",
      setCalls},
     {"memory", "", "Track malloc, new and their kin", setSwitch<&Settings::Memory>},
+    {"waits", "", "Record kernel objects and waits, with the lines of a map's blocking calls",
+     setSwitch<&Settings::Waits>},
     {"map", "file|rtos", "Also track the allocators of a map, a YAML description or a shipped RTOS",
      addMap, "maps"},
     {"include", "pattern", "Instrument only the files that match", addPattern<&Settings::Include>,

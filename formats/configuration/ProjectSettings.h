@@ -51,7 +51,7 @@ struct ProjectSettings {
   std::string Database, Root, Target, CounterSection, PartPlan;
   RuntimeSettings Runtime;
   unsigned Part = 1, Parts = 1;
-  bool Memory = false, Strict = false, CallCoverage = false, UniqueCause = false;
+  bool Memory = false, Waits = false, Strict = false, CallCoverage = false, UniqueCause = false;
   bool UnitTable = false, BitBand = false, CodeInRam = false, AllWarnings = false,
        LinkRuntime = true, SplitCounters = true;
   std::optional<bool> Verify; ///< Unless it is given, on where it needs no further compile.

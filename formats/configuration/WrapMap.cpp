@@ -4,15 +4,16 @@
 #include "formats/support/Numbers.h"
 #include "formats/support/Text.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
+#include <map>
 
 using namespace llvm;
 
 namespace ct {
 namespace {
 
-constexpr unsigned AllocatingSubtype = 3, FreeingSubtype = 4, LastType = 15;
+constexpr unsigned AllocatingSubtype = 3, FreeingSubtype = 4, BlockingSubtype = 5, LastType = 15;
 constexpr StringLiteral LineForm = "a line is `function, wrapper, subtype, type[, prototype]`";
+constexpr StringLiteral NoWrapper = "-", BlockingForm = "a blocking call is `function, -, 5`";
 
 std::string withoutSpaces(StringRef Text) {
   std::string Result = Text.str();
@@ -30,7 +31,7 @@ Expected<std::string> readName(MapLine &Line, StringRef Role) {
        {"operator new", "operator new[]", "operator delete", "operator delete[]"})
     if (StringRef(Name).contains(' ') && withoutSpaces(Name) == withoutSpaces(Operator))
       return Operator.str();
-  if (!all_of(split(Name, "::"), isCName))
+  if (!all_of(split(Name, "::"), isCName) && !(Role == "wrapper" && Name == NoWrapper))
     return Line.error("'" + Name + "' is not the name of a function; " + LineForm);
   return Name;
 }
@@ -57,6 +58,19 @@ Error readPrototype(MapLine &Line, WrapEntry &Entry) {
   return Error::success();
 }
 
+Error finishBlockingCall(MapLine &Line, WrapEntry &Entry) {
+  if (Entry.Wrapper != NoWrapper)
+    return Line.error("subtype 5 takes no wrapper; " + BlockingForm);
+  if (!Line.atEnd()) {
+    Line.rest();
+    return Line.error("nothing follows subtype 5; " + BlockingForm +
+                      ", and a comment starts with #");
+  }
+  Entry.Wrapper.clear();
+  Entry.Blocks = true;
+  return Error::success();
+}
+
 Error readEntry(MapLine &Line, WrapEntry &Entry) {
   unsigned Subtype = 0, Type = 0;
   if (Error Failure = readName(Line, "function").moveInto(Entry.Function))
@@ -65,9 +79,14 @@ Error readEntry(MapLine &Line, WrapEntry &Entry) {
     return Failure;
   if (Error Failure = readNumber(Line, "subtype").moveInto(Subtype))
     return Failure;
+  if (Subtype == BlockingSubtype)
+    return finishBlockingCall(Line, Entry);
   if (Subtype != AllocatingSubtype && Subtype != FreeingSubtype)
     return Line.error("subtype " + Twine(Subtype) +
-                      " is unknown; use 3 for a call that allocates and 4 for one that frees");
+                      " is unknown; use 3 for a call that allocates, 4 for one that frees and 5 "
+                      "for one that blocks");
+  if (Entry.Wrapper == NoWrapper)
+    return Line.error("subtype " + Twine(Subtype) + " needs a wrapper; " + BlockingForm);
   if (Error Failure = readNumber(Line, "function type").moveInto(Type))
     return Failure;
   if (Type < 1 || Type > LastType)
@@ -101,11 +120,11 @@ Expected<WrapMap> parseWrapMap(StringRef Text, StringRef Path) {
 }
 
 Error addEntries(WrapMap &Map, const WrapMap &Entries) {
-  StringMap<size_t> Positions;
+  std::map<std::pair<std::string, bool>, size_t> Positions;
   for (size_t I = 0; I < Map.size(); ++I)
-    Positions[Map[I].Function] = I;
+    Positions[{Map[I].Function, Map[I].Blocks}] = I;
   for (const WrapEntry &Entry : Entries) {
-    auto [Position, IsNew] = Positions.try_emplace(Entry.Function, Map.size());
+    auto [Position, IsNew] = Positions.try_emplace({Entry.Function, Entry.Blocks}, Map.size());
     if (IsNew) {
       Map.push_back(Entry);
       continue;

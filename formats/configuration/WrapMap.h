@@ -1,4 +1,4 @@
-// ctrtosnamewrap.map: which calls go to which wrappers.
+// ctrtosnamewrap.map: which calls go to which wrappers, and which may block.
 #ifndef CT_FORMATS_CONFIGURATION_WRAPMAP_H
 #define CT_FORMATS_CONFIGURATION_WRAPMAP_H
 
@@ -13,7 +13,8 @@ namespace ct {
 struct WrapEntry {
   std::string Function;
   std::string Wrapper;
-  bool Frees = false; ///< Subtype 4; otherwise 3.
+  bool Frees = false;  ///< Subtype 4.
+  bool Blocks = false; ///< Subtype 5, which has no wrapper, type or prototype.
   uint8_t Type = 0;
   std::string Prototype; ///< As written, without a comment; may be empty.
   std::string MapFile;
@@ -21,7 +22,7 @@ struct WrapEntry {
   bool BuiltIn = false;
 };
 
-/// One entry for each function name.
+/// For each function name, at most one entry with a wrapper and one that blocks.
 using WrapMap = std::vector<WrapEntry>;
 
 /// `Text` is as readTextFile gives it; `Path` names it in messages and in the entries.

@@ -246,12 +246,13 @@ Expected<int> runInstrumented(const Options &Given, const Words &CommandLine) {
       Insert(addPortHeaders(*Command, Maps));
   };
   if (buildsNoCode(*Command)) {
-    Expected<LoadedMaps> Maps = loadOnlyMaps(Given, SourceFolder);
-    if (!Maps)
-      return Maps.takeError();
-    if (!Maps->Folders.empty())
+    Expected<Setup> With = loadOnlySettings(Given, SourceFolder);
+    if (!With)
+      return With.takeError();
+    Insert(addSettingsMacros(*Command, With->Settings));
+    if (!With->Maps.Folders.empty())
       if (const auto Facts = expectedToOptional(Asked.facts(*Command, IsCxx)))
-        AddPortHeaders(*Maps, *Facts);
+        AddPortHeaders(With->Maps, *Facts);
     return run(Unchanged);
   }
 
@@ -261,6 +262,7 @@ Expected<int> runInstrumented(const Options &Given, const Words &CommandLine) {
   Expected<CompilerFacts> Facts = Asked.facts(*Command, IsCxx);
   if (!Facts)
     return Facts.takeError();
+  Insert(addSettingsMacros(*Command, With->Settings));
   AddPortHeaders(With->Maps, *Facts);
   Wrapper Build(*With, *Command, Facts->isBoard());
   return looksWrong(*Command) ? Build.runUnchanged(Unchanged) : Build.runAll();

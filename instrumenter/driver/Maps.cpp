@@ -58,15 +58,19 @@ Error addTexts(LoadedMaps &Loaded, const MapTexts &Texts) {
   if (!Errors)
     return Errors.takeError();
   std::set<uint8_t> Types;
+  WrapMap Wrapped, Blocking;
   for (WrapEntry &Entry : *Entries) {
     Entry.BuiltIn = Texts.MapPath == shippedMap(BuiltInName);
-    Types.insert(Entry.Type);
+    (Entry.Blocks ? Blocking : Wrapped).push_back(Entry);
+    if (!Entry.Blocks)
+      Types.insert(Entry.Type);
   }
   for (uint8_t Type : Types)
     for (const auto &[Code, Name] : *Errors)
       Loaded.ErrorNames.push_back({Code, Type, Name});
   Loaded.Texts += Texts.Map + '\0' + Texts.ErrorMap + '\0';
-  return addEntries(Loaded.Entries, *Entries);
+  return joinErrors(addEntries(Loaded.Entries, Wrapped),
+                    addEntries(Loaded.BlockingCalls, Blocking));
 }
 
 Error addDescription(LoadedMaps &Loaded, const std::string &Path) {
@@ -112,6 +116,8 @@ Expected<LoadedMaps> loadMaps(const ProjectSettings &Settings) {
   for (const std::string &Path : Paths)
     if (Error Failure = addFile(Loaded, Path))
       return Failure;
+  if (!Settings.Waits)
+    Loaded.BlockingCalls.clear();
   return Loaded;
 }
 

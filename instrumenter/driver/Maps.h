@@ -13,7 +13,8 @@ struct GeneratedFile {
 };
 
 struct LoadedMaps {
-  WrapMap Entries;
+  WrapMap Entries;       ///< Those with wrappers.
+  WrapMap BlockingCalls; ///< Empty without --waits.
   std::vector<ErrorName> ErrorNames;
   /// From the descriptions in YAML: C files, and the maps that go with them.
   std::vector<GeneratedFile> Wrappers, GeneratedMaps;

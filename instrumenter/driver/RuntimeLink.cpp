@@ -66,6 +66,8 @@ Words runtimeFlags(const Setup &With, const CompilerFacts &Facts) {
   Flags.push_back("-I" + shippedPath("runtime/include"));
   if (needsUnitTable(With.Settings, Facts))
     Flags.push_back("-DCT_UNIT_TABLE");
+  if (With.Settings.Waits)
+    Flags.push_back(("-D" + WaitsMacro + "=1").str());
   return Flags;
 }
 

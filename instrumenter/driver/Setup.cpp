@@ -53,14 +53,14 @@ static std::string chooseProjectFile(const Options &Given, StringRef Home, Strin
                                      : absolutePath(Given.projectFile());
 }
 
-Expected<LoadedMaps> loadOnlyMaps(const Options &Given, StringRef SourceFolder) {
+Expected<Setup> loadOnlySettings(const Options &Given, StringRef SourceFolder) {
   Setup Result;
   std::string Text;
   if (Error Failure = readSettings(
           Given, chooseProjectFile(Given, homeOfBuild(absolutePath(".")), SourceFolder), Text,
           Result))
     return Failure;
-  return std::move(Result.Maps);
+  return Result;
 }
 
 Expected<Setup> loadSetup(const Options &Given, StringRef SourceFolder, Compilers &Asked) {
@@ -90,6 +90,12 @@ Expected<Setup> loadSetup(const Options &Given, StringRef SourceFolder, Compiler
     Text += fileIdentity(Result.Settings.PartPlan);
   Result.Fingerprint = xxh3_64bits(Text);
   return Result;
+}
+
+Words addSettingsMacros(CompilerCommand &Command, const ProjectSettings &Settings) {
+  if (!Settings.Waits || Command.isPlainAssembly())
+    return {};
+  return {Command.prependPreprocessorOption("-D", (WaitsMacro + "=1").str())};
 }
 
 } // namespace ct

@@ -13,6 +13,9 @@ namespace ct {
 
 class Options;
 
+/// The macro that --waits defines as 1, and that the ports test.
+constexpr llvm::StringLiteral WaitsMacro = "CT_WAITS";
+
 struct Setup {
   ProjectSettings Settings;
   Words Given;             ///< The options.
@@ -30,8 +33,11 @@ struct Setup {
 llvm::Expected<Setup> loadSetup(const Options &Given, llvm::StringRef SourceFolder,
                                 Compilers &Asked);
 
-/// For a command that must leave the database alone.
-llvm::Expected<LoadedMaps> loadOnlyMaps(const Options &Given, llvm::StringRef SourceFolder);
+/// Only the settings and the maps, for a command that must leave the database alone.
+llvm::Expected<Setup> loadOnlySettings(const Options &Given, llvm::StringRef SourceFolder);
+
+/// Adds the macros that the settings define. Returns the words that were added.
+Words addSettingsMacros(CompilerCommand &Command, const ProjectSettings &Settings);
 
 } // namespace ct
 

@@ -298,10 +298,14 @@ Error instrumentTree(const TreeRequest &Request, const Options &Given, unsigned 
   std::string Base = With->Settings.Root.empty() ? absolutePath(".") : With->Settings.Root;
   if (Error Failure = placeOutputs(*Plan, Base, Request.OutputFolder))
     return Failure;
-  for (const TreeJob &Job : Plan->Jobs)
+  for (TreeJob &Job : Plan->Jobs) {
+    const Words Macros = addSettingsMacros(Job.Command, With->Settings);
+    Job.Line.insert(Job.Line.begin() + Job.Command.Launchers.size() + 1, Macros.begin(),
+                    Macros.end());
     if (!Job.Output.empty())
       if (Error Failure = With->Asked->identity(Job.Command).takeError())
         return Failure;
+  }
   return TreeRun(*With, *Plan, Request.OutputFolder).run(Threads);
 }
 

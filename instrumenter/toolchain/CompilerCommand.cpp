@@ -105,6 +105,18 @@ std::vector<const Argument *> CompilerCommand::inputs() const {
   return Result;
 }
 
+std::string CompilerCommand::prependPreprocessorOption(const std::string &Name,
+                                                       const std::string &Value) {
+  Arguments.insert(Arguments.begin(), {Role::Preprocessor, {Name + Value}, Name, Value});
+  return Name + Value;
+}
+
+bool CompilerCommand::isPlainAssembly() const {
+  return all_of(inputs(), [](const Argument *Input) {
+    return Input->Language.empty() && StringRef(Input->Text[0]).ends_with(".s");
+  });
+}
+
 bool CompilerCommand::isCxxDriver() const {
   return sys::path::filename(Compiler).contains("++") || has("--driver-mode=g++");
 }

@@ -71,6 +71,11 @@ struct CompilerCommand {
   llvm::StringRef last(std::initializer_list<llvm::StringRef> Prefixes) const;
   std::vector<const Argument *> inputs() const;
 
+  /// Returns the word that was added.
+  std::string prependPreprocessorOption(const std::string &Name, const std::string &Value);
+  /// Clang warns of the preprocessor's options on such a command.
+  bool isPlainAssembly() const;
+
   bool isCxxDriver() const;
   bool isCxx(const Argument &Input) const;
 };

@@ -50,7 +50,7 @@ TEST(WrapMap, SeparatorsAndQuotesDoNotMatter) {
 
 TEST(WrapMap, AFaultIsPlacedAndExplained) {
   EXPECT_THAT(wrapMap("#\nf, w, 3"), StartsWith("m:2:8: error: the function type is missing"));
-  EXPECT_THAT(wrapMap("f, w, 5, 10"), StartsWith("m:1:7: error: subtype 5 is unknown"));
+  EXPECT_THAT(wrapMap("f, w, 6, 10"), StartsWith("m:1:7: error: subtype 6 is unknown"));
   EXPECT_THAT(wrapMap("f, w, 3, 16"), StartsWith("m:1:10: error: function type 16 is out of"));
   EXPECT_THAT(wrapMap("f, w, 3, 0"), HasSubstr("function type 0 is out of range"));
   EXPECT_THAT(wrapMap("f, , 3, 10"), HasSubstr("the wrapper is missing"));
@@ -59,6 +59,16 @@ TEST(WrapMap, AFaultIsPlacedAndExplained) {
   EXPECT_THAT(wrapMap("f, w, 3, 10, // note"), HasSubstr("is not a prototype"));
   EXPECT_THAT(wrapMap("f, w, 3, 10\nf, w, 4, 10"),
               StartsWith("m:2:1: error: 'f' is already mapped in another way at m:1"));
+}
+
+TEST(WrapMap, ABlockingCallHasNoWrapperAndMayAllocateToo) {
+  const WrapMap Map = cantFail(parseWrapMap("f, -, 5\nf, w, 3, 10\nf;-;5;; # again", "m"));
+  ASSERT_EQ(Map.size(), 2U);
+  EXPECT_TRUE(Map[0].Blocks && !Map[1].Blocks);
+  EXPECT_THAT(wrapMap("f, w, 5"), HasSubstr("subtype 5 takes no wrapper"));
+  EXPECT_THAT(wrapMap("f, -, 5, 10"), StartsWith("m:1:10: error: nothing follows subtype 5"));
+  EXPECT_THAT(wrapMap("f, -, 3, 10"), HasSubstr("subtype 3 needs a wrapper"));
+  EXPECT_THAT(wrapMap("-, -, 5"), HasSubstr("'-' is not the name of a function"));
 }
 
 TEST(WrapMap, UsersEntriesReplaceBuiltInOnes) {

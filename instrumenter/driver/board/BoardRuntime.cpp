@@ -48,16 +48,11 @@ bool isShippedPort(StringRef Folder) { return isWithin(Folder, shippedPath("wrap
 } // namespace
 
 Words addPortHeaders(CompilerCommand &Command, const LoadedMaps &Maps) {
-  // Clang warns of options that plain assembly has no use for.
-  if (all_of(Command.inputs(), [](const Argument *Input) {
-        return Input->Language.empty() && StringRef(Input->Text[0]).ends_with(".s");
-      }))
+  if (Command.isPlainAssembly())
     return {};
   Words Added;
   auto Add = [&](const std::string &Name, const std::string &Value) {
-    Added.insert(Added.begin(), Name + Value);
-    Command.Arguments.insert(Command.Arguments.begin(),
-                             {Role::Preprocessor, {Name + Value}, Name, Value});
+    Added.insert(Added.begin(), Command.prependPreprocessorOption(Name, Value));
   };
   for (const std::string &Folder : make_filter_range(Maps.Folders, isShippedPort)) {
     Add("-idirafter", Folder);
@@ -108,9 +103,13 @@ Expected<Words> BoardRuntime::runtimeOptions(const CompilerCommand &Command) con
     Macros.try_emplace("CT_UNIT_TABLE", "1");
   if (StringRef(Settings.CounterSection).contains_insensitive("noinit"))
     Macros.try_emplace("CT_NOINIT_SECTION", "\"" + Settings.CounterSection + "\"");
+  const bool Waits =
+      Settings.Waits || any_of(Units, [](const UnitOptions &Unit) { return Unit.Waits; });
+  if (Waits)
+    Macros.try_emplace(WaitsMacro.str(), "1");
   if (any_of(Units, [](const UnitOptions &Unit) { return Unit.KeepsTotals; })) {
     Macros.try_emplace("CT_TOTALS", "1");
-    if (none_of(Units, [](const UnitOptions &Unit) { return Unit.NeedsTaskEvents; }))
+    if (!Waits && none_of(Units, [](const UnitOptions &Unit) { return Unit.NeedsTaskEvents; }))
       Macros.try_emplace("CT_TASK_EVENTS", "0");
   }
   for (const auto &[Name, Value] : Macros)

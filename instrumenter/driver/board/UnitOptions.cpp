@@ -31,6 +31,7 @@ void transfer(Archive &IO, KeptOptions &Kept) {
   for (const auto &[Name, Value] : zip(Names, Values))
     Runtime.Macros[Name] = Value;
   IO.added(Options.KeepsTotals, Options.NeedsTaskEvents);
+  IO.added(Options.Waits);
 }
 
 std::string optionsFolder(const Setup &With) { return joinPath(With.Database.folder(), "options"); }
@@ -114,7 +115,8 @@ UnitOptions UnitOptions::of(const Setup &With, const CompilerCommand &Command, b
       append(Options.Line, A.Text);
   for (const GeneratedFile &File : With.Maps.Wrappers)
     Options.Wrappers.push_back(joinPath(With.Database.folder(), File.Name));
-  Options.Runtime = With.Settings.Runtime;
+  Options.Runtime = Settings.Runtime;
+  Options.Waits = Settings.Waits;
   return Options;
 }
 

@@ -17,6 +17,7 @@ struct UnitOptions {
   Words Wrappers;          ///< The paths of those that were generated from descriptions.
   RuntimeSettings Runtime; ///< A link in another folder may not find ct.yaml.
   bool KeepsTotals = false, NeedsTaskEvents = false; ///< By its settings, for any function.
+  bool Waits = false;
 
   static UnitOptions of(const Setup &With, const CompilerCommand &Command, bool IsCxx);
   auto operator<=>(const UnitOptions &) const = default;
