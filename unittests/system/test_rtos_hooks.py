@@ -83,9 +83,9 @@ def test_guide_hook_file_with_the_software_probe(work: Workspace) -> None:
     assert entries_by_name(work.report("tasks")).items() >= GUIDE_TASKS.items()
 
 
-def events_of(work: Workspace, calls: str, fill: int = 0) -> str:
+def events_of(work: Workspace, calls: str, fill: int = 0, cores: int = 1) -> str:
     """What ct_scheduler.h makes of the calls, each event as a word. Its state starts out as
-    bytes of `fill`."""
+    bytes of `fill`. After `on(N)`, the calls come from that core."""
     source = work.write("kernel.c", r"""
         #include "ct_scheduler.h"
         #include <stdio.h>
@@ -101,10 +101,14 @@ def events_of(work: Workspace, calls: str, fill: int = 0) -> str:
         void ct_isr_exit(unsigned number) { printf("%u) ", number); }
         unsigned long ct_lock(void) { return 0; }
         void ct_unlock(unsigned long state) { (void)state; }
-        int main(void) { memset(&ct_scheduler, FILL, sizeof ct_scheduler);
+        unsigned this_core;
+        unsigned ct_core_id(void) { return this_core; }
+        void ct_scheduler_on(unsigned core) { this_core = core; }
+        int main(void) { memset(ct_schedulers, FILL, sizeof ct_schedulers);
         """ + "".join(f"ct_scheduler_{call};" for call in calls.split()) + "}")
     work.run("gcc", *FLAGS, "-DCT_ISR_DEPTH=2", f"-DFILL={fill}", "-fsanitize=bounds-strict",
-             "-fsanitize-undefined-trap-on-error", f"-I{ROOT / 'wrapmaps' / 'common'}", source)
+             "-fsanitize-undefined-trap-on-error", f"-DCT_CORES={cores}",
+             f"-I{ROOT / 'wrapmaps' / 'common'}", source)
     return work.run("./a.out").stdout.strip()
 
 
@@ -125,3 +129,10 @@ def test_only_interrupts_that_were_entered_exit(work: Workspace) -> None:
 
 def test_hooks_stay_within_a_state_that_is_not_yet_cleared(work: Workspace) -> None:
     assert events_of(work, "isr_exit(0xf0f0) isr_enter(5) isr_exit(5) delete(3)", 0xf0) == "delete3"
+
+
+def test_each_core_has_its_own_task_and_interrupts(work: Workspace) -> None:
+    calls = ("run(1) isr_enter(5) on(1) run(2) isr_exit(5) delete(1) delete(4) run(3) "
+             "on(7) run(9) on(0) isr_exit(5) run(2)")
+    assert events_of(work, calls, cores=2) == \
+        "enter1 (5 enter2 delete4 exit2 enter3 enter9 5) exit1 delete1 enter2"

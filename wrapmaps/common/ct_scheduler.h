@@ -1,6 +1,6 @@
 /* Turns what a kernel's hooks say into events that pair up. Kernels report a switch to the task
    that is already running, delete a task before they switch it out, and report an interrupt's exit
-   without its entry. This holds the state for one core, so one file of a program includes it.
+   without its entry. This holds the state of each core, so one file of a program includes it.
    Before start-up has cleared the state, any bytes in it lead to no access outside it. */
 #ifndef CT_SCHEDULER_H
 #define CT_SCHEDULER_H
@@ -28,12 +28,31 @@ static inline unsigned ct_exception_number(void) {
 #endif
 
 /* At most one of the two tasks is not 0. */
-static struct {
+struct ct_scheduler_state {
   _ct_tag_t running;
   _ct_tag_t ending; /* has deleted itself, and runs until the next switch */
   unsigned char isr_depth;
   unsigned short isrs[CT_ISR_DEPTH];
-} ct_scheduler;
+};
+
+/* `ct_scheduler` is the state of the caller's core: use it only while the caller cannot move. */
+#if defined(CT_CORES) && CT_CORES > 1
+#define CT_SCHEDULER_CORES CT_CORES
+unsigned ct_core_id(void);
+
+/* The last is for cores that the runtime does not know. */
+static struct ct_scheduler_state ct_schedulers[CT_CORES + 1];
+
+static inline unsigned ct_scheduler_core(void) {
+  unsigned core = ct_core_id();
+  return core < CT_CORES ? core : CT_CORES;
+}
+#else
+#define CT_SCHEDULER_CORES 1
+static struct ct_scheduler_state ct_schedulers[1];
+#define ct_scheduler_core() 0U
+#endif
+#define ct_scheduler (ct_schedulers[ct_scheduler_core()])
 
 /* As ct_scheduler_run, and a `name` that is not null goes with the entry. It is kept out of line
    so that the usual switch saves no registers. */
@@ -69,12 +88,17 @@ static inline void ct_scheduler_run(_ct_tag_t task) {
   }
 }
 
+/* The task may be running on another core. Call this under the lock that the kernel holds while it
+   switches tasks. */
 static inline void ct_scheduler_delete(_ct_tag_t task) {
   unsigned long state = ct_lock();
-  if (task == ct_scheduler.running) {
-    ct_scheduler.ending = task;
-    ct_scheduler.running = 0;
-  } else if (task != ct_scheduler.ending) {
+  struct ct_scheduler_state *core = ct_schedulers;
+  while (core < ct_schedulers + CT_SCHEDULER_CORES - 1 && task != (core->running | core->ending))
+    core++;
+  if (task == core->running) {
+    core->ending = task;
+    core->running = 0;
+  } else if (task != core->ending) {
     ct_task_delete(task);
   }
   ct_unlock(state);
