@@ -45,6 +45,18 @@ void EventReader::module(StringRef PathAndHash, uint64_t Bias) {
   Handlers.addModule(Path, Hash);
 }
 
+void EventReader::stack(const ct_stack_frame &Found) {
+  Event E = newEvent(Event::TaskStack);
+  E.Task = Tasks.named(Make_64(Found.id_high, Found.id_low));
+  E.Pointer = Make_64(Found.lowest_high, Found.lowest_low);
+  E.Size = Found.size;
+  send(E);
+  E.Kind = Event::StackUsed;
+  E.Size = Found.used;
+  if (Found.used != CT_NO_MARK)
+    send(E);
+}
+
 void EventReader::totals(uint64_t Stamp, ArrayRef<FunctionTotals> Rows) {
   for (const auto &[Index, Row] : enumerate(Rows)) {
     if (Row == FunctionTotals())

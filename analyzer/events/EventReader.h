@@ -59,6 +59,7 @@ public:
   void runtimeTook(uint64_t Ticks) override { RuntimeTicks = Ticks; }
   void thread(uint64_t Id, llvm::StringRef Name) override { Running.selectThread(Id, Name); }
   void taskName(uint64_t Id, llvm::StringRef Name) override { Tasks.name(Id, Name); }
+  void stack(const ct_stack_frame &Found) override;
   void module(llvm::StringRef PathAndHash, uint64_t Bias) override;
   void lostEvents(uint64_t Count) override;
   void warning(llvm::StringRef Message) override;

@@ -24,6 +24,7 @@ public:
   void unit(uint64_t Stamp, uint32_t FirstTag) override;
   void counters(uint64_t Stamp, llvm::StringRef Test, llvm::ArrayRef<uint8_t> Bytes) override;
   void totals(uint64_t Stamp, llvm::ArrayRef<FunctionTotals> Rows) override;
+  void stack(const ct_stack_frame &Found) override { Writer->stack(Found); }
   void totalsCost(const ct_totals_frame &Cost) override { Writer->totalsCost(Cost); }
   void dataTag(uint64_t Value) override { Writer->dataTag(Value); }
   void controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) override;

@@ -25,6 +25,7 @@ public:
   void totals(uint64_t Stamp, llvm::ArrayRef<FunctionTotals> Rows) override {
     forward(&CaptureSink::totals, Stamp, Rows);
   }
+  void stack(const ct_stack_frame &Found) override { forward(&CaptureSink::stack, Found); }
   void totalsCost(const ct_totals_frame &Cost) override { forward(&CaptureSink::totalsCost, Cost); }
   bool wantsTags() const override;
   void dataTag(uint64_t Value) override { forward(&CaptureSink::dataTag, Value); }

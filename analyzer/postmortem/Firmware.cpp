@@ -78,6 +78,7 @@ Expected<Firmware> FirmwareReader::read() {
   Result.Doubts = Symbols.lookup("ct_doubts");
   Result.Cost = Symbols.lookup("ct_cost");
   Result.TotalsCost = Symbols.lookup("ct_totals_cost");
+  Result.Stacks = Symbols.lookup("ct_stacks");
   Result.SendsToBus = !Result.Recorder && (Symbols.count("ct_event") || Symbols.count("ct_port") ||
                                            Symbols.count("ct_ctrl_port"));
   findUnclearedCounters();

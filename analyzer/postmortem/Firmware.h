@@ -12,7 +12,7 @@ namespace ct {
 struct Firmware : Descriptors {
   /// Named after those of runtime/src/ct_state.h. Any may be missing.
   Variable Signature, History, Recorder, Buffer, EventCounts, Names, ClockFacts, Doubts, Cost;
-  Variable TotalsCost;
+  Variable TotalsCost, Stacks;
   /// It sends events, and has no recorder for them.
   bool SendsToBus = false;
   /// A section of counters that start-up does not seem to clear, if there is one.

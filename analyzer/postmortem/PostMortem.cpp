@@ -1,5 +1,6 @@
 #include "analyzer/postmortem/PostMortem.h"
 #include "analyzer/postmortem/MemoryImage.h"
+#include "analyzer/postmortem/StackMarks.h"
 #include "analyzer/postmortem/TargetData.h"
 #include "formats/capture/CaptureReader.h"
 #include "formats/capture/PageReleaser.h"
@@ -183,6 +184,8 @@ Error DumpReader::read(std::optional<uint64_t> Base) {
   writeUnits(Frames, Program, Counters, 0, 0);
   if (Error Failure = writeEvents())
     return Failure;
+  writeStacks(Frames, Program,
+              [&](Variable Place) { return expectedToOptional(fetch(Place, "a stack")); });
   std::string Doubts;
   if (Error Failure = fetch(Program.Doubts, "the runtime's state").moveInto(Doubts))
     return Failure;

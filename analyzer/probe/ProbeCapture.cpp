@@ -1,4 +1,5 @@
 #include "analyzer/probe/ProbeCapture.h"
+#include "analyzer/postmortem/StackMarks.h"
 #include "analyzer/symbols/ImageHash.h"
 #include "formats/support/Files.h"
 #include "formats/support/Numbers.h"
@@ -239,6 +240,11 @@ Error ProbeCapture::dump(StringRef Test, bool IsLast) {
     Status << "ct-server: warning: " << Warning << "\n";
   if (Events && IsLast)
     writeLastEvents(*Events);
+  if (IsLast)
+    writeStacks(Frames, Program.Data, [&](Variable Place) -> std::optional<std::string> {
+      std::optional<TargetRam::Contents> Bytes = expectedToOptional(Ram.read(Place));
+      return Bytes ? std::optional(Bytes->front()) : std::nullopt;
+    });
   writeEnd(Doubts);
   LastCounters = std::move(Counters);
   if (Error Failure = flush(); Failure || !Events || !IsLast)

@@ -11,6 +11,7 @@ namespace ct {
 extern const View CoverageView;
 extern const View MemoryView;
 extern const View TasksView;
+extern const View StacksView;
 extern const View ProfileView;
 extern const View TraceView;
 extern const View HtmlView;
@@ -18,7 +19,7 @@ extern const View MergeView;
 extern const View PlanView;
 
 static const View *const Views[] = {
-    &CoverageView, &MemoryView, &TasksView, &ProfileView,
+    &CoverageView, &MemoryView, &TasksView, &StacksView, &ProfileView,
     &TraceView,    &HtmlView,   &MergeView, &PlanView,
 };
 } // namespace ct
@@ -31,6 +32,7 @@ FORMATS:
   coverage   text, functions, source, json, lcov, lcov-mcdc, cobertura, gcov, csv, markdown
   memory     text, json, sarif, csv, markdown
   tasks      text, json, csv, markdown
+  stacks     text, json, csv, markdown
   profile    text, json, folded, rules, csv, markdown
   trace      text, json, csv, perfetto, perfetto-protobuf
   plan       text, json

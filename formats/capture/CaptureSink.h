@@ -73,6 +73,8 @@ public:
   virtual void thread(uint64_t /*Id*/, llvm::StringRef /*Name*/) {}
   /// Names a task whose own named events may be gone.
   virtual void taskName(uint64_t /*Id*/, llvm::StringRef /*Name*/) {}
+  /// A stack as the run's last dump found it. Comes after the events.
+  virtual void stack(const ct_stack_frame &) {}
   /// A program or shared library of a hosted run, and what was added to its addresses. The path of
   /// firmware may end in a null and the hash of its image.
   virtual void module(llvm::StringRef /*Path*/, uint64_t /*LoadBias*/) {}

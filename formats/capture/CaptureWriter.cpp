@@ -78,6 +78,7 @@ public:
     Now.Data.clear();
   }
 
+  void stack(const ct_stack_frame &Found) override { Frames->write(CT_FRAME_STACK, Found, ""); }
   void probeCost(const ct_cost_frame &Cost) override { Frames->write(CT_FRAME_COST, Cost, ""); }
   void runtimeTook(uint64_t Ticks) override { Now.Own = Ticks; }
 

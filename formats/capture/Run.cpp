@@ -53,6 +53,8 @@ private:
   std::vector<CounterPiece> Pieces; ///< Of Open.
   std::map<std::pair<uint64_t, uint32_t>, std::pair<ct_unit_frame, StringRef>> LiveUnits;
   std::vector<StringRef> LiveEvents;
+  std::vector<ct_stack_frame> Stacks;
+  std::optional<uint32_t> DumpOfStacks;
 };
 
 void Delivery::flushCounters() {
@@ -206,6 +208,14 @@ bool Delivery::take(const Frame &Next) {
       Gathered.Events.Cost = Cost;
     return Cost.has_value();
   }
+  case CT_FRAME_STACK: {
+    auto Stack = Format.take<ct_stack_frame>(Rest);
+    if (std::exchange(DumpOfStacks, Dump) != Dump)
+      Stacks.clear();
+    if (Stack)
+      Stacks.push_back(*Stack);
+    return Stack.has_value();
+  }
   case CT_FRAME_MODULE: {
     auto Module = Format.take<ct_module_frame>(Rest);
     if (Module)
@@ -301,6 +311,8 @@ void Delivery::run() {
     deliverLive();
   if (Sink.wantsTags())
     decodeEvents(Gathered.Events, File, Sink);
+  for (const ct_stack_frame &Stack : Stacks)
+    Sink.stack(Stack);
   Sink.endRun();
 }
 

@@ -108,7 +108,7 @@
 
 #define CT_TAG_TASK_STACK 0x29100000UL    /* task ID, lowest address, size */
 #define CT_TAG_STACK_USED 0x2f400000UL    /* task ID, the most bytes so far */
-#define CT_TAG_STACK_POINTER 0x2e900000UL /* where it stands in the call just entered */
+#define CT_TAG_STACK_POINTER 0x2e900000UL /* where it stands in the call entered next */
 
 /* Class | core: the tags that follow are from this core. Until one is sent, they are from core 0.
  */

@@ -191,6 +191,14 @@ struct ct_totals_frame {
 #define CT_COST_CLOCK_MOVES 0x01 /* or else nothing was measured */
 #define CT_COST_OF_THREADS 0x02  /* whose times include waiting */
 
+/* A task's stack as a dump found it. Those of a run's last dump count. */
+#define CT_FRAME_STACK 20
+struct ct_stack_frame {
+  uint32_t id_low, id_high, lowest_low, lowest_high, size;
+  uint32_t used; /* or CT_NO_MARK, if it is not painted */
+};
+#define CT_NO_MARK 0xffffffffUL
+
 /* A record is numbers of seven bits a byte, lowest first, the top bit set in all bytes but the
    last. The first is (ticks since the record before << CT_OP_BITS | op). "^" marks a number that
    is XORed with the last of its sort since the SYNC. */

@@ -104,6 +104,16 @@
 #define CT_TASK_EVENTS 1
 #endif
 
+/* 1 if dumps send the marks of stacks, and function events follow their depth. */
+#ifndef CT_WAITS
+#define CT_WAITS 0
+#endif
+
+/* How many stacks can be followed at a time. */
+#ifndef CT_STACKS
+#define CT_STACKS 16
+#endif
+
 /* The hooks are then those of ct_totals.c, and the ones that send events stand behind them. */
 #if CT_TOTALS
 void ct_send_task_event(_ct_tag_t event, _ct_tag_t id, const char *name);

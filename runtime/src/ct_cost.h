@@ -34,6 +34,7 @@ static CT_NOINLINE void rehearse(_ct_tag_t site) {
 
 /* Probes make a function save and restore registers, as this does. */
 static CT_NOINLINE void rehearse_call(void) {
+  CT_IF_STACK_IS_DEEPER(CT_BARRIER());
   rehearse(0);
   rehearse(0);
   CT_BARRIER();

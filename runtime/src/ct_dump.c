@@ -1,4 +1,5 @@
 /* Sends a bare-metal target's results to a sink. */
+#include "ct_stacks.h"
 #include "ct_target.h"
 
 #if CT_SMALL_STACK
@@ -81,6 +82,9 @@ void ct_dump_named(const char *name, ct_sink *sink, void *context) {
 #endif
   CT_FOR_EACH_UNIT(place) { place = send_counters(place, begin.dump); }
   send_any_events(1);
+#if CT_WAITS
+  ct_write_stacks(&ct_output.writer);
+#endif
   ct_write_frame(&ct_output.writer, CT_FRAME_END, DOUBTS, 0, 0);
 }
 

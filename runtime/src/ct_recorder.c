@@ -12,6 +12,7 @@ static uint8_t *put_rare_number(uint8_t *at, _ct_tag_t number);
 #define CT_PUT_RARE_NUMBER put_rare_number
 #define CT_RECORDER_C
 #include "ct_recorder.h"
+#include "ct_stacks.h"
 
 CT_BULK uint8_t ct_buffer[BLOCKS][CT_BLOCK_BYTES] CT_USED;
 CT_BULK struct ct_recorder ct_recorder CT_USED;
@@ -212,6 +213,7 @@ static CT_NOINLINE void site_event(_ct_tag_t site, unsigned op, struct ct_record
 }
 
 void ct_function_enter(unsigned long site) {
+  CT_IF_STACK_IS_DEEPER(ct_stack_reached(CT_CALLERS_STACK_POINTER()));
   site_event(site, CT_OP_FUNCTION_ENTER, &ct_recorder, &LAST_BYTE);
 }
 

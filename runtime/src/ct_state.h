@@ -57,6 +57,13 @@ struct ct_clock_rate {
 
 /* ct_doubts, on Cortex-M: a byte, as in the frame END. */
 
+/* ct_stacks: an array of these. Each field is an unsigned long. */
+struct ct_stack {
+  unsigned long bytes; /* 0 in an entry that is free */
+  unsigned long task, lowest, paint;
+  unsigned long room; /* below the deepest call with function events */
+};
+
 /* ct_names: an array of these. */
 struct ct_kept_name {
   uint32_t id_low, id_high, block; /* as in struct ct_task_name_frame */

@@ -21,6 +21,7 @@
 #include "../../src/ct_text.c"
 #include "../../src/ct_hooks.c"
 #include "../../src/ct_objects.c"
+#include "../../src/ct_stacks.c"
 #include "../../src/ct_waits_as_tags.h"
 #include "../../src/ct_backtrace.c"
 
