@@ -78,18 +78,73 @@ CallChain Findings::chainTo(SiteId Where, BacktraceId Backtrace, CallPathId Path
   return Chain;
 }
 
+Findings::Findings(const EventReader &Reader, LeakPolicy Given)
+    : Reader(Reader), Policy(std::move(Given)) {
+  for (const AcceptedLeakRule &Rule : Policy.Accepted)
+    Allowances.push_back({relativePath(realPath(Rule.Written.Path), realPath(Policy.Root)),
+                          Rule.Written.Line, Rule.Reason, Rule.MostBytes, Rule.MostBlocks});
+}
+
+void Findings::Group::add(const Group &Other) {
+  if (!Origin.Blocks || Other.FirstSerial < FirstSerial) {
+    FirstSerial = Other.FirstSerial;
+    Origin.At = Other.Origin.At;
+    Origin.Pointer = Other.Origin.Pointer;
+  }
+  Origin.Blocks += Other.Origin.Blocks;
+  Origin.Bytes += Other.Origin.Bytes;
+  UncertainBlocks += Other.UncertainBlocks;
+  Doubts |= Other.Doubts;
+}
+
 void Findings::addLeak(const Block &B, DoubtSet Doubts) {
   CallPathId Path = B.Backtrace == NoBacktrace ? B.Path : CallStacks::NoPath;
-  Group &G = Leaks[{B.Allocated.Site, B.Allocated.Task, B.Heap, B.Backtrace, Path}];
-  if (!G.Origin.Blocks || B.Serial < G.FirstSerial) {
-    G.FirstSerial = B.Serial;
-    G.Origin.At = B.Allocated.At;
-    G.Origin.Pointer = B.Pointer;
+  const LeakOrigin Origin{.Bytes = B.Size, .Blocks = 1, .At = B.Allocated.At, .Pointer = B.Pointer};
+  LeftInRun[{B.Allocated.Site, B.Allocated.Task, B.Heap, B.Backtrace, Path}].add(
+      {Origin, B.Serial, Doubts != 0, Doubts});
+}
+
+/// An entry that is over its limit accepts nothing, since no one block is the one too many.
+void Findings::endRun(std::vector<Growth> OfRun) {
+  const Recording &Events = Reader.recording();
+  GroupsByRule ByRule;
+  for (const auto &[Key, G] : std::exchange(LeftInRun, {}))
+    ByRule[Policy.ruleFor(Events.Sites[std::get<0>(Key)], Events.Contexts[std::get<1>(Key)])]
+        .emplace(Key, G);
+
+  std::map<SiteId, std::optional<size_t>> AcceptedBy; ///< Empty if any of its blocks is not.
+  for (const auto &[Rule, Matched] : ByRule) {
+    bool Accepts = false;
+    if (Rule) {
+      Group Sum;
+      for (const Group &G : make_second_range(Matched))
+        Sum.add(G);
+      LeakAllowance &Entry = Allowances[*Rule];
+      Entry.Bytes = std::max(Entry.Bytes, Sum.Origin.Bytes);
+      Entry.Blocks = std::max(Entry.Blocks, Sum.Origin.Blocks);
+      Accepts = Sum.Origin.Bytes <= Entry.MostBytes.value_or(UINT64_MAX) &&
+                Sum.Origin.Blocks <= Entry.MostBlocks.value_or(UINT64_MAX);
+    }
+    for (const auto &[Key, G] : Matched) {
+      const SiteId Where = std::get<0>(Key);
+      (Accepts ? Accepted[Rule] : Leaks)[Key].add(G);
+      if (Accepts)
+        AcceptedBy.try_emplace(Where, Rule);
+      else
+        AcceptedBy[Where].reset();
+      if (Rule && !Accepts)
+        OverLimit[Where] = *Rule;
+    }
   }
-  ++G.Origin.Blocks;
-  G.Origin.Bytes += B.Size;
-  G.UncertainBlocks += Doubts != 0;
-  G.Doubts |= Doubts;
+
+  const auto Weight = [](const Growth &G) {
+    return std::tuple(!G.Allowance, !G.Doubts, G.bytesPerUnit());
+  };
+  for (Growth &G : OfRun) {
+    G.Allowance = AcceptedBy[G.Site];
+    if (Growth &Kept = Growing.try_emplace(G.Site, G).first->second; Weight(G) > Weight(Kept))
+      Kept = G;
+  }
 }
 
 void Findings::addError(MemoryError Error, BacktraceId Backtrace) {
@@ -133,14 +188,31 @@ Leak Findings::makeLeak(MutableArrayRef<const Groups::value_type *> OfSite) cons
   return L;
 }
 
-void Findings::summarise(MemoryResult &Result) const {
+std::vector<Leak> Findings::makeLeaks(const Groups &All, std::optional<size_t> Allowance) const {
   std::map<SiteId, std::vector<const Groups::value_type *>> BySite;
-  for (const auto &Entry : Leaks)
+  for (const auto &Entry : All)
     BySite[std::get<0>(Entry.first)].push_back(&Entry);
-  for (auto &Entry : BySite)
-    Result.Leaks.push_back(makeLeak(Entry.second));
-  llvm::sort(Result.Leaks, [](const Leak &Left, const Leak &Right) {
-    return std::tie(Right.Bytes, Left.Site) < std::tie(Left.Bytes, Right.Site);
+  std::vector<Leak> Made;
+  for (auto &[Where, OfSite] : BySite) {
+    const auto Over = OverLimit.find(Where);
+    Made.emplace_back(makeLeak(OfSite)).Allowance =
+        Allowance || Over == OverLimit.end() ? Allowance : Over->second;
+  }
+  return Made;
+}
+
+void Findings::summarise(MemoryResult &Result) const {
+  Result.Allowances = Allowances;
+  Result.Leaks = makeLeaks(Leaks, std::nullopt);
+  for (const auto &[Rule, Matched] : Accepted)
+    append_range(Result.Accepted, makeLeaks(Matched, Rule));
+  for (std::vector<Leak> *List : {&Result.Leaks, &Result.Accepted})
+    stable_sort(*List, [](const Leak &Left, const Leak &Right) {
+      return std::tie(Right.Bytes, Left.Site) < std::tie(Left.Bytes, Right.Site);
+    });
+  append_range(Result.Growing, make_second_range(Growing));
+  stable_sort(Result.Growing, [](const Growth &Left, const Growth &Right) {
+    return Left.bytesPerUnit() > Right.bytesPerUnit();
   });
   for (const auto &[Error, Backtrace, Path] : Errors) {
     MemoryError &E = Result.Errors.emplace_back(Error);

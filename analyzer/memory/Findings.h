@@ -3,6 +3,7 @@
 #define CT_ANALYZER_MEMORY_FINDINGS_H
 
 #include "analyzer/events/EventReader.h"
+#include "analyzer/memory/LeakPolicy.h"
 #include "analyzer/memory/LiveBlocks.h"
 #include <tuple>
 
@@ -10,15 +11,17 @@ namespace ct {
 
 class Findings {
 public:
-  explicit Findings(const EventReader &Reader) : Reader(Reader) {}
+  Findings(const EventReader &Reader, LeakPolicy Policy);
 
   void addLeak(const Block &B, DoubtSet Doubts);
+  /// After the run's leaks, which it holds against the accepted ones.
+  void endRun(std::vector<Growth> OfRun);
   /// Takes the call chain from `Backtrace`, or else from the calls that are open now.
   void addError(MemoryError Error, BacktraceId Backtrace = NoBacktrace);
 
   uint64_t errorCount() const { return ErrorCount; }
 
-  /// Fills in the leaks and errors of `Result`.
+  /// Fills in the leaks, growth and errors of `Result`.
   void summarise(MemoryResult &Result) const;
 
 private:
@@ -29,13 +32,23 @@ private:
     uint64_t FirstSerial = 0;
     uint64_t UncertainBlocks = 0;
     DoubtSet Doubts = 0;
+
+    void add(const Group &Other);
   };
   /// By site, task, heap, backtrace and call path.
   using Groups = std::map<std::tuple<SiteId, ContextId, uint64_t, BacktraceId, CallPathId>, Group>;
+  /// By the entry of accepted-leaks that they match.
+  using GroupsByRule = std::map<std::optional<size_t>, Groups>;
   Leak makeLeak(llvm::MutableArrayRef<const Groups::value_type *> OfSite) const;
+  std::vector<Leak> makeLeaks(const Groups &All, std::optional<size_t> Allowance) const;
 
   const EventReader &Reader;
-  Groups Leaks;
+  LeakPolicy Policy;
+  std::vector<LeakAllowance> Allowances;
+  Groups LeftInRun, Leaks;
+  GroupsByRule Accepted;
+  std::map<SiteId, size_t> OverLimit; ///< Of which allowance.
+  std::map<SiteId, Growth> Growing;
   /// Its chain is made at the end, when it is known which callers are in doubt.
   struct FoundError {
     MemoryError Error;

@@ -7,7 +7,18 @@ using namespace llvm;
 
 namespace ct {
 
+/// Until then a program that only allocates may still be starting up.
+static bool showsWork(const Event &E) {
+  return E.Kind == Event::TaskEnter || E.Kind == Event::Mark || E.Kind == Event::MarkValue ||
+         (E.Kind == Event::Free && E.Site != ForeignSite && E.Pointer);
+}
+
 void MemoryAnalysis::event(const Event &E) {
+  Baseline.event(E);
+  if (!StartedUp && showsWork(E))
+    StartedUp = E.At;
+  HasThreads |= Reader.processors().onThread();
+  HasTasks |= E.Kind == Event::TaskEnter;
   if (E.Kind == Event::Lost || E.Kind == Event::Damage)
     ++Gaps;
   if (E.detail() != Detail::Rtos)
@@ -15,7 +26,30 @@ void MemoryAnalysis::event(const Event &E) {
   if (E.Task >= Tasks.size())
     Tasks.resize(E.Task + 1);
   TaskState &Task = Tasks[E.Task];
+  follow(E, Task);
+  // A realloc is sent as a free and an allocation, and its site does not shrink in between.
+  if (E.Site != ForeignSite)
+    Task.InRealloc = E.Kind == Event::Free && E.Type == CT_TYPE_REALLOC && E.Pointer;
+  Ledger.takeChangedSites(Task.Changed);
+  if (!Task.InRealloc)
+    watchGrowth(Task, E.At);
+}
 
+GrowthSpan MemoryAnalysis::growthSpan(const Moment &End) const {
+  const RunSpan &Span = Reader.recording().Runs.back();
+  return {Baseline.moment().value_or(StartedUp.value_or(End)), End,
+          Run.HasTimes && Span.Begin != Span.End};
+}
+
+void MemoryAnalysis::watchGrowth(TaskState &Task, const Moment &Now) {
+  // The latest time, which does not step back as that of two threads' events may.
+  const Moment Latest{Reader.recording().Runs.back().End, Now.Position, Now.Run};
+  for (SiteId Site : Task.Changed)
+    Floors.sample(Site, Ledger.inUse(Site), growthSpan(Latest));
+  Task.Changed.clear();
+}
+
+void MemoryAnalysis::follow(const Event &E, TaskState &Task) {
   if (E.Kind == Event::Allocate) {
     Ledger.called(E.Site);
     if (Task.Freeing && (E.Site != ForeignSite || Task.Freeing->Sent.Site == ForeignSite))
@@ -91,17 +125,33 @@ void MemoryAnalysis::fail(const Event &E, TaskState &Task) {
 ///     new (__FILE__, __LINE__) Frame;    // leaks
 ///     new (arena) Frame;                 // may not
 void MemoryAnalysis::endRun() {
-  DoubtSet OfRun = Reader.recording().Runs.back().MayLackEnd ? UnseenEndDoubt : 0;
+  const RunSpan &Span = Reader.recording().Runs.back();
+  const Moment End{Span.End, Reader.now().Position, Reader.now().Run};
+  Baseline.settleRun(End);
+  for (TaskState &Task : Tasks)
+    watchGrowth(Task, End);
+  std::vector<Growth> Growing = Floors.endRun(growthSpan(End));
+  for (Growth &G : Growing)
+    G.Doubts = lostSince(0);
+
+  DoubtSet OfRun = Span.MayLackEnd ? UnseenEndDoubt : 0;
   StringSet<> Deleted;
   for (SiteId Form : DeletedForms)
     Deleted.insert(siteOf(Form).What);
   Live.removeAll([&](const Block &B) {
     Ledger.stillLive(B);
-    if (B.isForeign() || B.StorageOf)
+    if (B.isForeign() || B.StorageOf || Baseline.takes(B.Allocated.At, B.Size))
       return;
     bool MayStay = isPlaced(B) && !B.HasStorage && !Deleted.contains(siteOf(B.Allocated.Site).What);
     Found.addLeak(B, OfRun | lostSince(B.Gaps) | (MayStay ? PlacementDoubt : 0));
   });
+  Found.endRun(std::move(Growing));
+  NeverEnded |= Span.MayLackEnd || HasTasks || (!HasThreads && !Tasks.empty());
+  HasThreads = HasTasks = false;
+  StartedUp.reset();
+  Baseline.forgetRun();
+  SiteSet Emptied;
+  Ledger.takeChangedSites(Emptied);
   Freed = {};
   Tasks.clear();
   Gaps = 0;
@@ -112,6 +162,8 @@ MemoryResult MemoryAnalysis::finish() const {
   Ledger.summarise(Reader.recording(), Result);
   Found.summarise(Result);
   Result.UncheckedFrees = UncheckedFrees;
+  Result.Baseline = Baseline.finish();
+  Result.NeverEnded = NeverEnded;
   return Result;
 }
 

@@ -8,6 +8,7 @@
 
 #include "analyzer/memory/Findings.h"
 #include "analyzer/memory/FreedBlocks.h"
+#include "analyzer/memory/Growth.h"
 #include "analyzer/memory/MemoryLedger.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -15,7 +16,8 @@ namespace ct {
 
 class MemoryAnalysis final : public Analysis {
 public:
-  explicit MemoryAnalysis(EventReader &Reader) : Reader(Reader), Found(Reader) {
+  explicit MemoryAnalysis(EventReader &Reader, const LeakPolicy &Policy = {})
+      : Reader(Reader), Found(Reader, Policy), Baseline(Reader.recording(), Policy.Baseline) {
     Reader.add(*this);
   }
 
@@ -38,6 +40,8 @@ private:
   struct TaskState {
     uint64_t LastSerial = 0; ///< Of its last allocation, if that was its last memory event.
     std::optional<FreeInFlight> Freeing;
+    bool InRealloc = false;
+    SiteSet Changed; ///< By its call in progress.
   };
   /// What is known of a pointer that is being freed.
   struct FreeCase {
@@ -76,6 +80,9 @@ private:
   void report(FreeInFlight &Call, MemoryError::Class Kind, const Block *B);
 
   // MemoryAnalysis.cpp
+  void follow(const Event &E, TaskState &Task);
+  void watchGrowth(TaskState &Task, const Moment &Now);
+  GrowthSpan growthSpan(const Moment &End) const;
   void beginFree(const Event &E, TaskState &Task);
   void fail(const Event &E, TaskState &Task);
 
@@ -94,6 +101,10 @@ private:
   FreedBlocks Freed;
   MemoryLedger Ledger;
   Findings Found;
+  BaselineWatch Baseline;
+  GrowthWatch Floors;
+  std::optional<Moment> StartedUp; ///< When this run first did more than set things up.
+  bool HasThreads = false, HasTasks = false, NeverEnded = false; ///< The first two, of this run.
   std::vector<TaskState> Tasks;
   llvm::DenseSet<SiteId> ServesNew;    ///< An operator new has had its storage from these.
   llvm::DenseSet<SiteId> DeletedForms; ///< Placement news of which an object was deleted.

@@ -23,6 +23,9 @@ private:
   }
   void use(const MemoryUse &Use);
   void leak(const Leak &L);
+  void allowance(const LeakAllowance &Entry);
+  void growth(const Growth &G);
+  void leaks(const MemoryResult &Memory);
   void error(const MemoryError &Error);
   void heap(const HeapUse &Heap);
 
@@ -56,6 +59,54 @@ void MemoryJson::leak(const Leak &L) {
     moment(Origin.At);
     chain("call_chain", Origin.Chain);
   });
+}
+
+void MemoryJson::allowance(const LeakAllowance &Entry) {
+  text("file", Entry.File);
+  attribute("line", Entry.Line);
+  text("reason", Entry.Reason);
+  attribute("max_bytes", Entry.MostBytes);
+  attribute("max_blocks", Entry.MostBlocks);
+  attribute("bytes", Entry.Bytes);
+  attribute("blocks", Entry.Blocks);
+}
+
+void MemoryJson::growth(const Growth &G) {
+  allocator(G.Site);
+  attribute("bytes", G.Bytes);
+  attribute("duration", G.InTicks ? json::Value(G.Length) : nullptr);
+  attribute("bytes_per_second", bytesPerSecond(G, Events));
+  attribute("live_bytes", G.LiveBytes);
+  attribute("run", G.Run + 1);
+  attribute("accepted", G.Allowance.has_value());
+  attribute("certain", !G.Doubts);
+  if (G.Doubts)
+    attribute("doubt", explain(G.Doubts));
+}
+
+void MemoryJson::leaks(const MemoryResult &Memory) {
+  objects("leaks", Memory.Leaks, [&](const Leak &L) {
+    leak(L);
+    if (L.Allowance)
+      attributeObject("over_limit_of", [&] { allowance(Memory.Allowances[*L.Allowance]); });
+  });
+  objects("growing", Memory.Growing, [&](const Growth &G) { growth(G); });
+  objects("accepted_leaks", Memory.Accepted, [&](const Leak &L) {
+    leak(L);
+    text("reason", Memory.Allowances[*L.Allowance].Reason);
+    attributeObject("accepted_by", [&] { allowance(Memory.Allowances[*L.Allowance]); });
+  });
+  if (const std::optional<BaselineUse> &Baseline = Memory.Baseline)
+    attributeObject("baseline", [&] {
+      text("name", Baseline->Name);
+      moment(Baseline->At);
+      attribute("bytes", Baseline->Bytes);
+      attribute("blocks", Baseline->Blocks);
+      attribute("runs_without", Baseline->RunsWithout);
+      attribute("certain", !Baseline->MayBeLate);
+    });
+  if (Memory.wantsBaseline())
+    attribute("advice", BaselineAdvice);
 }
 
 void MemoryJson::error(const MemoryError &Error) {
@@ -93,7 +144,7 @@ void MemoryJson::heap(const HeapUse &Heap) {
 void MemoryJson::write(const MemoryResult &Memory) {
   object([&] {
     recording();
-    objects("leaks", Memory.Leaks, [&](const Leak &L) { leak(L); });
+    leaks(Memory);
     objects("errors", Memory.Errors, [&](const MemoryError &Error) { error(Error); });
     attribute("unchecked_frees", Memory.UncheckedFrees);
     attributeObject("instrumented", [&] { use(Memory.Instrumented); });

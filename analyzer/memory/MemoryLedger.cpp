@@ -12,7 +12,13 @@ constexpr size_t MostHeapPoints = 1024;
 SmallVector<MemoryLedger::Account *, 4> MemoryLedger::accountsOf(const Block &B) {
   if (B.isForeign())
     return {&Heaps[B.Heap], &Foreign};
+  Changed.insert(B.Allocated.Site);
   return {&Heaps[B.Heap], &Instrumented, &Sites[B.Allocated.Site], &Tasks[B.Allocated.Task]};
+}
+
+void MemoryLedger::takeChangedSites(SiteSet &Into) {
+  Into.insert(Changed.begin(), Changed.end());
+  Changed.clear();
 }
 
 static HeapPoint joined(const HeapPoint &First, const HeapPoint &Second) {

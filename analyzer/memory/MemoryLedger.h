@@ -3,9 +3,12 @@
 #define CT_ANALYZER_MEMORY_MEMORYLEDGER_H
 
 #include "analyzer/memory/LiveBlocks.h"
+#include "llvm/ADT/SetVector.h"
 #include <functional>
 
 namespace ct {
+
+using SiteSet = llvm::SmallSetVector<SiteId, 4>;
 
 class MemoryLedger {
 public:
@@ -23,6 +26,11 @@ public:
   void restored(const Block &B, ContextId By, const Moment &At);
   /// The run has ended with the block still allocated.
   void stillLive(const Block &B);
+
+  /// What the site's blocks hold now.
+  uint64_t inUse(SiteId Site) const { return Sites.at(Site).InUse; }
+  /// Adds the sites for which that may have changed since the last call.
+  void takeChangedSites(SiteSet &Into);
 
   /// Fills in all of `Result` but its leaks and errors.
   void summarise(const Recording &Events, MemoryResult &Result) const;
@@ -51,6 +59,7 @@ private:
   std::map<ContextId, Account> Tasks;
   std::map<uint64_t, HeapAccount> Heaps;
   Account Instrumented, Foreign;
+  SiteSet Changed;
 };
 
 } // namespace ct

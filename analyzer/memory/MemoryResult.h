@@ -81,6 +81,40 @@ struct Leak {
   uint64_t UncertainBlocks = 0;
   DoubtSet Doubts = 0;             ///< Of those blocks.
   std::vector<LeakOrigin> Origins; ///< Largest first; past 100, joined and without chains.
+  /// Index into MemoryResult::Allowances: the entry that accepts it or, for one of `Leaks`, the
+  /// entry whose limit it is over.
+  std::optional<size_t> Allowance;
+};
+
+/// An entry of ct.yaml's accepted-leaks.
+struct LeakAllowance {
+  std::string File; ///< From the project's root.
+  uint32_t Line = 0;
+  std::string Reason;
+  std::optional<uint64_t> MostBytes, MostBlocks;
+  uint64_t Bytes = 0, Blocks = 0; ///< The most that it matched in one run.
+};
+
+struct BaselineUse {
+  std::string Name; ///< As it was given, such as "mark:1".
+  Moment At;        ///< In the first run that has it.
+  uint64_t Runs = 0, RunsWithout = 0;
+  uint64_t Bytes = 0, Blocks = 0; ///< Allocated before it and never freed.
+  bool MayBeLate = false;         ///< Events were lost before its mark.
+  std::string Problem;            ///< Why it is in no run; the result is then not to be shown.
+};
+
+/// A site whose live bytes kept growing, in the run where they grew fastest.
+struct Growth {
+  SiteId Site = ForeignSite;
+  uint64_t Bytes = 0, Length = 0; ///< It gained so much in so long.
+  bool InTicks = true;            ///< Else the length is in events, as there was no clock.
+  uint64_t LiveBytes = 0;         ///< At the end of that run.
+  uint32_t Run = 0;
+  DoubtSet Doubts = 0;
+  std::optional<size_t> Allowance; ///< That accepts it, if all the site's leaks are accepted.
+
+  double bytesPerUnit() const { return static_cast<double>(Bytes) / Length; }
 };
 
 /// Errors of one kind with the same sites. The details are those of the first.
@@ -113,6 +147,15 @@ struct MemoryResult {
   MemoryUse Foreign;          ///< What only code that was not instrumented allocated.
   /// By instrumented calls, of pointers whose allocation was not seen. Any of them may be invalid.
   uint64_t UncheckedFrees = 0;
+
+  std::optional<BaselineUse> Baseline;
+  std::vector<LeakAllowance> Allowances; ///< As ct.yaml lists them.
+  std::vector<Leak> Accepted;            ///< Largest first. They are not among `Leaks`.
+  std::vector<Growth> Growing;           ///< Fastest first.
+  bool NeverEnded = false; ///< A run is of firmware or of a kernel's tasks, or was cut short.
+
+  /// Whether to tell the user of --baseline.
+  bool wantsBaseline() const { return NeverEnded && !Baseline && !Leaks.empty(); }
 };
 
 } // namespace ct

@@ -104,7 +104,8 @@ json::Array stacksOf(const CallChain &Chain) {
 
 class SarifResults {
 public:
-  SarifResults(const MemoryResult &Memory, const Recording &Events) : Events(Events) {
+  SarifResults(const MemoryResult &Memory, const Recording &Events)
+      : Memory(Memory), Events(Events) {
     std::map<std::string, std::map<std::pair<uint32_t, uint32_t>, std::vector<SiteId>>> Alike;
     for (const SiteUse &Row : Memory.Sites) {
       const Site &Where = Events.Sites[Row.Site];
@@ -116,9 +117,30 @@ public:
           Ranks[Id] = Rank;
   }
 
-  void add(const Leak &L) {
-    add("leak", L.UncertainBlocks == L.Blocks ? "note" : "warning", L.Site, L.Doubts,
-        withoutLinks("Leak of " + describe(L, Events)), L.Origins.front().Chain, {});
+  void add(const Leak &L, bool IsAccepted) {
+    const LeakAllowance *Entry = L.Allowance ? &Memory.Allowances[*L.Allowance] : nullptr;
+    const auto Grows = find_if(Memory.Growing, [&](const Growth &G) { return G.Site == L.Site; });
+    std::string Text = "Leak of " + describe(L, Events);
+    if (Grows != Memory.Growing.end())
+      Text += "; the site " + describe(*Grows, Events);
+    if (Entry)
+      Text += IsAccepted ? "; accepted: " + Entry->Reason : "; " + describeExcess(*Entry);
+    const size_t Notes = Unplaced.size();
+    json::Object *Result = add("leak", L.UncertainBlocks == L.Blocks ? "note" : "warning", L.Site,
+                               L.Doubts, withoutLinks(Text), L.Origins.front().Chain, {});
+    if (!Result) {
+      if (IsAccepted && Unplaced.size() > Notes)
+        (*Unplaced.back().getAsObject())["level"] = "note";
+      return;
+    }
+    if (Grows != Memory.Growing.end())
+      (*Result->getObject("properties"))["growing"] = true;
+    if (IsAccepted)
+      (*Result)["suppressions"] =
+          json::Array{json::Object{{"kind", "external"},
+                                   {"status", "accepted"},
+                                   {"justification", validUtf8(Entry->Reason)},
+                                   {"location", location(Entry->File, Entry->Line, 1, "")}}};
   }
 
   /// GitHub shows a related location only through a link in the message.
@@ -148,16 +170,17 @@ private:
     return formatv("{0}:{1}:{2}", Where.File, Where.Function, Where.What);
   }
 
-  void add(StringRef Rule, StringRef Level, SiteId Id, DoubtSet Doubts, const std::string &Text,
-           const CallChain &Chain, json::Array Related) {
+  /// Null if it has no place among the results.
+  json::Object *add(StringRef Rule, StringRef Level, SiteId Id, DoubtSet Doubts,
+                    const std::string &Text, const CallChain &Chain, json::Array Related) {
     const Site &Where = Events.Sites[Id];
     if (Results.size() + Unplaced.size() == MostResults)
-      return;
+      return nullptr;
     if (!isInAFile(Where)) {
       std::string Note = withoutLinks(Rule.str() + " at " + Where.place() + ": ") + Text;
       Unplaced.push_back(
           json::Object{{"level", "error"}, {"message", json::Object{{"text", Note}}}});
-      return;
+      return nullptr;
     }
     std::string Key = Rule.str() + ":" + nameOf(Where);
     if (const unsigned Rank = Ranks.lookup(Id))
@@ -173,8 +196,10 @@ private:
                      {"partialFingerprints",
                       json::Object{{"ctSite/v1", Print}, {"primaryLocationLineHash", Print}}},
                      {"properties", json::Object{{"certain", !Doubts}}}});
+    return Results.back().getAsObject();
   }
 
+  const MemoryResult &Memory;
   const Recording &Events;
   DenseMap<SiteId, unsigned> Ranks; ///< In the source, among the sites of one name.
   StringMap<unsigned> Uses;
@@ -187,9 +212,15 @@ void writeMemorySarif(raw_ostream &Out, const MemoryResult &Memory, const Record
   for (const MemoryError &Error : Memory.Errors)
     Found.add(Error);
   for (const Leak &L : Memory.Leaks)
-    Found.add(L);
-  size_t LeftOut =
-      Memory.Errors.size() + Memory.Leaks.size() - Found.Results.size() - Found.Unplaced.size();
+    Found.add(L, /*IsAccepted=*/false);
+  for (const Leak &L : Memory.Accepted)
+    Found.add(L, /*IsAccepted=*/true);
+  // SARIF wants the property on every result, or on none.
+  if (!Memory.Accepted.empty())
+    for (json::Value &Result : Found.Results)
+      Result.getAsObject()->try_emplace("suppressions", json::Array());
+  size_t LeftOut = Memory.Errors.size() + Memory.Leaks.size() + Memory.Accepted.size() -
+                   Found.Results.size() - Found.Unplaced.size();
 
   json::Array Descriptors, Notes = std::move(Found.Unplaced);
   for (const SarifRule &Rule : Rules)
@@ -199,6 +230,9 @@ void writeMemorySarif(raw_ostream &Out, const MemoryResult &Memory, const Record
                                        {"help", json::Object{{"text", Rule.Help}}}});
   for (const Gap &G : Events.Gaps)
     Notes.push_back(json::Object{{"message", message(describe(G))}});
+  if (Memory.Baseline)
+    Notes.push_back(
+        json::Object{{"level", "note"}, {"message", message(describe(*Memory.Baseline, Events))}});
   if (LeftOut)
     Notes.push_back(json::Object{{"message", message(utostr(LeftOut) + " findings are left out")}});
 

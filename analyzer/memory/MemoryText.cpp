@@ -1,11 +1,11 @@
-// The memory view for people: text, Markdown and CSV.
+// The memory view for people: text and Markdown.
 #include "analyzer/events/EventOutput.h"
 #include "analyzer/memory/MemoryReport.h"
 #include "analyzer/text/Escape.h"
 #include "analyzer/text/Table.h"
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include <cmath>
 
 using namespace llvm;
@@ -32,6 +32,48 @@ std::string describe(const Leak &L, const Recording &Events) {
   return Text;
 }
 
+std::optional<double> bytesPerSecond(const Growth &G, const Recording &Events) {
+  if (!G.InTicks || !Events.Timed || !Events.TicksPerSecond)
+    return std::nullopt;
+  return G.bytesPerUnit() * Events.TicksPerSecond;
+}
+
+std::string describe(const Growth &G, const Recording &Events) {
+  std::string Text = "grows by ";
+  if (const std::optional<double> Rate = bytesPerSecond(G, Events))
+    Text += formatv(*Rate < 1 ? "{0:f4}" : "{0:f1}", *Rate).str() + " bytes a second (" +
+            plural(G.Bytes, "byte") + " in " + Events.formatDuration(G.Length) + ")";
+  else
+    Text += plural(G.Bytes, "byte") + " in " +
+            plural(G.Length, G.InTicks                      ? "tick"
+                             : Events.Runs[G.Run].IsListing ? "line"
+                                                            : "event");
+  return Text + " and holds " + utostr(G.LiveBytes) +
+         (G.Doubts ? " (not certain: " + explain(G.Doubts) + ")" : "");
+}
+
+std::string describe(const BaselineUse &Baseline, const Recording &Events) {
+  return "Not leaks: " + plural(Baseline.Bytes, "byte") + " in " +
+         plural(Baseline.Blocks, "block") + " from before the baseline, " + Baseline.Name + " at " +
+         Events.formatMoment(Baseline.At);
+}
+
+static std::string placeOf(const LeakAllowance &Entry) {
+  return Entry.File + ":" + utostr(Entry.Line);
+}
+
+std::string describeExcess(const LeakAllowance &Entry) {
+  const bool OfBytes = Entry.Bytes > Entry.MostBytes.value_or(UINT64_MAX);
+  return "over the limit of " + placeOf(Entry) + ", which accepts " +
+         (OfBytes ? plural(*Entry.MostBytes, "byte") : plural(*Entry.MostBlocks, "block")) +
+         " and matches " + utostr(OfBytes ? Entry.Bytes : Entry.Blocks);
+}
+
+/// Such as "accepted by ct.yaml:7: It lives for ever."
+static std::string describeAcceptance(const LeakAllowance &Entry) {
+  return "accepted by " + placeOf(Entry) + ": " + Entry.Reason;
+}
+
 std::string describe(const MemoryError &Error) {
   return Error.Message + (Error.Count > 1 ? " (" + utostr(Error.Count) + " times)" : "") +
          (Error.Certain ? "" : " (not certain: " + explain(Error.Doubts) + ")");
@@ -46,10 +88,20 @@ static std::string headline(const MemoryResult &Memory) {
   }
   for (const Leak &L : Memory.Leaks)
     UncertainBlocks += L.UncertainBlocks;
+  uint64_t AcceptedBytes = 0, AcceptedBlocks = 0;
+  for (const Leak &L : Memory.Accepted) {
+    AcceptedBytes += L.Bytes;
+    AcceptedBlocks += L.Blocks;
+  }
+  const BaselineUse Before = Memory.Baseline.value_or(BaselineUse());
+  const std::string Accepted =
+      plural(AcceptedBytes, "byte") + " accepted in " + plural(AcceptedBlocks, "block") + "; ";
   auto InDoubt = [](uint64_t Count) { return Count ? " (" + utostr(Count) + " not certain)" : ""; };
   return plural(Use.Allocations, "allocation") + " of " + plural(Use.Bytes, "byte") + ", at most " +
-         utostr(Use.PeakBytes) + " in use; " + plural(Use.LiveBytes, "byte") + " leaked in " +
-         plural(Use.LiveBlocks, "block") + InDoubt(UncertainBlocks) + "; " +
+         utostr(Use.PeakBytes) + " in use; " +
+         plural(Use.LiveBytes - Before.Bytes - AcceptedBytes, "byte") + " leaked in " +
+         plural(Use.LiveBlocks - Before.Blocks - AcceptedBlocks, "block") +
+         InDoubt(UncertainBlocks) + "; " + (AcceptedBlocks ? Accepted : "") +
          plural(Errors, "error") + InDoubt(UncertainErrors);
 }
 
@@ -143,6 +195,29 @@ static void writeLeak(raw_ostream &Out, const Leak &L, const Recording &Events) 
     Out << "    and " << L.Origins.size() - OriginsShown << " more ways, which JSON lists\n";
 }
 
+/// What follows the errors.
+static void writeLeaks(raw_ostream &Out, const MemoryResult &Memory, const Recording &Events) {
+  Out << (Memory.Growing.empty() ? "" : "\n");
+  for (const Growth &G : Memory.Growing)
+    Out << printable(Events.Sites[G.Site].place() + ": growing: " + Events.Sites[G.Site].What +
+                     " " + describe(G, Events) + (G.Allowance ? "; accepted" : ""))
+        << '\n';
+  Out << (Memory.Leaks.empty() ? "" : "\n");
+  for (const Leak &L : Memory.Leaks) {
+    writeLeak(Out, L, Events);
+    if (L.Allowance)
+      Out << "    " << printable(describeExcess(Memory.Allowances[*L.Allowance])) << '\n';
+  }
+  if (Memory.wantsBaseline())
+    Out << '\n' << BaselineAdvice << ".\n";
+  Out << (Memory.Accepted.empty() ? "" : "\n");
+  for (const Leak &L : Memory.Accepted)
+    Out << printable(Events.Sites[L.Site].place() + ": accepted: " + describe(L, Events))
+        << "\n    " << printable(describeAcceptance(Memory.Allowances[*L.Allowance])) << '\n';
+  if (Memory.Baseline)
+    Out << '\n' << printable(describe(*Memory.Baseline, Events)) << ".\n";
+}
+
 void writeMemoryText(raw_ostream &Out, const MemoryResult &Memory, const Recording &Events) {
   if (Memory.Sites.empty()) {
     Out << "No instrumented allocator was called. Instrument with --memory or --map.\n";
@@ -155,9 +230,7 @@ void writeMemoryText(raw_ostream &Out, const MemoryResult &Memory, const Recordi
         << whoAndWhen(Error.Act.Task, Error.Act.At, Events) << '\n';
     writeChain(Out, Error.Chain, 6);
   }
-  Out << (Memory.Leaks.empty() ? "" : "\n");
-  for (const Leak &L : Memory.Leaks)
-    writeLeak(Out, L, Events);
+  writeLeaks(Out, Memory, Events);
 
   Table Tasks = useTable({{"task"}}, {{"failed", Table::Right}});
   if (Memory.Tasks.size() > 1)
@@ -183,28 +256,23 @@ void writeMemoryMarkdown(raw_ostream &Out, const MemoryResult &Memory, const Rec
   };
   for (const MemoryError &Error : Memory.Errors)
     Add(Error.Act.Site, kindName(Error.Kind), describe(Error));
+  for (const Growth &G : Memory.Growing)
+    Add(G.Site, "growing", describe(G, Events) + (G.Allowance ? "; accepted" : ""));
   for (const Leak &L : Memory.Leaks)
-    Add(L.Site, "leak", describe(L, Events));
+    Add(L.Site, "leak",
+        describe(L, Events) +
+            (L.Allowance ? "; " + describeExcess(Memory.Allowances[*L.Allowance]) : ""));
+  for (const Leak &L : Memory.Accepted)
+    Add(L.Site, "accepted",
+        describe(L, Events) + "; " + describeAcceptance(Memory.Allowances[*L.Allowance]));
   if (Count)
     Findings.writeMarkdown(Out << '\n');
   if (Count > FindingsInMarkdown)
     Out << "\nAnd " << Count - FindingsInMarkdown << " more.\n";
-}
-
-void writeMemoryCsv(raw_ostream &Out, const MemoryResult &Memory, const Recording &Events) {
-  writeCsvRow(Out,
-              {"file", "line", "column", "function", "allocator", "calls", "allocations", "frees",
-               "bytes", "peak_bytes", "live_bytes", "live_blocks", "failures", "uncertain_blocks"});
-  DenseMap<SiteId, uint64_t> Uncertain;
-  for (const Leak &L : Memory.Leaks)
-    Uncertain[L.Site] = L.UncertainBlocks;
-  for (const SiteUse &Row : Memory.Sites) {
-    const Site &Where = Events.Sites[Row.Site];
-    writeCsvRow(Out,
-                useRow({Where.File, utostr(Where.Line), utostr(Where.Column), Where.Function,
-                        Where.What, utostr(Row.Calls)},
-                       Row.Use, {utostr(Row.Use.Failures), utostr(Uncertain.lookup(Row.Site))}));
-  }
+  if (Memory.Baseline)
+    Out << '\n' << escapeMarkdown(describe(*Memory.Baseline, Events)) << ".\n";
+  if (Memory.wantsBaseline())
+    Out << '\n' << escapeMarkdown(BaselineAdvice) << ".\n";
 }
 
 } // namespace ct

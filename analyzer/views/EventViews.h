@@ -43,6 +43,8 @@ public:
       : Shown(Shown), Choice(Choice) {}
 
   llvm::Error open();
+  const Inputs &inputs() const { return *In; }
+  const FileChoice &files() const { return Files; }
   /// Analyses join it between open() and read().
   EventReader &reader() { return *Reader; }
   llvm::Error read() { return In->read({Reader.get()}); }
@@ -68,13 +70,15 @@ public:
     if (llvm::Error Failure = read())
       return Failure;
     Found = Analyse.finish();
-    std::vector<Gap> More;
-    if constexpr (std::is_same_v<Result, MemoryResult>)
-      More = excludeFindings(Found, Reader->recording(), Files);
-    llvm::append_range(More, gapsOf(Found, Reader->recording()));
+    return write(*Write, Found, gapsOf(Found, Reader->recording()));
+  }
+
+  /// The last of those steps. `More` are the gaps of the result itself.
+  template <typename Writer, typename Result>
+  llvm::Error write(Writer *Write, const Result &Found, std::vector<Gap> More) {
     gatherGaps(std::move(More));
     llvm::Error Failure = writeReport([&](llvm::raw_ostream &Out) {
-      (*Write)(Out, Found, Reader->recording());
+      Write(Out, Found, Reader->recording());
       writeGaps(Out);
       return llvm::Error::success();
     });

@@ -1,4 +1,6 @@
 #include "analyzer/views/SharedOptions.h"
+#include "formats/configuration/ProjectFile.h"
+#include "formats/support/Text.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -28,6 +30,32 @@ FileChoice FileOptions::choose(Inputs &In) const {
     if (!matchesAFile(Chosen.Include.emplace_back(Text, absolutePath(".")), In.project()))
       In.warn("--include " + Text + " matches no file of the site database");
   return Chosen;
+}
+
+LeakOptions::LeakOptions(cl::SubCommand &Command)
+    : Baseline("baseline", cl::desc("Blocks from before this are no leaks: mark:N, or such as 2s"),
+               cl::value_desc("WHEN"), cl::sub(Command), cl::cat(reportOptions())),
+      ProjectFile("config", cl::desc("Take accepted-leaks from here (default: the root's ct.yaml)"),
+                  cl::value_desc("FILE"), cl::sub(Command), cl::cat(reportOptions())) {}
+
+Expected<LeakPolicy> LeakOptions::choose(const Inputs &In) const {
+  LeakPolicy Policy{.Root = In.project().hasDatabase() ? In.project().root().str() : realPath(".")};
+  if (Baseline.getNumOccurrences() && !(Policy.Baseline = parseBaseline(Baseline)))
+    return createStringError("--baseline: '" + Baseline +
+                             "' is no mark or time; give such as mark:1, 2.5s, or ticks");
+  const bool IsNamed = ProjectFile.getNumOccurrences();
+  const std::string Path =
+      IsNamed ? absolutePath(ProjectFile) : joinPath(Policy.Root, ProjectFileName);
+  if (!IsNamed && !sys::fs::exists(Path))
+    return Policy;
+  if (Error Failure = checkNotOutput(Path))
+    return Failure;
+  Expected<std::string> Text = readTextFile(Path);
+  if (!Text)
+    return Text.takeError();
+  if (Error Failure = parseAcceptedLeaks(*Text, Path).moveInto(Policy.Accepted))
+    return Failure;
+  return Policy;
 }
 
 ScoringOptions::ScoringOptions(cl::SubCommand &Command)

@@ -3,6 +3,7 @@
 #define CT_ANALYZER_VIEWS_SHAREDOPTIONS_H
 
 #include "analyzer/coverage/Analysis.h"
+#include "analyzer/memory/LeakPolicy.h"
 #include "analyzer/views/View.h"
 
 namespace ct {
@@ -17,6 +18,18 @@ public:
 
 private:
   llvm::cl::list<std::string> Include, Exclude;
+};
+
+/// --baseline and --config. MemoryAnalysis takes the policy, and settleLeaks() its result.
+class LeakOptions {
+public:
+  explicit LeakOptions(llvm::cl::SubCommand &Command);
+
+  /// Before the captures are read.
+  llvm::Expected<LeakPolicy> choose(const Inputs &In) const;
+
+private:
+  llvm::cl::opt<std::string> Baseline, ProjectFile;
 };
 
 /// The units that ran, and the programs and shared libraries that hosted runs name.

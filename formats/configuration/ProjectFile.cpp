@@ -1,4 +1,5 @@
 #include "formats/configuration/ProjectFile.h"
+#include "formats/configuration/AcceptedLeak.h"
 #include "formats/configuration/KeywordRule.h"
 #include "formats/support/Files.h"
 #include "formats/support/Numbers.h"
@@ -51,32 +52,48 @@ std::pair<uint32_t, uint32_t> readLines(const YAML::Node &Node) {
   return {First, Last};
 }
 
+std::vector<std::string> scalars(const YAML::Node &Node) {
+  std::vector<std::string> Values;
+  for (const YAML::Node &Value : oneOrMany(Node))
+    Values.push_back(scalar(Value));
+  return Values;
+}
+
 class Reader {
 public:
-  explicit Reader(StringRef Folder) : Folder(Folder) {}
+  explicit Reader(StringRef Path) : Path(Path), Folder(realPath(sys::path::parent_path(Path))) {}
 
-  ProjectSettings read(const YAML::Node &Root) const {
-    ProjectSettings Settings;
+  Error read(StringRef Text) {
+    return readYaml(Text, Path, [&](const YAML::Node &Root) { readRoot(Root); });
+  }
+
+  ProjectSettings Project;
+  /// Apart, since only reports need them.
+  std::vector<AcceptedLeakRule> AcceptedLeaks;
+
+private:
+  void readRoot(const YAML::Node &Root) {
     if (Root.IsNull())
-      return Settings;
+      return;
     if (Root.IsMap() && Root["version"] && scalar(Root["version"]) != "1")
       failAt(Root["version"], "this release reads version 1 only");
-    SmallVector<StringRef, 32> Keys = {"version", "rules", "exemptions", "keywords"};
+    SmallVector<StringRef, 32> Keys = {"version", "rules", "exemptions", "keywords",
+                                       "accepted-leaks"};
     for (const Setting &S : allSettings())
       Keys.push_back(S.key());
     checkKeys(Root, Keys);
 
-    applySettings(Root, Settings);
+    applySettings(Root, Project);
     for (const YAML::Node &Rule : oneOrMany(Root["rules"]))
-      Settings.Rules.push_back(readRule(Rule));
+      Project.Rules.push_back(readRule(Rule));
     for (const YAML::Node &Rule : oneOrMany(Root["exemptions"]))
-      Settings.Exemptions.push_back(readExemption(Rule));
+      Project.Exemptions.push_back(readExemption(Rule));
     for (const YAML::Node &Keywords : oneOrMany(Root["keywords"]))
-      readKeywords(Keywords, Settings);
-    return Settings;
+      readKeywords(Keywords, Project);
+    for (const YAML::Node &Rule : oneOrMany(Root["accepted-leaks"]))
+      AcceptedLeaks.push_back(readAcceptedLeak(Rule));
   }
 
-private:
   void applySettings(const YAML::Node &Map, ProjectSettings &Settings) const {
     for (const auto &Entry : Map) {
       const Setting *S = find_if(allSettings(), [&](const Setting &Candidate) {
@@ -96,10 +113,9 @@ private:
 
   Selection readSelection(const YAML::Node &Rule) const {
     Selection Where;
-    for (const YAML::Node &Path : oneOrMany(Rule["path"]))
-      Where.Paths.emplace_back(scalar(Path), Folder);
-    for (const YAML::Node &Function : oneOrMany(Rule["function"]))
-      Where.Functions.push_back(scalar(Function));
+    for (const YAML::Node &Pattern : oneOrMany(Rule["path"]))
+      Where.Paths.emplace_back(scalar(Pattern), Folder);
+    Where.Functions = scalars(Rule["function"]);
     return Where;
   }
 
@@ -128,6 +144,33 @@ private:
     return Rule;
   }
 
+  AcceptedLeakRule readAcceptedLeak(const YAML::Node &Node) const {
+    checkKeys(Node, {"path", "lines", "function", "allocator", "task", "max-bytes", "max-blocks",
+                     "reason"});
+    for (const auto &Entry : Node)
+      requireValue(Entry.first, Entry.second);
+    if (Node["lines"] && !Node["path"])
+      failAt(Node, "'lines' needs 'path'");
+    if (!Node["path"] && !Node["function"] && !Node["allocator"] && !Node["task"])
+      failAt(Node, "say which leaks this accepts, with 'path', 'function', 'allocator' or 'task'");
+    if (!Node["reason"])
+      failAt(Node, "an accepted leak needs a 'reason', which the reports show");
+    AcceptedLeakRule Rule{.Where = readSelection(Node),
+                          .Allocators = scalars(Node["allocator"]),
+                          .Tasks = scalars(Node["task"]),
+                          .Reason = scalar(Node["reason"]),
+                          .Written = {Path.str(), static_cast<unsigned>(Node.Mark().line + 1)}};
+    for (const YAML::Node &Lines : oneOrMany(Node["lines"]))
+      Rule.Lines.push_back(readLines(Lines));
+    if (const YAML::Node Most = Node["max-bytes"];
+        Most && !(Rule.MostBytes = parseSize(scalar(Most))))
+      failAt(Most, "'" + scalar(Most) + "' is not a size; write such as 4096 or 4 KiB");
+    if (const YAML::Node Most = Node["max-blocks"];
+        Most && !(Rule.MostBlocks = parseNumber(scalar(Most))))
+      failAt(Most, "'" + scalar(Most) + "' is not a number of blocks");
+    return Rule;
+  }
+
   static void readKeywords(const YAML::Node &Node, ProjectSettings &Settings) {
     auto Add = [&](const YAML::Node &Keyword, const std::string &Meaning) {
       std::string Name = scalar(Keyword);
@@ -147,18 +190,24 @@ private:
     }
   }
 
-  StringRef Folder;
+  StringRef Path;
+  std::string Folder;
 };
 
 } // namespace
 
 Expected<ProjectSettings> parseProjectFile(StringRef Text, StringRef Path) {
-  std::string Folder = realPath(sys::path::parent_path(Path));
-  ProjectSettings Settings;
-  if (Error Failure = readYaml(
-          Text, Path, [&](const YAML::Node &Root) { Settings = Reader(Folder).read(Root); }))
+  Reader File(Path);
+  if (Error Failure = File.read(Text))
     return Failure;
-  return Settings;
+  return std::move(File.Project);
+}
+
+Expected<std::vector<AcceptedLeakRule>> parseAcceptedLeaks(StringRef Text, StringRef Path) {
+  Reader File(Path);
+  if (Error Failure = File.read(Text))
+    return Failure;
+  return std::move(File.AcceptedLeaks);
 }
 
 StringRef projectFileTemplate() {
@@ -198,6 +247,12 @@ memory: false       # true tracks malloc, new and their kin
 #  - path: src/flash.c
 #    lines: 120-134
 #    reason: Needs a worn-out sector.
+
+# Blocks that are meant to stay. ct-report lists them apart, and they fail no gate.
+#accepted-leaks:
+#  - function: log_init
+#    max-bytes: 4 KiB
+#    reason: The log's buffer lives as long as the program.
 
 # Macros whose expansions are not measured.
 #leave-out-macros: [assert, configASSERT]
