@@ -4,10 +4,14 @@
 
 #include "../common/ct_scheduler.h"
 
-#if defined(configNUMBER_OF_CORES) && configNUMBER_OF_CORES > 1
-#pragma message("ct: tasks and interrupts are not recorded: the hooks follow one core")
-#elif !defined(CT_FREERTOS_HOOKS_H)
+#if !defined(CT_FREERTOS_HOOKS_H)
 #pragma message("ct: tasks are not recorded: include ct_freertos.h at the end of FreeRTOSConfig.h")
+#elif CT_FREERTOS_CORES > CT_SCHEDULER_CORES
+#if defined(CT_FREERTOS_UNASKED) && !defined(CT_FREERTOS_WAIT_HOOKS)
+#pragma message("ct: tasks and interrupts are not recorded: set `cores` to configNUMBER_OF_CORES")
+#else
+#error "The kernel has more cores than the runtime: set `cores` to configNUMBER_OF_CORES"
+#endif
 #else
 #ifndef CT_FREERTOS_TASK_HOOKS
 #pragma message("ct: our task hooks are off: the project has traceTASK_ macros of its own")
@@ -35,4 +39,12 @@ void ct_freertos_isr_exit(void) {
   unsigned served = CT_ISR_NUMBER();
   ct_scheduler_isr_exit(served ? served : (unsigned short)ct_scheduler_isr());
 }
+
+#ifdef CT_FREERTOS_WAIT_HOOKS
+#include "ct_freertos_waits.c"
+#elif defined(CT_FREERTOS_WAITS_H) && defined(ESP_PLATFORM)
+#pragma message("ct: waits and stacks are not recorded: ESP-IDF's queues have other hooks")
+#elif defined(CT_FREERTOS_WAITS_H)
+#pragma message("ct: waits and stacks are not recorded: the project has trace macros of its own")
+#endif
 #endif

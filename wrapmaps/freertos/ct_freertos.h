@@ -3,10 +3,6 @@
 #ifndef CT_FREERTOS_H
 #define CT_FREERTOS_H
 
-#if defined(configNUMBER_OF_CORES) && configNUMBER_OF_CORES > 1
-#error "The hooks follow one core; for memory events alone, build ct_wrappers.c instead"
-#endif
-
 #include "ct_freertos_hooks.h"
 
 #endif

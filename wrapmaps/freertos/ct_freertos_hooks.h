@@ -36,6 +36,24 @@ CT_FREERTOS_HOOK(ct_freertos_isr_exit, (void), ())
 #endif
 #endif
 
+/* The second name is that of the SMP branch, and of ESP-IDF before 5.2. */
+#if defined(configNUMBER_OF_CORES)
+#define CT_FREERTOS_CORES configNUMBER_OF_CORES
+#elif defined(configNUM_CORES)
+#define CT_FREERTOS_CORES configNUM_CORES
+#else
+#define CT_FREERTOS_CORES 1
+#endif
+
+/* ESP-IDF keeps the running tasks in an array, whose name has changed. */
+#ifdef ESP_PLATFORM
+#define CT_FREERTOS_RUNNING xTaskGetCurrentTaskHandle()
+#elif CT_FREERTOS_CORES > 1
+#define CT_FREERTOS_RUNNING pxCurrentTCBs[portGET_CORE_ID()]
+#else
+#define CT_FREERTOS_RUNNING pxCurrentTCB
+#endif
+
 /* Each macro is one plain call, so that it adds no decision to an instrumented kernel. A part of a
    set would tell a wrong story, so each is set whole or not at all. */
 #if !defined(CT_FREERTOS_UNASKED) ||                                                               \
@@ -44,12 +62,8 @@ CT_FREERTOS_HOOK(ct_freertos_isr_exit, (void), ())
 #define traceTASK_CREATE(task) CT_FREERTOS_CALL(ct_freertos_create)((task), (task)->pcTaskName)
 #define traceTASK_DELETE(task) CT_FREERTOS_CALL(ct_freertos_delete)(task)
 /* There is no traceTASK_SWITCHED_OUT: it also comes when the task stays, which only this can tell.
-   ESP-IDF keeps the running task in an array, whose name has changed. */
-#ifdef ESP_PLATFORM
-#define traceTASK_SWITCHED_IN() CT_FREERTOS_CALL(ct_freertos_run)(xTaskGetCurrentTaskHandle())
-#else
-#define traceTASK_SWITCHED_IN() CT_FREERTOS_CALL(ct_freertos_run)(pxCurrentTCB)
-#endif
+ */
+#define traceTASK_SWITCHED_IN() CT_FREERTOS_CALL(ct_freertos_run)(CT_FREERTOS_RUNNING)
 #endif
 
 #if !defined(CT_FREERTOS_UNASKED) ||                                                               \
@@ -64,6 +78,10 @@ CT_FREERTOS_HOOK(ct_freertos_isr_exit, (void), ())
 #endif
 #define traceISR_EXIT() CT_FREERTOS_CALL(ct_freertos_isr_exit)()
 #define traceISR_EXIT_TO_SCHEDULER() CT_FREERTOS_CALL(ct_freertos_isr_exit)()
+#endif
+
+#if defined(CT_WAITS) && CT_WAITS && !defined(__ASSEMBLER__) && !defined(__IAR_SYSTEMS_ASM__)
+#include "ct_freertos_waits.h"
 #endif
 
 #endif

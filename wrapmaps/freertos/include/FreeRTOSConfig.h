@@ -5,8 +5,7 @@
 #include_next "FreeRTOSConfig.h"
 #endif
 
-#if !defined(CT_FREERTOS_H) && !defined(CT_FREERTOS_HOOKS_H) && defined(__GNUC__) &&               \
-    !(defined(configNUMBER_OF_CORES) && configNUMBER_OF_CORES > 1)
+#if !defined(CT_FREERTOS_H) && !defined(CT_FREERTOS_HOOKS_H) && defined(__GNUC__)
 #define CT_FREERTOS_UNASKED
 #include "../ct_freertos_hooks.h"
 #endif

@@ -1,0 +1,8 @@
+#ifndef FREERTOS_CONFIG_H
+#define FREERTOS_CONFIG_H
+
+#define configSUPPORT_DYNAMIC_ALLOCATION 0
+#define configSTACK_ALLOCATION_FROM_SEPARATE_HEAP 0
+#define configUSE_QUEUE_SETS 1
+
+#endif
