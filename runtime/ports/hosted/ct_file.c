@@ -30,7 +30,7 @@ static int ct_is_our_descriptor(const struct ct_file *file) {
 static int ct_keep_descriptor(struct ct_file *file) {
   if (ct_is_our_descriptor(file))
     return 0;
-  file->descriptor = ct_open_aside(file->path, O_RDWR | (file->kind == CT_STREAM ? O_APPEND : 0));
+  file->descriptor = ct_open_aside(file->path, O_RDWR | (file->kind == CT_PIPE ? O_APPEND : 0));
   if (file->descriptor < 0)
     return file->descriptor;
   if (ct_is_our_descriptor(file))
@@ -126,10 +126,10 @@ static int ct_open_by_kind(struct ct_file *file, int is_child) {
   is_stream = is_held || (!failure && !S_ISREG(status.mode));
   if (is_child && is_stream && (is_held || !S_ISFIFO(status.mode)))
     return -EBUSY;
-  file->kind = is_child ? CT_FILE : file->wants_ring ? CT_RING : is_stream ? CT_STREAM : CT_FILE;
+  file->kind = is_child ? CT_FILE : file->wants_ring ? CT_RING : is_stream ? CT_PIPE : CT_FILE;
   if (file->kind == CT_RING)
     return ct_open_aside(file->path, O_RDWR);
-  if (file->kind == CT_STREAM)
+  if (file->kind == CT_PIPE)
     return is_held && !S_ISFIFO(status.mode) ? ct_open_held(file->path, &status)
                                              : ct_open_aside(file->path, O_WRONLY);
   descriptor =
@@ -178,7 +178,7 @@ static long ct_write_ring(struct ct_shared *ring, const void *bytes, size_t size
 }
 
 static void ct_write_file(struct ct_file *file, const void *bytes, size_t size) {
-  int failure = file->kind == CT_FILE || file->kind == CT_STREAM ? ct_keep_descriptor(file) : 0;
+  int failure = file->kind == CT_FILE || file->kind == CT_PIPE ? ct_keep_descriptor(file) : 0;
   if (failure) {
     file->replaces = 0; /* the name may be another run's by now */
     ct_give_up(file, "cannot open again the capture", failure);

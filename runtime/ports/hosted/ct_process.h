@@ -23,7 +23,7 @@
 enum { CT_BLOCK_BYTES = 32768, CT_QUEUE_WORDS = 16384, CT_NAME_BYTES = 16, CT_BUCKET_BITS = 8 };
 
 struct ct_file {
-  enum { CT_NOWHERE, CT_FILE, CT_STREAM, CT_RING } kind;
+  enum { CT_NOWHERE, CT_FILE, CT_PIPE, CT_RING } kind;
   int descriptor;
   int wants_ring;
   int replaces; /* an earlier run's file may be set aside */
