@@ -91,6 +91,8 @@ void SiteTable::addSites(const UnitRecord &Unit, uint32_t FirstTag) {
     slot(FirstTag + M.Tag) = Id;
     Allocators[Id] = {&Unit, M.Type};
   }
+  for (const BlockingSite &B : Unit.BlockingSites)
+    slot(FirstTag + B.Tag) = intern(SiteAt(B.At, B.Function, B.Callee), "blocking");
 }
 
 SiteId SiteTable::ofTotals(uint64_t Stamp, size_t Row) {

@@ -12,6 +12,7 @@ Gap gapOf(const Skip &Skipped, StringRef Path) {
   return {.Kind = Gap::NotMeasured,
           .Affects = Of == Skip::Memory       ? figure::Memory
                      : Of == Skip::CallEvents ? figure::Profile
+                     : Of == Skip::Waits      ? figure::Tasks
                                               : figure::InsideFunctions,
           .File = Path.str(),
           .Line = Skipped.At.Line,

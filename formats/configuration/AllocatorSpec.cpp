@@ -118,6 +118,8 @@ Expected<GeneratedAllocators> generateAllocators(StringRef Yaml, StringRef Path)
     if (Mapped.insert(Function.Signature.Name).second)
       Generated.Map += formatv("{0}, {1}, {2}, {3}\n", Function.Signature.Name, Function.Wrapper,
                                Function.allocates() ? 3 : 4, Function.Type);
+  for (const std::string &Name : Description->BlockingCalls)
+    Generated.Map += Name + ", -, 5\n";
   if (!Description->Errors.empty())
     Generated.ErrorMap = "# " + Notice + "\n";
   for (const auto &[Number, Name] : Description->Errors)

@@ -58,6 +58,8 @@ void stampUnit(UnitRecord &Unit) {
     addFunction(Plan, F);
   for (const MemorySite &Site : Unit.MemorySites)
     Plan.add(Site.At, Site.Use, Site.Tag, Site.Allocator, Site.Frees, Site.Type);
+  for (const BlockingSite &Site : Unit.BlockingSites)
+    Plan.add(Site.At, Site.Tag, Site.Callee);
   for (const Skip &Constant : Unit.DeadCode)
     Plan.add(Constant.At, Constant.Reason);
   for (const Tally &T : Unit.Tallies) {

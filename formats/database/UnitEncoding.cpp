@@ -22,6 +22,7 @@ static void transfer(Archive &IO, CallSite &C) {
 }
 static void transfer(Archive &IO, Omission &O) { IO(O.Path, O.IsExcluded, O.Count, O.FirstNames); }
 static void transfer(Archive &IO, Skip &S) { IO(S.At, S.What, S.Reason); }
+static void transfer(Archive &IO, BlockingSite &B) { IO(B.At, B.Tag, B.Function, B.Callee); }
 static void transfer(Archive &IO, WayOn &W) { IO(W.From, W.To); }
 static void transfer(Archive &IO, ErrorName &E) { IO(E.Code, E.Type, E.Name); }
 
@@ -52,7 +53,7 @@ static void transfer(Archive &IO, UnitRecord &U) {
   IO(U.Source, U.Stamp, U.PlanStamp, U.FirstTag, U.TagCount, U.CounterBytes, U.Files, U.Tallies,
      U.Functions, U.MemorySites, U.Skips, U.Exemptions, U.ErrorNames);
   IO.added(U.DeadCode, U.Omissions, U.LeftAlone, U.WithoutMemory, U.WithoutCallSites);
-  IO.added(U.Totals);
+  IO.added(U.Totals, U.BlockingSites);
 }
 
 namespace {
@@ -70,7 +71,7 @@ public:
         any_of(Unit.Totals, [&](uint32_t Index) { return Index >= Unit.Functions.size(); }))
       return false;
     return each(Unit.Functions) && each(Unit.MemorySites) && each(Unit.Skips) &&
-           each(Unit.Exemptions) && each(Unit.DeadCode);
+           each(Unit.Exemptions) && each(Unit.DeadCode) && each(Unit.BlockingSites);
   }
 
 private:
@@ -90,6 +91,7 @@ private:
   bool fits(const Skip &S) const { return fits(S.At); }
   bool fits(const Exemption &E) const { return E.File < Unit.Files.size(); }
   bool fits(const MemorySite &M) const { return fits(M.At) && M.Tag < Unit.TagCount; }
+  bool fits(const BlockingSite &B) const { return fits(B.At) && B.Tag < Unit.TagCount; }
   bool fits(const Condition &C) const {
     return fits(C.At) && fits(std::max({C.True, C.False, C.TrueShown, C.FalseShown}));
   }

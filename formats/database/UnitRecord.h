@@ -161,14 +161,25 @@ struct MemorySite {
   uint8_t Type = 0;
 };
 
+/// A call that a map names as blocking. The kernel's events in it are for site FirstTag + Tag.
+struct BlockingSite {
+  Location At;
+  uint32_t Tag = 0;
+  std::string Function; ///< That holds the site.
+  std::string Callee;
+};
+
 /// Something inside an instrumented function that is not measured.
 struct Skip {
-  enum Subject { Coverage, Memory, CallEvents, LeftOutMacro };
+  enum Subject { Coverage, Memory, CallEvents, LeftOutMacro, Waits };
+  static constexpr const char *BlockingCallPrefix = "line of a wait in ";
   /// It goes by `What`, which is all that version 1 has.
   Subject subject() const {
     if (What == "new" || What == "delete" || What == "allocator call" ||
         What.starts_with("address of ") || What.starts_with("operator "))
       return Memory;
+    if (What.starts_with(BlockingCallPrefix))
+      return Waits;
     return What.starts_with("entry and exit of ") ? CallEvents
            : What.starts_with("macro ")           ? LeftOutMacro
                                                   : Coverage;
@@ -228,6 +239,7 @@ struct UnitRecord {
   /// The functions with --calls=totals, by index. The counters start with their rows, in this
   /// order.
   std::vector<uint32_t> Totals;
+  std::vector<BlockingSite> BlockingSites;
 };
 
 /// Sets Stamp and PlanStamp from the rest of `Unit`.

@@ -156,7 +156,7 @@ Expected<int> Wrapper::finish(const std::map<const Argument *, std::string> &Obj
     append(Line, *Runtime);
   }
   if (Links && OnlyObjects && !Command.has("-shared"))
-    noteUnusedEntries(With.Maps.Entries, WrappersUsed);
+    noteUnusedEntries(With.Maps, WrappersUsed);
 
   Words Whole = Command.Launchers;
   Whole.push_back(Command.Compiler);

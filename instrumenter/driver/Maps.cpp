@@ -134,11 +134,11 @@ Error generatePort(StringRef Description, StringRef Folder) {
   return Error::success();
 }
 
-void noteUnusedEntries(const WrapMap &Entries, const StringSet<> &Used) {
+void noteUnusedEntries(const LoadedMaps &Maps, const StringSet<> &Used) {
   // A shipped map lists more than any one program calls, so it is noted only as a whole.
   std::map<std::string, bool> ShippedMapIsUsed;
   const std::string Shipped = shippedPath("wrapmaps");
-  for (const WrapEntry &Entry : Entries) {
+  for (const WrapEntry &Entry : concat<const WrapEntry>(Maps.Entries, Maps.BlockingCalls)) {
     if (Entry.BuiltIn)
       continue;
     if (isWithin(Entry.MapFile, Shipped))

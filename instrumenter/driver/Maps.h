@@ -28,7 +28,7 @@ llvm::Expected<LoadedMaps> loadMaps(const ProjectSettings &Settings);
 llvm::Error generatePort(llvm::StringRef Description, llvm::StringRef Folder);
 
 /// Prints a note for each of the user's entries that is not among `Used`.
-void noteUnusedEntries(const WrapMap &Entries, const llvm::StringSet<> &Used);
+void noteUnusedEntries(const LoadedMaps &Maps, const llvm::StringSet<> &Used);
 
 } // namespace ct
 

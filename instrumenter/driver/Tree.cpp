@@ -240,7 +240,7 @@ Error TreeRun::finishTree() {
   for (const GeneratedFile &File : With.Maps.GeneratedMaps)
     if (Error Failure = writeFile(joinPath(OutputFolder, File.Name), File.Text))
       return Failure;
-  noteUnusedEntries(With.Maps.Entries, WrappersUsed);
+  noteUnusedEntries(With.Maps, WrappersUsed);
   return writeFile(joinPath(OutputFolder, CompileCommandsName),
                    formatv("{0:2}\n", json::Value(std::move(Commands))).str());
 }

@@ -30,6 +30,7 @@ UnitRequest makeRequest(const Setup &With, const std::string &Source) {
     return Chosen;
   };
   Request.Wrappers = With.Maps.Entries;
+  Request.BlockingCalls = With.Maps.BlockingCalls;
   Request.LeftOutMacros = Settings.LeftOutMacros;
   Request.TicksClock = Settings.Runtime.TicksClock;
   Request.CallCoverage = Settings.CallCoverage;

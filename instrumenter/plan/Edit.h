@@ -87,6 +87,14 @@ struct DefinePlacement {
   std::vector<unsigned> Moved;  ///< Those that are rvalue references.
 };
 
+/// In C, the function that a value passes through as its Bracket ends.
+struct DefinePasser {
+  static constexpr Rank Order = Rank::Definition;
+  unsigned Id;
+  Signature::Type Type;
+  bool Resumes; ///< It is for a Bracket that lifts another.
+};
+
 /// A local that holds a decision's progress; an array if it has a size.
 struct StateVariable {
   unsigned Id = 0;
@@ -247,6 +255,20 @@ struct SendJump {
   /// The call is announced once an argument that makes calls of its own has its value.
   enum Share : uint8_t { Whole, AfterArgument, OnlyReturn } Part = Whole;
 };
+/// A call that may block, whose site the kernel's events carry meanwhile.
+struct Bracket {
+  static constexpr Rank Order = Rank::Value;
+  enum Form : uint8_t {
+    NoValue,
+    Value,
+    Reference,
+    InPlace ///< The result is not touched, and the bracket ends with the full expression.
+  };
+  uint32_t Site = 0;
+  bool Lifts = false; ///< This is an operand of that call, and its events must not carry the site.
+  Form Result = NoValue;
+  unsigned Passer = 0;
+};
 struct Cast {
   static constexpr Rank Order = Rank::Value;
   Signature::Type To;
@@ -303,18 +325,17 @@ struct Replace {
 
 } // namespace change
 
-using Change =
-    std::variant<change::DeclareWrapper, change::DefineStandIn, change::DefinePlacement,
-                 change::Body, change::Braces, change::AddDefault, change::AddElse,
-                 change::ProbeAfterLoop, change::ProbeBefore, change::ProbeJumpsOnly,
-                 change::NoteBreak, change::SendExit, change::ProbeBeforeExpression,
-                 change::KeepArmConditional, change::InLambda, change::Branch,
-                 change::BranchKeepingValue, change::NumberPaths, change::AddToPathIfTrue,
-                 change::ReplayValues, change::KeepValue, change::ReplayInLoop,
-                 change::KeepCondition, change::ProbeAfterExpression, change::FoldValue,
-                 change::SendJump, change::Cast, change::AlsoAsWritten, change::AnnounceDelete,
-                 change::AnnounceForeignDelete, change::KeepNewSize, change::AnnounceForeignNew,
-                 change::CallThroughStandIn, change::PassTag, change::UseStandIn, change::Replace>;
+using Change = std::variant<
+    change::DeclareWrapper, change::DefineStandIn, change::DefinePlacement, change::Body,
+    change::Braces, change::AddDefault, change::AddElse, change::ProbeAfterLoop,
+    change::ProbeBefore, change::ProbeJumpsOnly, change::NoteBreak, change::SendExit,
+    change::ProbeBeforeExpression, change::KeepArmConditional, change::InLambda, change::Branch,
+    change::BranchKeepingValue, change::NumberPaths, change::AddToPathIfTrue, change::ReplayValues,
+    change::KeepValue, change::ReplayInLoop, change::KeepCondition, change::ProbeAfterExpression,
+    change::FoldValue, change::SendJump, change::Cast, change::AlsoAsWritten,
+    change::AnnounceDelete, change::AnnounceForeignDelete, change::KeepNewSize,
+    change::AnnounceForeignNew, change::CallThroughStandIn, change::PassTag, change::UseStandIn,
+    change::Replace, change::DefinePasser, change::Bracket>;
 
 /// What is true of the code around an edit.
 struct Surroundings {

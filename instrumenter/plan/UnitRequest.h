@@ -19,7 +19,7 @@ struct UnitRequest {
   CompilerFacts Compiler;
   /// The settings for a function, by its file and its name.
   std::function<FunctionSettings(const FileNames &, llvm::StringRef Name)> SettingsFor;
-  WrapMap Wrappers;
+  WrapMap Wrappers, BlockingCalls;
   std::vector<std::string> LeftOutMacros;
   std::string TicksClock; ///< The function that is to call ct_clock_tick first.
   bool CallCoverage = false;

@@ -54,6 +54,11 @@ Wrapping callFrame(const change::Body &, const Spelling &);
 Wrapping spell(const change::SendExit &, const Spelling &);
 Wrapping spell(const change::SendJump &, const Spelling &);
 
+// BlockingText.cpp
+std::string blockingDefinitions(const Rendering &R);
+Wrapping spell(const change::DefinePasser &, const Spelling &);
+Wrapping spell(const change::Bracket &, const Spelling &);
+
 // MemoryText.cpp
 std::string newAndDeleteDefinitions(const Rendering &R);
 Wrapping spell(const change::DeclareWrapper &, const Spelling &);

@@ -78,7 +78,8 @@ std::string renderUnit(const Rendering &R) {
   StringRef Original = R.Request.Preprocessed;
   Splicer Out(Original);
   std::string Definitions = foldingDefinitions(R) + counterDefinitions(R) + probeFunctions(R) +
-                            replayFunctions(R) + callDefinitions(R) + newAndDeleteDefinitions(R);
+                            replayFunctions(R) + callDefinitions(R) + newAndDeleteDefinitions(R) +
+                            blockingDefinitions(R);
   // An interrupt that enters a function with our state would overwrite another's locals.
   if (const std::string &Pragma = R.Request.Compiler.NoOverlayPragma;
       !Pragma.empty() && llvm::any_of(R.Plan.Edits, declaresState))

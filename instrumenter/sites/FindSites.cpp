@@ -1,5 +1,6 @@
 #include "instrumenter/sites/FindSites.h"
 #include "instrumenter/sites/Allocators.h"
+#include "instrumenter/sites/BlockingCalls.h"
 #include "instrumenter/sites/Bodies.h"
 #include "instrumenter/sites/InlineDefinitions.h"
 #include "instrumenter/sites/StaticInitialisers.h"
@@ -30,7 +31,7 @@ TargetFacts describeTarget(const ASTContext &Ast) {
 class SiteFinder {
 public:
   SiteFinder(const ParsedUnit &Parsed, SiteContext &Unit)
-      : Unit(Unit), Allocators(Unit), Mangler(Unit.Ast), Unread(Parsed, Unit),
+      : Unit(Unit), Allocators(Unit), Blocking(Unit), Mangler(Unit.Ast), Unread(Parsed, Unit),
         Statics(Parsed, Unit) {}
 
   llvm::Error run() {
@@ -40,6 +41,7 @@ public:
     for (const LostCode &Code : Unread.findLost())
       list(Code);
     llvm::append_range(Unit.Plan.Record.Omissions, llvm::make_second_range(Omissions));
+    Blocking.finish();
     return Allocators.finish();
   }
 
@@ -55,6 +57,7 @@ private:
       keepInlineLinking(*F, Unit);
     if (IsRead && !Settings.Excluded)
       Allocators.find(D);
+    Blocking.add(D, IsRead && !Settings.Excluded);
     if (Settings.Excluded ||
         (Settings.Level == CoverageLevel::None && Settings.Calls == CallEvents::Off && IsRead)) {
       if (F && D.Outermost == F)
@@ -189,6 +192,7 @@ private:
 
   SiteContext &Unit;
   AllocatorFinder Allocators;
+  BlockingCallFinder Blocking;
   ASTNameGenerator Mangler;
   UnreadCode Unread;
   StaticInitialisers Statics;

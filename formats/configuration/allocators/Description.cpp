@@ -44,9 +44,10 @@ public:
   explicit Reader(StringRef Yaml) : Yaml(Yaml) {}
 
   AllocatorDescription read(const YAML::Node &Root) {
-    if (!Root.IsMap() || !Root["functions"])
-      failAt(Root, "an allocator file needs the key 'functions'; see docs/porting.md");
-    checkEntries(Root, {"version", "include", "functions", "errors"});
+    if (!Root.IsMap() || !(Root["functions"] || Root["blocking"]))
+      failAt(Root,
+             "an allocator file needs the key 'functions' or 'blocking'; see docs/porting.md");
+    checkEntries(Root, {"version", "include", "functions", "blocking", "errors"});
     if (Root["version"] && text(Root["version"]) != "1")
       failAt(Root["version"], "this release reads version 1 only");
     for (const YAML::Node &Header : oneOrMany(Root["include"]))
@@ -55,6 +56,8 @@ public:
       readErrors(Root["errors"]);
     for (const YAML::Node &Function : oneOrMany(Root["functions"]))
       readFunction(Function);
+    for (const YAML::Node &Name : oneOrMany(Root["blocking"]))
+      readBlockingCall(Name);
     return std::move(Result);
   }
 
@@ -78,6 +81,13 @@ private:
     if (!Angled && StringRef(Header).find_first_of("\"<>") != StringRef::npos)
       failAt(Node, "expected a header's name, such as pool.h or <sys/pool.h>");
     Result.Includes.push_back(Angled ? Header : '"' + Header + '"');
+  }
+
+  void readBlockingCall(const YAML::Node &Node) {
+    const std::string Name = Node.IsScalar() ? text(Node) : "";
+    if (!all_of(split(Name, "::"), isCName) || Name.empty())
+      failAt(Node, "'blocking' lists only the names of functions, as in [mutex_lock, task_sleep]");
+    Result.BlockingCalls.push_back(Name);
   }
 
   void readErrors(const YAML::Node &Errors) {

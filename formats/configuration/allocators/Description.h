@@ -33,6 +33,7 @@ struct AllocatorFunction {
 struct AllocatorDescription {
   std::vector<std::string> Includes; ///< With their quotes or angle brackets.
   std::vector<AllocatorFunction> Functions;
+  std::vector<std::string> BlockingCalls;
   std::vector<std::pair<std::string, std::string>> Errors; ///< Number and name.
 };
 
