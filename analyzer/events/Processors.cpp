@@ -1,5 +1,6 @@
 #include "analyzer/events/Processors.h"
 #include "llvm/ADT/STLExtras.h"
+#include <utility>
 
 using namespace llvm;
 
@@ -170,8 +171,14 @@ void Processors::endRun() {
     leaveTask(On, /*Whole=*/false);
     endSlice(On.Idle, /*Whole=*/true);
   };
-  for (auto &Entry : Cores)
-    Stop(Entry.second);
+  uint64_t End = 0;
+  for (const Processor &On : make_second_range(Cores))
+    End = std::max(End, On.Time);
+  for (Processor &On : make_second_range(Cores)) {
+    if (On.Started)
+      Clocks[On.Charged].OwnTime += End - std::exchange(On.Time, End);
+    Stop(On);
+  }
   for (auto &Entry : Threads)
     Stop(Entry.second);
   Threads.clear();

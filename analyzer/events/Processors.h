@@ -16,7 +16,7 @@ public:
   Processors(ContextTable &Contexts, WarningLog &Warnings, const std::vector<Analysis *> &Analyses)
       : Contexts(Contexts), Warnings(Warnings), Analyses(Analyses) {}
 
-  /// Ends every slice at the last event of its processor.
+  /// Ends every slice: a core's at the last event of any core, a thread's at its own last.
   void endRun();
   /// The events that follow are this thread's.
   void selectThread(uint64_t Id, llvm::StringRef Name);
@@ -29,6 +29,8 @@ public:
   ContextId charged() const { return Now->Charged; }
   /// The two that ran before it, the later first.
   llvm::ArrayRef<ContextId> ranBefore() const { return Now->RanBefore; }
+  /// Who runs here when no task does. No two processors have the same.
+  ContextId idle() const { return Now->Idle; }
   bool onThread() const { return Now->IsThread; }
   /// The time of this processor's last event, or 0.
   uint64_t time() const { return Now->Time; }

@@ -23,6 +23,8 @@ constexpr GapKind GapKinds[] = {
      "Warnings about events", "Figures near these moments may be off."},
     {Gap::Uncertain, "uncertain", GapKind::Unasked, "uncertain finding", "", "Not certain",
      "These are shown, and may not have happened so."},
+    {Gap::NotChecked, "not-checked", GapKind::Unasked, "check", " of waits not made", "Not checked",
+     "These may hide a finding."},
     {Gap::InDoubt, "in-doubt", GapKind::Unasked, "line", " in doubt", "In doubt",
      "These are shown as not run, and may have begun before a call that never returned."},
     {Gap::NotInstrumented, "not-instrumented", GapKind::Unasked, "function", " not instrumented",

@@ -30,6 +30,7 @@ struct Gap {
     DamagedData,
     EventWarning,
     Uncertain,
+    NotChecked,
     InDoubt,
     NotInstrumented,
     NotMeasured,

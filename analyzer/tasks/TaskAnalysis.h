@@ -2,8 +2,7 @@
 #ifndef CT_ANALYZER_TASKS_TASKANALYSIS_H
 #define CT_ANALYZER_TASKS_TASKANALYSIS_H
 
-#include "analyzer/events/EventReader.h"
-#include "analyzer/tasks/TaskResult.h"
+#include "analyzer/tasks/ResponseTimes.h"
 
 namespace ct {
 
@@ -14,17 +13,21 @@ public:
   TaskResult finish() const;
 
   Detail detail() const override { return Detail::Tasks; }
-  void endRun() override { LastEntered.reset(); }
+  void endRun() override { LastEntered.clear(); }
   void event(const Event &E) override;
   void sliceBegan(ContextId Task, uint64_t Time, unsigned Nesting) override;
   void sliceEnded(const Slice &Ended) override;
 
 private:
   TaskStats &statsOf(ContextId Task);
+  std::vector<CoreLoad> coreLoads() const;
 
-  const EventReader &Reader;
+  EventReader &Reader;
+  TaskStates &States = Reader.shared<TaskStates>();
+  ResponseTimes Responses{States};
   std::vector<TaskStats> Stats;
-  std::optional<ContextId> LastEntered;
+  std::vector<Moment> SliceBegan;            ///< By context.
+  std::map<uint32_t, ContextId> LastEntered; ///< By core.
   uint64_t Switches = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "analyzer/tasks/TaskReport.h"
-#include "analyzer/events/EventOutput.h"
+#include "analyzer/tasks/ResponseReport.h"
+#include "analyzer/tasks/SpanOutput.h"
 #include "analyzer/text/Escape.h"
 #include "analyzer/text/Table.h"
 #include "llvm/ADT/STLExtras.h"
@@ -10,13 +11,26 @@ using namespace llvm;
 
 namespace ct {
 
-static StringRef roleName(const Context &Who) {
-  static constexpr StringLiteral Names[] = {"outside", "task", "thread", "interrupt"};
-  return Names[Who.Kind];
-}
-
 static auto allRows(const TaskResult &Tasks) {
   return concat<const TaskStats>(Tasks.Tasks, Tasks.Interrupts, Tasks.Outside);
+}
+
+static std::string coresOf(const TaskStats &Task) {
+  return join(map_range(Task.Cores, [](const CoreTime &On) { return utostr(On.Core); }), " ");
+}
+
+/// Such as " on 2 cores" and the load of each, or nothing with one.
+static std::string coresInWords(const TaskResult &Tasks, const Recording &Events) {
+  if (Tasks.Cores.size() < 2)
+    return "";
+  std::string Text = " on " + plural(Tasks.Cores.size(), "core");
+  if (!Events.Timed)
+    return Text;
+  Text += "; shares are of one core; the load is";
+  ListSeparator Comma(",");
+  for (const CoreLoad &Core : Tasks.Cores)
+    Text += formatv("{0} {1:p1} on core {2}", StringRef(Comma), Core.Load, Core.Core);
+  return Text;
 }
 
 static std::string headline(const TaskResult &Tasks, const Recording &Events) {
@@ -26,6 +40,7 @@ static std::string headline(const TaskResult &Tasks, const Recording &Events) {
          (!Events.Timed           ? ", with no clock"
           : Events.TicksPerSecond ? " in " + Length
                                   : " in " + Length + " ticks") +
+         coresInWords(Tasks, Events) +
          (Events.Timed && Tasks.IncludesWaiting ? "; times include waiting" : "");
 }
 
@@ -38,29 +53,39 @@ static std::string remark(const TaskStats &Task, const Recording &Events) {
 }
 
 static Table taskTable(const TaskResult &Tasks, const Recording &Events) {
-  Table Rows({{"name"},
-              {"ID", Table::Right},
-              {"entries", Table::Right},
-              {Tasks.IncludesWaiting ? "elapsed" : "run time", Table::Right},
-              {"share", Table::Right},
-              {"shortest", Table::Right},
-              {"mean", Table::Right},
-              {"longest", Table::Right},
-              {""}});
+  const bool HasCores = Tasks.Cores.size() > 1;
+  std::vector<Table::Column> Columns{{"name"},
+                                     {"ID", Table::Right},
+                                     {"entries", Table::Right},
+                                     {Tasks.IncludesWaiting ? "elapsed" : "run time", Table::Right},
+                                     {"share", Table::Right},
+                                     {"shortest", Table::Right},
+                                     {"mean", Table::Right},
+                                     {"longest", Table::Right},
+                                     {""}};
+  if (HasCores)
+    Columns.insert(Columns.end() - 1, {"cores"});
+  Table Rows(std::move(Columns));
   for (const TaskStats &Task : allRows(Tasks)) {
     const Context &Who = Events.Contexts[Task.Task];
     bool Outside = Who.Kind == Context::Outside;
     auto OfSlices = [&](double Ticks) {
       return Task.Slices.Count ? Events.formatDuration(Ticks) : Outside ? "" : "-";
     };
-    Rows.addRow({Who.label(),
-                 Outside                     ? ""
-                 : Who.Kind == Context::Task ? hex(Who.Id)
-                                             : utostr(Who.Id),
-                 Outside ? "" : utostr(Task.Entries), Events.formatDuration(Task.RunTime),
-                 Events.Timed ? formatv("{0:p1}", Task.Share).str() : "-",
-                 OfSlices(Task.Slices.Min), OfSlices(Task.Slices.mean()), OfSlices(Task.Slices.Max),
-                 remark(Task, Events)});
+    std::vector<std::string> Cells{Who.label(),
+                                   Outside                     ? ""
+                                   : Who.Kind == Context::Task ? hex(Who.Id)
+                                                               : utostr(Who.Id),
+                                   Outside ? "" : utostr(Task.Entries),
+                                   Events.formatDuration(Task.RunTime),
+                                   Events.Timed ? formatv("{0:p1}", Task.Share).str() : "-",
+                                   OfSlices(Task.Slices.Min),
+                                   OfSlices(Task.Slices.mean()),
+                                   OfSlices(Task.Slices.Max),
+                                   remark(Task, Events)};
+    if (HasCores)
+      Cells.insert(Cells.end() - 1, coresOf(Task));
+    Rows.addRow(std::move(Cells));
   }
   return Rows;
 }
@@ -72,17 +97,22 @@ void writeTasksText(raw_ostream &Out, const TaskResult &Tasks, const Recording &
     return;
   }
   taskTable(Tasks, Events).writeText(Out << headline(Tasks, Events) << "\n\n");
+  writeResponsesText(Out, Tasks, Events);
 }
 
 void writeTasksMarkdown(raw_ostream &Out, const TaskResult &Tasks, const Recording &Events) {
   taskTable(Tasks, Events)
       .writeMarkdown(Out << "## Tasks\n\n"
                          << headline(Tasks, Events) << ".\n\n");
+  writeResponsesMarkdown(Out, Tasks, Events);
 }
 
 void writeTasksCsv(raw_ostream &Out, const TaskResult &Tasks, const Recording &Events) {
-  writeCsvRow(Out, {"kind", "id", "name", "entries", "run_time", "share", "min_slice", "mean_slice",
-                    "max_slice", "includes_waiting"});
+  std::vector<std::string> Titles{
+      "kind",      "id",         "name",      "entries",          "run_time", "share",
+      "min_slice", "mean_slice", "max_slice", "includes_waiting", "cores"};
+  append_range(Titles, responseCsvTitles());
+  writeCsvRow(Out, Titles);
   for (const TaskStats &Task : allRows(Tasks)) {
     const Context &Who = Events.Contexts[Task.Task];
     std::vector<std::string> Cells{roleName(Who).str(),
@@ -93,6 +123,8 @@ void writeTasksCsv(raw_ostream &Out, const TaskResult &Tasks, const Recording &E
                                    Events.Timed ? formatv("{0:f6}", Task.Share).str() : ""};
     append_range(Cells, spreadCells(Events, Task.Slices));
     Cells.emplace_back(Tasks.IncludesWaiting ? "true" : "false");
+    Cells.push_back(coresOf(Task));
+    append_range(Cells, responseCsvCells(Task.Timing, Events));
     writeCsvRow(Out, Cells);
   }
 }
@@ -108,6 +140,11 @@ void writeTasksJson(raw_ostream &Out, const TaskResult &Tasks, const Recording &
     Json.ticks("run_time", Task.RunTime);
     Json.attribute("share", Events.Timed ? json::Value(Task.Share) : nullptr);
     Json.spread(Task.Slices, "_slice");
+    writeSpan(Json, "longest_slice", Task.LongestSlice);
+    Json.objects("cores", Task.Cores, [&](const CoreTime &On) {
+      Json.attribute("core", On.Core);
+      Json.ticks("run_time", On.RunTime);
+    });
     if (Who.Kind == Context::Interrupt)
       Json.attribute("deepest_nesting", Task.DeepestNesting);
     if (Who.Kind != Context::Task)
@@ -120,11 +157,18 @@ void writeTasksJson(raw_ostream &Out, const TaskResult &Tasks, const Recording &
     Json.ticks("deleted", Task.Deleted);
     Json.attribute("create_seen", Task.CreateSeen);
     Json.attribute("delete_seen", Task.DeleteSeen);
+    Json.attribute("priority", Task.Priority);
+    writeResponsesJson(Json, Task.Timing, Events);
   };
   Json.object([&] {
     Json.recording();
     Json.attribute("times_include_waiting", Tasks.IncludesWaiting);
     Json.attribute("switches", Tasks.Switches);
+    Json.objects("cores", Tasks.Cores, [&](const CoreLoad &Core) {
+      Json.attribute("core", Core.Core);
+      Json.ticks("busy_time", Core.BusyTime);
+      Json.attribute("load", Events.Timed ? json::Value(Core.Load) : nullptr);
+    });
     Json.objects("tasks", Tasks.Tasks, Fields);
     Json.objects("interrupts", Tasks.Interrupts, Fields);
     Json.objects("outside", Tasks.Outside, Fields);

@@ -11,6 +11,7 @@ namespace ct {
 extern const View CoverageView;
 extern const View MemoryView;
 extern const View TasksView;
+extern const View WaitsView;
 extern const View StacksView;
 extern const View ProfileView;
 extern const View TraceView;
@@ -19,8 +20,8 @@ extern const View MergeView;
 extern const View PlanView;
 
 static const View *const Views[] = {
-    &CoverageView, &MemoryView, &TasksView, &StacksView, &ProfileView,
-    &TraceView,    &HtmlView,   &MergeView, &PlanView,
+    &CoverageView, &MemoryView, &TasksView, &WaitsView, &StacksView,
+    &ProfileView,  &TraceView,  &HtmlView,  &MergeView, &PlanView,
 };
 } // namespace ct
 
@@ -32,6 +33,7 @@ FORMATS:
   coverage   text, functions, source, json, lcov, lcov-mcdc, cobertura, gcov, csv, markdown
   memory     text, json, sarif, csv, markdown
   tasks      text, json, csv, markdown
+  waits      text, json, csv, markdown
   stacks     text, json, csv, markdown
   profile    text, json, folded, rules, csv, markdown
   trace      text, json, csv, perfetto, perfetto-protobuf
@@ -51,6 +53,7 @@ int main(int Count, char **Arguments) {
   InitLLVM Init(Count, Arguments);
   std::signal(SIGXFSZ, SIG_IGN); // A limit on the size of files is no crash.
   cl::SetVersionPrinter([](raw_ostream &Out) { Out << "ct-report " CT_VERSION "\n"; });
+  ct::captureArguments();
   cl::HideUnrelatedOptions(ct::reportOptions());
   for (const ct::View *V : ct::Views)
     cl::HideUnrelatedOptions(ct::reportOptions(), V->Command);

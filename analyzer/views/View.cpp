@@ -23,8 +23,13 @@ cl::OptionCategory &reportOptions() {
   return Category;
 }
 
-static cl::list<std::string> Captures(cl::Positional, cl::desc("CAPTURE..."),
-                                      cl::sub(cl::SubCommand::getAll()), cl::cat(reportOptions()));
+cl::list<std::string> &captureArguments() {
+  static cl::list<std::string> Captures(cl::Positional, cl::desc("CAPTURE..."),
+                                        cl::sub(cl::SubCommand::getAll()),
+                                        cl::cat(reportOptions()));
+  return Captures;
+}
+
 static cl::list<std::string> Databases("db", cl::desc("A site database (default .ct); repeatable"),
                                        cl::value_desc("DIR"), cl::sub(cl::SubCommand::getAll()),
                                        cl::cat(reportOptions()));
@@ -58,7 +63,7 @@ static bool isCapture(StringRef Path) {
     return sys::path::extension(Input) == sys::path::extension(Path);
   };
   return holdsCapture(**File) || isMemoryDump(**File) ||
-         (any_of(Captures, IsAlike) && looksLikeTagListing((*File)->getBuffer()));
+         (any_of(captureArguments(), IsAlike) && looksLikeTagListing((*File)->getBuffer()));
 }
 
 /// A console log, or what a Linux program wrote, is not the result of an earlier merge.
@@ -81,7 +86,7 @@ static Error checkOutput(const Project &Sites, bool IsMerge) {
     return Error::success();
   std::vector<std::string> Kept = {Program};
   if (!IsMerge)
-    append_range(Kept, Captures);
+    append_range(Kept, captureArguments());
   const std::string Target = realPath(Output);
   for (const UnitRecord *Unit : Sites.units())
     for (const SourceFile &File : Unit->Files)
@@ -91,14 +96,15 @@ static Error checkOutput(const Project &Sites, bool IsMerge) {
     if (Error Failure = checkNotOutput(Path))
       return Failure;
   const auto IsOutput = [](StringRef Path) { return sys::fs::equivalent(Path, Output); };
-  if (isCapture(Output) && (!IsMerge || (none_of(Captures, IsOutput) && isUnmerged(Output))))
+  if (isCapture(Output) &&
+      (!IsMerge || (none_of(captureArguments(), IsOutput) && isUnmerged(Output))))
     return errorIn(Output, "the report would overwrite this capture; give -o another file");
   return checkReplaceable(Output);
 }
 
 Expected<Inputs> openInputs(DatabaseUse Use, bool OutputMayBeAnInput) {
   Expected<Inputs> In =
-      Inputs::open({Captures, Databases, Program,
+      Inputs::open({captureArguments(), Databases, Program,
                     Base.getNumOccurrences() ? std::optional<uint64_t>(Base) : std::nullopt},
                    Use);
   if (In)

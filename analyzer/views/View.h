@@ -23,6 +23,9 @@ struct View {
 /// The category of every option of ct-report; --help shows no others.
 llvm::cl::OptionCategory &reportOptions();
 
+/// Only the views that exist at the first call take these, so main() makes that call.
+llvm::cl::list<std::string> &captureArguments();
+
 /// What the command line names. Refuses an output file that is a source or, unless that is
 /// allowed, a capture.
 llvm::Expected<Inputs> openInputs(DatabaseUse Use, bool OutputMayBeAnInput = false);

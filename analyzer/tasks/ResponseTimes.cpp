@@ -1,0 +1,146 @@
+#include "analyzer/tasks/ResponseTimes.h"
+
+using namespace llvm;
+
+namespace ct {
+
+ResponseTimes::Responder &ResponseTimes::responder(ContextId Task) {
+  while (Task >= Tasks.size())
+    Tasks.emplace_back().Phase = AfterGap ? Responder::Unsure : Responder::New;
+  return Tasks[Task];
+}
+
+ResponseStats ResponseTimes::of(ContextId Task) const {
+  if (Task >= Tasks.size())
+    return {};
+  ResponseStats Stats = Tasks[Task].Stats;
+  if (const std::optional<Response> &Only = Tasks[Task].LongestStartUp; Only && !Stats.Worst) {
+    Stats.Worst = Only;
+    Stats.Responses.add(Only->length());
+  }
+  return Stats;
+}
+
+void ResponseTimes::release(Responder &Task, const Moment &At) {
+  ResponseStats &Stats = Task.Stats;
+  if (Task.LastRelease) {
+    const TimeSpan Period{*Task.LastRelease, At};
+    if (!Stats.Periods.Count || Period.length() < Stats.Periods.Min)
+      Stats.ShortestPeriod = Period;
+    keepLongest(Stats.LongestPeriod, Period);
+    Stats.Periods.add(Period.length());
+  }
+  // A task's creation is no beat of its period.
+  Task.LastRelease = Task.Phase == Responder::New ? std::nullopt : std::optional(At);
+  Task.IsStartUp = !States.schedulerRuns();
+  Task.Phase = Responder::Responds;
+  Task.Began = At;
+  Task.Others.clear();
+  Task.Locks.clear();
+}
+
+void ResponseTimes::complete(Responder &Task, const Moment &At) {
+  const TimeSpan Whole{Task.Began, At};
+  if (!Task.IsStartUp)
+    Task.Stats.Responses.add(Whole.length());
+  std::optional<Response> &Worst = Task.IsStartUp ? Task.LongestStartUp : Task.Stats.Worst;
+  if (Worst && Worst->length() >= Whole.length())
+    return;
+  Worst = {Whole, Whole.length() - Task.Others.total(), Task.Others.byContext(), Task.Locks};
+  erase_if(Worst->Others, [](const TimeTaken &Part) { return !Part.Time; });
+  for (const TimeBlocked &Lock : Task.Locks)
+    Worst->OwnTime -= Lock.Time;
+  stable_sort(Worst->Locks, [](auto &A, auto &B) { return A.Time > B.Time; });
+}
+
+void ResponseTimes::spanBegan(const TaskSpan &Span) {
+  Responder &Task = responder(Span.Task);
+  const bool Rests = Task.Phase == Responder::New || Task.Phase == Responder::AwaitsWork;
+  if (Span.State == TaskState::Ready && Rests) {
+    release(Task, Span.Begin);
+  } else if (Span.State == TaskState::Running && Rests) {
+    Task.Phase = Responder::Unsure;
+    Task.LastRelease.reset();
+  } else if (Span.State == TaskState::Waiting) {
+    const std::optional<ObjectUse> &Holder = States.objects().holderOf(Span.Object);
+    Task.Holder = Holder ? std::optional(Holder->Task) : std::nullopt;
+  }
+}
+
+void ResponseTimes::readyEnded(ResponseStats &Stats, const TaskSpan &Span) {
+  if (Span.Ended == TaskSpan::RunEnded && !Span.Preempted)
+    keepLongest(Stats.OpenReady, Span);
+  if (!Span.isWhole())
+    return;
+  (Span.Preempted ? Stats.Preempted : Stats.Ready).add(Span.length());
+  keepLongest(Span.Preempted ? Stats.LongestPreempted : Stats.LongestReady, Span);
+}
+
+/// Whether a semaphore serves as a lock may show only when it is given, so this is settled late.
+void ResponseTimes::blockEnded(Responder &Task, const TaskSpan &Span) {
+  Task.Stats.UnseenWakes += Span.Ended == TaskSpan::Unseen;
+  const ObjectStates &Objects = States.objects();
+  const bool IsPartOfWork =
+      Span.State == TaskState::Waiting &&
+      (Span.ForRoom || Objects.isMutex(Span.Object) ||
+       (Objects.isLock(Span.Object) && Task.Holder && Task.Holder != Span.Task));
+  if (!IsPartOfWork) {
+    if (Task.Phase == Responder::Responds)
+      complete(Task, Span.Begin);
+    Task.Phase = Responder::AwaitsWork;
+    return;
+  }
+  if (Task.Phase != Responder::Responds)
+    return;
+  auto Lock = find_if(Task.Locks, [&](const TimeBlocked &Known) {
+    return Known.Object == Span.Object && Known.Site == Span.Site;
+  });
+  if (Lock == Task.Locks.end())
+    Lock = Task.Locks.insert(Lock, {Span.Object, Span.Site, 0, Task.Holder});
+  Lock->Time += Span.length();
+}
+
+void ResponseTimes::spanEnded(const TaskSpan &Span) {
+  Responder &Task = responder(Span.Task);
+  if (Span.State == TaskState::Ready) {
+    readyEnded(Task.Stats, Span);
+    if (Task.Phase == Responder::Responds)
+      Task.Others.add(States.ranInstead(Span.Task));
+  } else if (Span.State != TaskState::Running) {
+    blockEnded(Task, Span);
+  }
+}
+
+void ResponseTimes::timePassed(uint64_t Ticks) {
+  for (const Seat &S : States.seats())
+    if (S.Task && !S.Interrupts.empty() && States[*S.Task].Span.State == TaskState::Running)
+      responder(*S.Task).Others.add(S.running(), States[S.running()].Function, Ticks);
+}
+
+void ResponseTimes::eventComes(const Event &E) {
+  if (E.Kind != Event::TaskCreate && E.Kind != Event::TaskDelete)
+    return;
+  Responder &Task = responder(E.Task);
+  const TaskState State = States[E.Task].Span.State;
+  if (E.Kind == Event::TaskCreate && State == TaskState::Unknown) {
+    Task.Phase = Responder::New;
+    Task.LastRelease.reset();
+  } else if (E.Kind == Event::TaskDelete &&
+             (State == TaskState::Running || State == TaskState::Ready)) {
+    if (Task.Phase == Responder::Responds && State == TaskState::Running)
+      complete(Task, E.At);
+    Task.Phase = Responder::Unsure;
+  }
+}
+
+void ResponseTimes::statesForgotten(TaskSpan::Ending Why) {
+  AfterGap = Why == TaskSpan::EventsLost;
+  for (auto [Id, Task] : enumerate(Tasks)) {
+    if (!AfterGap && Task.Phase == Responder::Responds && !States[Id].Deleted)
+      keepLongest(Task.Stats.OpenResponse, {Task.Began, States.now()});
+    Task.Phase = AfterGap ? Responder::Unsure : Responder::New;
+    Task.LastRelease.reset();
+  }
+}
+
+} // namespace ct

@@ -1,0 +1,104 @@
+#include "analyzer/waits/Inversions.h"
+
+using namespace llvm;
+
+namespace ct {
+
+void Inversions::Episode::settle(bool Counts) {
+  if (Counts) {
+    Sure.By.add(Unsure.By);
+    Sure.Time += Unsure.Time;
+  }
+  Unsure = {};
+  FreeSeats.clear();
+}
+
+void Inversions::spanBegan(const TaskSpan &Span) {
+  Delayed.erase(Span.Task);
+  if (Span.State == TaskState::Waiting &&
+      (States.objects().isLock(Span.Object) || States.objects().holderOf(Span.Object)))
+    Waiters.try_emplace(Span.Task);
+  const std::optional<SeatId> On = States[Span.Task].Seat;
+  if (Span.State != TaskState::Running || !On)
+    return;
+  for (Waiter &Waits : make_second_range(Waiters))
+    for (Episode &Part : Waits.Episodes)
+      if (Part.Steps.back().Holder == Span.Task)
+        Part.settle(!Part.FreeSeats.contains(*On));
+}
+
+void Inversions::spanEnded(const TaskSpan &Span) {
+  auto Ended = Waiters.extract(Span.Task);
+  if (!Ended)
+    return;
+  WithoutPriority += Ended.mapped().LacksPriority && States.objects().isLock(Span.Object);
+  for (Episode &Part : Ended.mapped().Episodes) {
+    Part.settle(/*Counts=*/true);
+    // By now, a semaphore's holder has given it, or someone else has.
+    if (Part.Sure.By.empty() ||
+        !all_of(Part.Steps, [&](const LockStep &S) { return States.objects().isLock(S.Held); }))
+      continue;
+    Log.add({.Kind = WaitFinding::PriorityInversion,
+             .When = Span,
+             .StillOpen = Span.Ended == TaskSpan::RunEnded,
+             .Steps = std::move(Part.Steps),
+             .RanInstead = Part.Sure.By.byContext(),
+             .TimeLost = Part.Sure.Time});
+  }
+}
+
+Inversions::Episode &Inversions::episodeOf(Waiter &Waits, std::vector<LockStep> Steps) {
+  for (Episode &Part : Waits.Episodes)
+    if (std::ranges::equal(Part.Steps, Steps, [](const LockStep &A, const LockStep &B) {
+          return A.Holder == B.Holder && A.Held == B.Held;
+        }))
+      return Part;
+  return Waits.Episodes.emplace_back(Episode{std::move(Steps)});
+}
+
+void Inversions::charge(ContextId Task, Waiter &Waits, uint64_t Ticks) {
+  if (States[Task].IsSeated)
+    return;
+  std::vector<LockStep> Steps = chainOfHolders(Task, States);
+  if (Steps.empty() || States[Steps.back().Holder].Span.State != TaskState::Ready)
+    return;
+  const TaskStatus &Holder = States[Steps.back().Holder];
+  const std::optional<uint64_t> High = States[Task].priority(), Low = Holder.priority();
+  if (High && Low && *Low >= *High)
+    return;
+
+  SmallVector<SeatId, 2> Taken, Free;
+  for (auto [Id, S] : enumerate(States.seats())) {
+    const std::optional<uint64_t> Middle = S.Task ? States[*S.Task].priority() : std::nullopt;
+    if (!S.Task || (Middle && Middle < Low) || isIdleTask(States.recording().Contexts[*S.Task]) ||
+        any_of(Steps, [&](const LockStep &Step) { return Step.Task == S.Task; })) {
+      if (S.IsCore)
+        Free.push_back(Id);
+    } else if (!High || !Middle || !Low) {
+      Waits.LacksPriority = true;
+    } else if (*Middle < *High && S.Interrupts.empty()) {
+      Taken.push_back(Id);
+    }
+  }
+  if (!Free.empty())
+    erase_if(Taken, [&](SeatId Id) { return Id != Holder.Seat; });
+  if (Taken.empty())
+    return;
+
+  Delayed.insert(Steps.back().Holder);
+  Episode &Part = episodeOf(Waits, std::move(Steps));
+  Loss &Lost = Free.empty() ? Part.Sure : Part.Unsure;
+  Part.FreeSeats.insert(Free.begin(), Free.end());
+  Lost.Time += Ticks;
+  for (SeatId Id : Taken) {
+    const ContextId Other = States.seats()[Id].running();
+    Lost.By.add(Other, States[Other].Function, Ticks);
+  }
+}
+
+void Inversions::timePassed(uint64_t Ticks) {
+  for (auto &[Task, Waits] : Waiters)
+    charge(Task, Waits, Ticks);
+}
+
+} // namespace ct

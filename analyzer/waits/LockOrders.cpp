@@ -1,0 +1,105 @@
+#include "analyzer/waits/LockOrders.h"
+
+using namespace llvm;
+
+namespace ct {
+
+constexpr size_t MostOrders = 100'000, MostStepsOfASearch = 20'000;
+
+DenseSet<ObjectId> LockOrders::leadingTo(ObjectId Goal) const {
+  DenseSet<ObjectId> Found{Goal};
+  for (SmallVector<ObjectId> Left{Goal}; !Left.empty();)
+    if (const auto Earlier = HeldBefore.find(Left.pop_back_val()); Earlier != HeldBefore.end())
+      for (ObjectId Id : Earlier->second)
+        if (Found.insert(Id).second)
+          Left.push_back(Id);
+  return Found;
+}
+
+/// A cycle can deadlock only if all its steps can be under way at once: each in a task of its own,
+/// and no two under the same mutex.
+void LockOrders::closeCycles(Path &SoFar, const DenseSet<ObjectId> &Useful) {
+  const ObjectId Wanted = SoFar.back()->first.Wanted;
+  if (Wanted == SoFar.front()->second.Held) {
+    const LockStep &Newest = SoFar.front()->second;
+    WaitFinding Found{.Kind = WaitFinding::LockOrder,
+                      .When = {Newest.HeldSince, Newest.WantedSince}};
+    for (const Orders::value_type *Step : SoFar)
+      Found.Steps.push_back(Step->second);
+    return Log.add(std::move(Found));
+  }
+  const auto Onward = ByHeld.find(Wanted);
+  if (!Useful.contains(Wanted) || Onward == ByHeld.end())
+    return;
+  for (const Orders::value_type &Next : Onward->second) {
+    if (!StepsLeft) {
+      Partial = true;
+      return;
+    }
+    --StepsLeft;
+    const auto Excludes = [&](const Orders::value_type *Step) {
+      return Step->first.Task == Next.first.Task || any_of(Step->first.AllHeld, [&](ObjectId Id) {
+               return is_contained(Next.first.AllHeld, Id);
+             });
+    };
+    if (any_of(SoFar, Excludes))
+      continue;
+    SoFar.push_back(&Next);
+    closeCycles(SoFar, Useful);
+    SoFar.pop_back();
+  }
+}
+
+void LockOrders::wants(const Event &E) {
+  const ObjectStates &Objects = States.objects();
+  const ArrayRef<ObjectId> AllHeld = Objects.heldBy(E.Task);
+  if (AllHeld.empty() || is_contained(AllHeld, E.Object))
+    return;
+  Order Seen{E.Object, E.Task, AllHeld.vec()};
+  sort(Seen.AllHeld);
+  for (ObjectId Held : AllHeld) {
+    const std::optional<ObjectUse> &Take = Objects[Held].Holder;
+    if (!Take || ByHeld[Held].contains(Seen))
+      continue;
+    if (OrderCount == MostOrders) {
+      Partial = true;
+      return;
+    }
+    ++OrderCount;
+    HeldBefore[E.Object].insert(Held);
+    const LockStep Step{E.Task, E.Object, E.Site, E.At, E.Task, Held, Take->Site, Take->At};
+    Path SoFar{&*ByHeld[Held].emplace(Seen, Step).first};
+    StepsLeft = MostStepsOfASearch;
+    closeCycles(SoFar, leadingTo(Held));
+  }
+}
+
+void LockOrders::forgetObject(ObjectId Id) {
+  if (auto Later = ByHeld.extract(Id)) {
+    OrderCount -= Later.mapped().size();
+    for (const Order &Gone : make_first_range(Later.mapped()))
+      HeldBefore[Gone.Wanted].erase(Id);
+  }
+  if (auto Earlier = HeldBefore.extract(Id))
+    for (ObjectId Held : Earlier.mapped())
+      OrderCount -= std::erase_if(ByHeld[Held], [&](auto &O) { return O.first.Wanted == Id; });
+}
+
+void LockOrders::eventComes(const Event &E) {
+  if (E.Kind == Event::ObjectCreate || E.Kind == Event::ObjectDelete ||
+      (E.Kind == Event::ObjectRename && E.FormerObject != E.Object))
+    forgetObject(E.Object);
+  else if ((E.Kind == Event::ObjectTake || E.Kind == Event::TaskWait) &&
+           States.objects().isMutex(E.Object))
+    wants(E);
+}
+
+void LockOrders::statesForgotten(TaskSpan::Ending Why) {
+  if (Why != TaskSpan::RunEnded)
+    return;
+  ByHeld.clear();
+  HeldBefore.clear();
+  OrderCount = 0;
+}
+
+} // namespace ct

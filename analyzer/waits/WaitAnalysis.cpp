@@ -1,0 +1,87 @@
+#include "analyzer/waits/WaitAnalysis.h"
+
+using namespace llvm;
+
+namespace ct {
+
+WaitAnalysis::WaitAnalysis(EventReader &Reader, std::optional<TimeBound> StarvedAfter)
+    : HasDatabase(Reader.sites().hasDatabase()), States(Reader.shared<TaskStates>()),
+      Starved(States, Inverted, Log, StarvedAfter) {
+  States.add(*this);
+  Reader.add(*this);
+}
+
+void WaitAnalysis::waitSettled(const TaskSpan &Wait) {
+  if (Wait.Ended == TaskSpan::EventsLost) {
+    ++WaitsCutOff;
+    return;
+  }
+  WaitStats &Row = Waits
+                       .try_emplace({Wait.Task, Wait.Object, Wait.Site, Wait.ForRoom},
+                                    WaitStats{Wait.Task, Wait.Object, Wait.Site, Wait.ForRoom})
+                       .first->second;
+  if (!Row.Times.Count || Wait.length() > Row.Times.Max)
+    Row.Longest = Wait;
+  Row.Times.add(Wait.length());
+  Row.Timeouts += Wait.TimedOut;
+  if (Wait.Ended == TaskSpan::RunEnded) {
+    ++Row.StillOpen;
+    if (Wait.Object != NoObject)
+      OpenWaits.push_back(Wait);
+  }
+  if (!Wait.WokenBy)
+    return;
+  auto Known = find_if(Row.Wakers, [&](const Waker &W) { return W.Task == Wait.WokenBy; });
+  if (Known == Row.Wakers.end())
+    Known = Row.Wakers.insert(Known, {*Wait.WokenBy});
+  ++Known->Count;
+}
+
+void WaitAnalysis::followQueue(const Event &E) {
+  const ObjectState &Now = States.objects()[E.Object];
+  if (E.Kind == Event::ObjectRename && E.FormerObject != E.Object)
+    if (const auto Former = Queues.find(E.FormerObject); Former != Queues.end())
+      Queues.try_emplace(E.Object, QueueFill{E.Object, 0, Former->second.Capacity, true, E.At});
+  QueueFill &Queue =
+      Queues.try_emplace(E.Object, QueueFill{.Object = E.Object, .At = E.At}).first->second;
+  if (E.Kind == Event::ObjectLevel && E.Size)
+    Queue.Capacity = E.Size;
+  const bool Overflows = Queue.Capacity && Now.Level > Queue.Capacity;
+  const uint64_t Level = Overflows ? Queue.Capacity : Now.Level;
+  Queue.Exact &= Now.LevelIsKnown && !Overflows;
+  if (Level > Queue.Highest)
+    Queue = {E.Object, Level, Queue.Capacity, Queue.Exact, States.now(), E.Task, E.Site};
+}
+
+void WaitAnalysis::event(const Event &E) {
+  const Recording &Events = States.recording();
+  if (E.Kind == Event::TaskWait || E.Kind == Event::TaskWaitForRoom)
+    WaitsCutOff += Events.Contexts[E.Task].Kind == Context::Outside;
+  else if (Events.Objects[E.Object].Kind == CT_QUEUE && E.Kind != Event::ObjectDelete)
+    followQueue(E);
+}
+
+WaitResult WaitAnalysis::finish() const {
+  WaitResult Result{.SawWaits = States.sawWaits(),
+                    .OpenWaits = OpenWaits,
+                    .Findings = Log.findings(),
+                    .WaitsCutOff = WaitsCutOff,
+                    .WaitsWithoutPriority = Inverted.waitsWithoutPriority(),
+                    .FindingsLeftOut = Log.leftOut(),
+                    .LockOrderIsPartial = Ordered.isPartial()};
+  append_range(Result.Waits, make_second_range(Waits));
+  for (WaitStats &Row : Result.Waits)
+    stable_sort(Row.Wakers, [](const Waker &A, const Waker &B) { return A.Count > B.Count; });
+  stable_sort(Result.Waits, [](const WaitStats &A, const WaitStats &B) {
+    return std::pair(A.Object != NoObject, A.Times.Sum) >
+           std::pair(B.Object != NoObject, B.Times.Sum);
+  });
+  append_range(Result.Queues, make_second_range(Queues));
+  for (QueueFill &Queue : Result.Queues)
+    Queue.Exact &= !States.sawLoss();
+  for (WaitFinding &Found : Result.Findings)
+    Found.Certain = !States.sawLoss();
+  return Result;
+}
+
+} // namespace ct
