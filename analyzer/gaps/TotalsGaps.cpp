@@ -1,5 +1,6 @@
 #include "analyzer/gaps/TotalsGaps.h"
 #include "analyzer/text/Table.h"
+#include <cmath>
 
 using namespace llvm;
 
@@ -26,10 +27,20 @@ constexpr DoubtText DoubtTexts[] = {
      "code has overwritten them"}};
 
 /// A coarse clock and an error in the probes' cost explain a little less than nothing.
-bool isImpossible(const FunctionTotals &Row, const std::optional<CallCost> &Cost) {
+double slackOf(const FunctionTotals &Row, const std::optional<CallCost> &Cost) {
   constexpr double CallsOfSlack = 1000;
-  const double Slack = (Row.Calls + CallsOfSlack) * (1 + (Cost ? Cost->Inside + Cost->Outside : 0));
+  return (Row.Calls + CallsOfSlack) * (1 + (Cost ? Cost->Inside + Cost->Outside : 0));
+}
+
+bool isImpossible(const FunctionTotals &Row, double Slack) {
   return Row.Self < -Slack || (Row.Self > Row.Total + Slack && !Row.Doubts);
+}
+
+/// All of a total is some function's self time, and no call is longer than the longest.
+bool countsTwice(const FunctionTotals &Row, double AllSelfTime, double Slack) {
+  constexpr double Rounding = 1.01;
+  return !Row.Doubts &&
+         Row.Total > Rounding * std::min(AllSelfTime, (Row.Calls + 1.0) * Row.Longest) + Slack;
 }
 
 } // namespace
@@ -38,7 +49,13 @@ std::vector<Gap> gapsOfTotals(const ProfileResult &Profile, const Recording &Eve
   std::vector<Gap> Gaps;
   if (Profile.Totals.empty())
     return Gaps;
+  double AllSelfTime = 0;
+  for (const auto &[Function, Row] : Profile.Totals)
+    AllSelfTime += Row.Doubts & (FunctionTotals::LacksTime | FunctionTotals::Damaged)
+                       ? HUGE_VAL
+                       : std::max<double>(Row.Self, 0);
   for (const auto &[Function, Row] : Profile.Totals) {
+    const double Slack = slackOf(Row, Profile.Cost);
     const Site &Where = Events.Sites[Function];
     const auto Add = [&](Gap::Class Kind, const char *Reason) {
       Gaps.push_back({Kind, figure::Profile, Where.File, Where.Line, Where.Function, Reason});
@@ -48,9 +65,12 @@ std::vector<Gap> gapsOfTotals(const ProfileResult &Profile, const Recording &Eve
         Add(Gap::Uncertain, Text.Reason);
     if (Events.Timed && !Row.Longest)
       Add(Gap::Remark, "no call of it has returned, so its totals hold no time");
-    else if (Events.Timed && isImpossible(Row, Profile.Cost))
+    else if (Events.Timed && isImpossible(Row, Slack))
       Add(Gap::Uncertain, "its times cannot be right; tasks or coroutines switch without hooks, or "
                           "the clock does not count up");
+    else if (Events.Timed && countsTwice(Row, AllSelfTime, Slack))
+      Add(Gap::Uncertain, "its total time is too high: it is recursive and has several tasks, or "
+                          "ct_reset was called within it");
   }
   const auto Remark = [&](const char *Reason, Gap::Class Kind = Gap::Remark) {
     Gaps.push_back({Kind, figure::Profile, "", 0,

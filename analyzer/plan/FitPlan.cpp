@@ -1,8 +1,10 @@
 #include "analyzer/plan/FitPlan.h"
 #include "analyzer/plan/Trial.h"
+#include "formats/database/Tallies.h"
 #include "formats/support/Files.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include <list>
 
 using namespace llvm;
@@ -15,8 +17,6 @@ StringRef nameOf(ProbeKind Kind) {
 }
 
 namespace {
-
-bool givesCounts(ProbeKind Kind) { return Kind != ProbeKind::Flag && Kind != ProbeKind::Bit; }
 
 Expected<KeptLink> chooseLink(const BuildCommands &Kept, const PlanRequest &Request) {
   if (Kept.Compiles.empty())
@@ -227,7 +227,8 @@ void Planner::addNotes() {
   };
   Note(Plain.Overflows, "The program does not link even without probes.");
   Note(Plain.HasRuntime, "The program calls the runtime even without probes, so that much of it is "
-                         "in the plain size, and not in what a build adds.");
+                         "in the plain size, and not in what a build adds. With --calls=totals or "
+                         "a clock, so is their state.");
   Note(!Plain.HasRuntime, "The program does not call ct_dump, so no room is set aside for it.");
   Note(Candidates.front().Built.SendsEvents,
        "--part does not share out --calls and --memory: each build has all of them.");
@@ -266,6 +267,9 @@ Expected<FitPlan> Planner::run() {
 } // namespace
 
 Expected<FitPlan> planToFit(const PlanRequest &Request) {
+  for (const std::string &Capture : Request.Captures)
+    if (const std::error_code Code = sys::fs::access(Capture, sys::fs::AccessMode::Exist))
+      return errorIn(Capture, "cannot read it: " + Code.message());
   Expected<BuildCommands> Kept = readBuildCommands(Request.Database, Request.Root);
   if (!Kept)
     return Kept.takeError();

@@ -77,6 +77,14 @@ std::string Workshop::outputOf(size_t Unit) const {
                               sys::path::filename(Program.compiles()[Unit].Object));
 }
 
+/// The assembler's listing, as in -Wa,-alms=main.lst, must not replace that of the user's build.
+static std::string withListingAt(StringRef Word, StringRef Path) {
+  SmallVector<StringRef> Parts;
+  if (!Regex("^(-Wa,(.*,)?-a[a-z]*=)[^,]*(.*)$").match(Word, &Parts))
+    return Word.str();
+  return (Parts[1] + Path + Parts[3]).str();
+}
+
 Expected<std::string> Workshop::compileOne(size_t Unit, ArrayRef<std::string> Options) {
   const KeptCompile &Kept = Program.compiles()[Unit];
   const std::string Output = outputOf(Unit), Object = newPath(sys::path::filename(Output));
@@ -85,7 +93,8 @@ Expected<std::string> Workshop::compileOne(size_t Unit, ArrayRef<std::string> Op
   if (!Options.empty())
     Line = launcher(Kept.Command);
   append_range(Line, Options);
-  append_range(Line, Kept.Command.Line);
+  for (const std::string &Word : Kept.Command.Line)
+    Line.push_back(withListingAt(Word, Output + ".lst"));
   append_range(Line, ArrayRef<std::string>{"-o", Output});
   if (const Outcome Done = run(Kept.Command, Line); !Done.Succeeded)
     return errorIn(Kept.Source, "a plan needs to compile it again, and that fails in " +

@@ -42,6 +42,7 @@ HotFunctions findHotFunctions(const ProfileResult &Profile, const Recording &Eve
   for (SiteId Function : make_first_range(Profile.Totals))
     Callers.insert(Function);
   Hot.HasTotals = !Profile.Totals.empty();
+  Hot.SawCalls = !Profile.Functions.empty();
 
   using Key = std::pair<StringRef, StringRef>;
   std::map<Key, HotFunction> ByName;
@@ -104,7 +105,9 @@ void writeRules(raw_ostream &Out, const HotFunctions &Hot, const Recording &Even
                 ? "# Each call with totals counts as the two events of --calls.\n"
                 : "# Without a clock, functions with totals cannot be told to be small.\n");
   if (Hot.Chosen.empty()) {
-    Out << "# No small function causes a hundredth of the events, so no rule is needed.\n";
+    Out << (Hot.SawCalls
+                ? "# No small function causes a hundredth of the events, so no rule is needed.\n"
+                : "# No call was seen. Instrument with --calls.\n");
     return;
   }
   Out << "# These rules save " << Hot.Saved << " of " << plural(Hot.Events, "event") << ", "

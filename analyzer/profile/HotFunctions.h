@@ -19,7 +19,7 @@ struct HotFunctions {
   enum Measure : uint8_t { NetTime, GrossTime, CallsNothing } By = NetTime;
   std::vector<HotFunction> Chosen; ///< Most calls first.
   uint64_t Saved = 0, Events = 0;  ///< The events that they cause, and all.
-  bool HasTotals = false;
+  bool HasTotals = false, SawCalls = false;
 };
 
 HotFunctions findHotFunctions(const ProfileResult &Profile, const Recording &Events);

@@ -1,5 +1,6 @@
 // ct-report coverage
 #include "analyzer/coverage/ChangedLines.h"
+#include "analyzer/coverage/Doubts.h"
 #include "analyzer/coverage/Gates.h"
 #include "analyzer/coverage/Git.h"
 #include "analyzer/coverage/reports/Reports.h"
@@ -135,6 +136,10 @@ Expected<Coverage> measure(Inputs &In, bool FindVectors) {
   for (const std::string &Warning : Result.Warnings)
     In.warn(Warning);
   Result.Warnings = In.warnings();
+  // Not in the report, which is that of the default probes if every call returned.
+  if (leanMayHideLines(Tallies.Plans, Result))
+    errs() << "ct-report: note: with --lean, code before a call that never returned may show as "
+              "not run\n";
   return Result;
 }
 

@@ -7,6 +7,10 @@
 
 namespace ct {
 
+inline bool givesCounts(ProbeKind Kind) {
+  return Kind != ProbeKind::Flag && Kind != ProbeKind::Bit;
+}
+
 // `Values` has one element for each of the unit's tallies. Builds with one PlanStamp may share it.
 
 /// Adds what each probe left in `Counters`. A flag or bit stays at 1; a count saturates.

@@ -62,6 +62,10 @@ static void planJump(const Stmt &S, Scope &In) {
   using enum change::SendJump::Form;
   std::optional<change::SendJump::Form> How = jumpOf(S, In.Unit.Ast);
   const bool Leaves = How == Jumps || How == Switches;
+  if (How == Switches && In.Unit.Plan.Calls[In.In.Function] == CallEvents::Totals)
+    In.Unit.skip(In.Unit.Text.begin(S.getBeginLoc()), "entry and exit of another stack",
+                 "--calls=totals cannot follow it, so the times of the calls that span this "
+                 "switch are wrong; use --calls");
   if (!How || In.Unit.Plan.Calls[In.In.Function] != CallEvents::On ||
       !(In.Unit.Can.Cleanups || Leaves))
     return;

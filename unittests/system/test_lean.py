@@ -57,9 +57,10 @@ def assert_never_more_when_stopped(work: Workspace, source: Path, seed: str) -> 
                if line <= len(text) and not codeless.match(text[line - 1])}
     rng = random.Random(seed)
     for _ in range(3):
-        done = work.run("./program", status=None, STEPS=str(int(2 ** rng.uniform(3, 12))))
-        if done.returncode != STOPPED:
-            continue
+        steps = int(2 ** rng.uniform(3, 12))
+        while (done := work.run("./program", status=None, STEPS=str(steps))).returncode != STOPPED:
+            assert steps > 1
+            steps //= 2
         work.write("addresses", "\n".join(re.findall(r"^pc (\w+)$", done.stderr, re.M)))
         places = work.run("addr2line", "-e", "program", "@addresses").stdout
         begun = {int(line) for line in re.findall(rf"{re.escape(source.name)}:(\d+)", places)}
@@ -128,6 +129,21 @@ def test_a_call_that_never_returned_puts_its_neighbours_in_doubt(work: Workspace
     work.run("./a.out", "goes on", CT_CAPTURE="second.ctc")
     assert [gap["kind"] for gap in work.report("coverage", "run.ctc", "second.ctc")["gaps"]] == [
         "excluded"]
+
+
+@pytest.mark.parametrize("probe, doubted", [("count", ["lines 5-6 of task"]), ("flag", [])])
+def test_a_stop_after_an_earlier_pass_shows_in_counts(work: Workspace, probe: str,
+                                                      doubted: list[str]) -> None:
+    work.write("task.c", "void wait(int), work(void);\nvoid task(int n) {\n  if (n) work();\n"
+               "  if (n < 3) {\n    wait(n);\n    work();\n  }\n}\n"
+               "int main(void) { task(5); task(1); }\n")
+    work.write("kernel.c", KERNEL)
+    work.run("ct-cc", "--lean", f"--probe={probe}", "--exclude=kernel.c", "gcc", "task.c",
+             "kernel.c")
+    work.run("./a.out")
+    assert [gap["what"] for gap in work.report("coverage")["gaps"]
+            if gap["kind"] == "in-doubt"] == doubted
+    assert "with --lean" in work.run("ct-report", "coverage", "run.ctc").stderr
 
 
 def test_a_rule_keeps_a_function_exact(work: Workspace) -> None:

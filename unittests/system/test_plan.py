@@ -188,16 +188,27 @@ def test_hit_counts_are_given_up_where_nothing_else_fits(work: Workspace) -> Non
     assert {why["function"] for why in made["obstacles"]} == {"big"}
 
 
-def test_a_build_that_did_not_link_is_enough(work: Workspace) -> None:
-    flash, _ = Firmware().build(work)
+@pytest.mark.parametrize("firmware, room", [(Firmware(), 240), (DUMPING, 340)],
+                         ids=["alone", "with the runtime"])
+def test_a_build_that_did_not_link_is_enough(work: Workspace, firmware: Firmware,
+                                             room: int) -> None:
+    flash, _ = firmware.build(work, "ct-cc", "--db=plain", "--coverage=none")
     work.write("small.ld", (BOARDS / "mps2-an385.ld").read_text())
     script = work.folder / "small.ld"
-    script.write_text(re.sub(r"(FLASH.*LENGTH = )\w+", rf"\g<1>{flash + 240}", script.read_text()))
-    small = replace(Firmware(), script="small.ld")
+    script.write_text(re.sub(r"(FLASH.*LENGTH = )\w+", rf"\g<1>{flash + room}", script.read_text()))
+    small = replace(firmware, script="small.ld")
     small.build(work, *CT_CC, status=1)
     made = plan(work, "--flash=16K", "--probe=flag")
-    assert len(made["builds"]) > 1 and any("less room" in note for note in made["notes"])
+    assert 1 < len(made["builds"]) < 6 and any("less room" in note for note in made["notes"])
     check_builds(work, small, made)
+
+
+def test_listings_are_left_alone_and_a_missing_capture_is_named(work: Workspace) -> None:
+    Firmware(flags=["-Wa,-alms=app.lst"]).build(work, *CT_CC)
+    work.write("app.lst", "mine")
+    assert plan(work, "--ram=16K")["fits"] and (work.folder / "app.lst").read_text() == "mine"
+    assert "nope.ctc: error: cannot read" in work.run("ct-report", "plan", "--ram=16K", "nope.ctc",
+                                                      status=2).stderr
 
 
 def test_a_function_that_is_too_large_is_named(work: Workspace) -> None:

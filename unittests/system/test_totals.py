@@ -155,6 +155,31 @@ int main(void) {
         {"outlasts", "crowded"}
 
 
+@pytest.mark.parametrize("calls", [
+    "for (int n = 0; n < 10; n++) walk(9, 0);",
+    "for (int n = 0; n < 100; n++) walk(0, 0); walk(1, 1);"], ids=["two tasks", "a reset"])
+def test_recursion_that_counts_twice_is_said(work: Workspace, calls: str) -> None:
+    build(work, PRELUDE + """
+KEPT void walk(int depth, int resets) {
+  now += 100;
+  if (resets) ct_reset();
+  if (depth) walk(depth - 1, 0);
+  if (depth && !resets) { ct_task_switch(1, 2); walk(0, 0); ct_task_switch(2, 1); }
+}
+int main(void) { ct_task_enter(1); """ + calls + " ct_dump(board_sink, 0); return 0; }")
+    CORTEX_M3.run(work)
+    assert list(uncertain(work)) == ["walk"]
+
+
+def test_a_switch_of_stacks_is_said(work: Workspace) -> None:
+    work.write("app.c", "#include <ucontext.h>\nucontext_t a, b;\n"
+               "int main(int count, char **words) { return count > 1 && swapcontext(&a, &b); }\n")
+    work.run("ct-cc", "--calls=totals", "gcc", "app.c", "-o", "app")
+    work.run("./app")
+    assert [gap["line"] for gap in work.report("profile")["gaps"]
+            if "cannot follow" in gap["reason"]] == [3]
+
+
 def test_memory_dumps_and_the_probe_read_the_same(work: Workspace) -> None:
     build(work, PRELUDE + """
 KEPT void done(void) { __asm__ volatile(""); }
@@ -243,6 +268,8 @@ def test_totals_and_events_agree_on_the_example_kernel(work: Workspace, ticks: s
         return {row["name"]: row for row in report["functions"]}
 
     events, totals = profile("true", ""), profile("totals", "-DCT_TOTALS=1 -DCT_TASK_EVENTS=0")
+    tasks = work.report("tasks", "--db", "true/sites", "true/run.ctc")
+    assert tasks["switches"] > 20 and max(row["deepest_nesting"] for row in tasks["interrupts"]) > 1
     assert totals.keys() == events.keys() and events["scheduler_tick"]["calls"] > 20
     for name in events if ticks else (*TIMED_IN_KERNEL, "low", "high"):
         assert totals[name]["calls"] == events[name]["calls"], name

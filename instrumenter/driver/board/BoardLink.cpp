@@ -151,7 +151,9 @@ BoardRuntime *BoardLinker::runtime() {
 bool BoardLinker::lacksRuntime() {
   if (Last.Status == 0 && (!Program || Program->IsStripped || Program->hasRuntime()))
     return false;
-  if (Last.Status != 0 && mentions(Last, "ct_[a-z0-9_]+|ct(Data)?Tag|operator.*ct_site.*"))
+  // With --noinhibit-exec, a link that lacks symbols succeeds.
+  if ((Last.Status != 0 || StringRef(Last.Messages).contains("undefined")) &&
+      mentions(Last, "ct_[a-z0-9_]+|ct(Data)?Tag|operator.*ct_site.*"))
     return runtime() != nullptr;
   // A kernel may call hooks by names of its own, or have weak ones.
   return runtime() && !Runtime->portSources().empty();
