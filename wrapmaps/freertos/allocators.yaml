@@ -25,3 +25,14 @@ functions:
     pool: 1
     type: 13
     if: configSTACK_ALLOCATION_FROM_SEPARATE_HEAP
+
+# With those that only give, for the line that woke a task. The kernel's macros lead to these.
+blocking: [xQueueGenericSend, xQueueReceive, xQueuePeek, xQueueSelectFromSet, xQueueSemaphoreTake,
+           xQueueTakeMutexRecursive, xQueueGiveMutexRecursive,
+           xEventGroupWaitBits, xEventGroupSync, xEventGroupSetBits,
+           ulTaskGenericNotifyTake, xTaskGenericNotifyWait, xTaskGenericNotify,
+           xStreamBufferSend, xStreamBufferReceive,
+           vTaskDelay, xTaskDelayUntil, vTaskResume,
+           xTimerGenericCommandFromTask, xTimerPendFunctionCall,
+           # Before version 10.4.
+           ulTaskNotifyTake, xTaskNotifyWait, vTaskDelayUntil]
