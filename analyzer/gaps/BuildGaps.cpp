@@ -9,7 +9,8 @@ namespace ct {
 
 Gap gapOf(const Skip &Skipped, StringRef Path) {
   const Skip::Subject Of = Skipped.subject();
-  return {.Kind = Gap::NotMeasured,
+  // A wait without its line is still counted and timed.
+  return {.Kind = Of == Skip::Waits ? Gap::Remark : Gap::NotMeasured,
           .Affects = Of == Skip::Memory       ? figure::Memory
                      : Of == Skip::CallEvents ? figure::Profile
                      : Of == Skip::Waits      ? figure::Tasks

@@ -38,7 +38,7 @@ std::vector<Gap> gatherEventGaps(const Inputs &In, const Recording &Events, Figu
   append_range(Gaps, gapsOfEventSites(In.project().units()));
   excludeFiles(Gaps, Files);
   // Where no unit was built for a figure, what one of them lacks changes nothing.
-  Figures Built = 0;
+  Figures Built = figure::Tasks;
   bool SendsCalls = false;
   for (const UnitRecord *Unit : In.project().units()) {
     Built |= Unit->MemorySites.empty() && (Unit->LeftAlone.empty() || Unit->WithoutMemory)

@@ -107,7 +107,9 @@ bool agree(const WrapEntry &A, const WrapEntry &B) {
 
 Expected<WrapMap> parseWrapMap(StringRef Text, StringRef Path) {
   WrapMap Entries, Map;
-  if (Error Failure = forEachMapLine(Text, Path, [&](MapLine &Line) {
+  // Lines that were pasted from a manual may hold no-break spaces.
+  const std::string Spaced = join(to_vector(split(Text, "\xc2\xa0")), " ");
+  if (Error Failure = forEachMapLine(Spaced, Path, [&](MapLine &Line) {
         WrapEntry &Entry = Entries.emplace_back();
         Entry.MapFile = Path.str();
         Entry.Line = Line.number();
