@@ -24,7 +24,7 @@ cd examples/kernel
 step "Instrumenting the firmware and running it on an emulated Cortex-M3"
 make --always-make --silent run OUT="$out"
 
-for view in coverage memory tasks profile; do
+for view in coverage memory tasks waits stacks profile; do
   step "ct-report $view"
   ct-report "$view" --db "$out/sites" "$out/run.ctc"
 done

@@ -7,11 +7,12 @@ BOARD = ../board
 QEMU ?= qemu-system-arm
 
 CC = arm-none-eabi-gcc -mcpu=cortex-m3 -mthumb
-CT_FLAGS = --coverage=mcdc --probe=count --calls --map $(OUT)/port/ctrtosnamewrap.map
+CT_FLAGS = --coverage=mcdc --probe=count --calls --waits --map $(OUT)/port/ctrtosnamewrap.map
 KERNEL_CC = ct-cc --db $(OUT)/sites $(CT_FLAGS) $(CC)
 APP_CC = $(KERNEL_CC)
 
-HOOKS = -DKERNEL_HOOKS
+# --waits defines CT_WAITS only for what ct-cc compiles.
+HOOKS = -DKERNEL_HOOKS -DCT_WAITS=1
 SECTIONS = -ffunction-sections -fdata-sections
 CFLAGS = -Os -g -Wall -Wextra $(SECTIONS) -Ios -I$(BOARD) \
   -I$(RUNTIME)/include -DTAG_DEST=CT_DEVICE_DRV $(HOOKS)
@@ -19,7 +20,7 @@ RUNTIME_FLAGS = -I$(RUNTIME)/ports/cortex-m -DCT_BUFFER_BYTES=65536 \
   -DCT_CONFIG_FILE='"clock.h"' -I.
 LDFLAGS = -nostartfiles -Wl,--gc-sections -L$(BOARD) -L$(RUNTIME)/ld -T$(BOARD)/mps2-an385.ld
 
-KERNEL = $(OUT)/scheduler.o $(OUT)/queue.o $(OUT)/pool.o
+KERNEL = $(OUT)/scheduler.o $(OUT)/queue.o $(OUT)/mutex.o $(OUT)/pool.o
 # The context switch, the hooks, the wrappers, the board and the runtime are not instrumented.
 PLAIN = os/cpu.c os/hooks.c $(OUT)/port/ct_wrappers.c $(BOARD)/board.c \
   $(BOARD)/mps2-an385.c $(filter-out $(wildcard $(RUNTIME)/src/ct_malloc*),$(wildcard $(RUNTIME)/src/*.c))

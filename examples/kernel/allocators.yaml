@@ -8,3 +8,4 @@ functions:
   - free: enum mem_status _mem_free(void *block)
     fails: result != MEM_OK
     error: result
+blocking: [mutex_lock, queue_receive, queue_send, task_sleep]

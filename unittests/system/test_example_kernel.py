@@ -65,11 +65,78 @@ def test_demo_counts_lines_tasks_and_calls(demo: Workspace) -> None:
     tasks = demo.report("tasks", *CAPTURE)
     assert tasks["warnings"] == []
     assert by_name(tasks["tasks"]).keys() == {"idle", "sensor", "filter", "memory_test"}
-    assert by_name(tasks["tasks"])["sensor"]["entries"] == 25
+    waits = demo.report("waits", *CAPTURE)["waits"]
+    assert by_name(tasks["tasks"])["sensor"]["entries"] == \
+        1 + sum(wait["count"] for wait in waits if wait["task"] == "sensor") > 25
 
     pairs = demo.report("profile", *CAPTURE)["call_pairs"]
     assert [pair["calls"] for pair in pairs
             if (pair["caller"], pair["callee"]) == ("filter_task", "moving_average")] == [23]
+
+
+def test_demo_finds_the_inversion_with_its_lock_and_both_lines(demo: Workspace) -> None:
+    report = demo.report("waits", *CAPTURE)
+    assert report["warnings"] == [] and report["gaps"] == []
+    [finding] = report["findings"]
+    assert (finding["kind"], finding["tasks"], finding["objects"], finding["certain"]) == \
+        ("priority-inversion", ["sensor", "memory_test", "filter"], ["spi_bus"], True)
+    lines = [line_of(THERMOMETER, "waits too long"), line_of(THERMOMETER, "holds the bus")]
+    [step] = finding["steps"]
+    assert [step["wanted_at"]["line"], step["held_at"]["line"]] == lines
+    assert finding["ran_instead"][0]["longest_in"]["function"] == "draw_bar"
+    printed = (demo.folder / "demo.txt").read_text()
+    assert all(f"thermometer.c:{line} " in printed for line in lines)
+
+    stacks = demo.report("stacks", *CAPTURE)["stacks"]
+    assert {stack["task"]: stack["size"] for stack in stacks} == \
+        dict.fromkeys(("sensor", "filter", "memory_test"), 960)
+
+
+CONTENDED = r"""
+#include "board.h"
+#include "ct.h"
+#include "kernel.h"
+
+static struct mutex lock;
+static int order;
+
+static void holder(void *unused) {
+  mutex_lock(&lock, 0);
+  task_sleep(5);
+  mutex_unlock(&lock);
+}
+
+static void waiter(void *digit) {
+  if (mutex_lock(&lock, 0) || mutex_lock(&lock, 2)) /* times out */
+    return;
+  mutex_lock(&lock, WAIT_FOREVER); /* gets it */
+  order = order * 10 + (int)digit;
+  mutex_unlock(&lock);
+}
+
+int main(void) {
+  mutex_name(&lock, "lock");
+  task_create("holder", 3, holder, NULL);
+  task_create("low", 1, waiter, (void *)1);
+  task_create("high", 2, waiter, (void *)2);
+  kernel_run();
+  ct_dump(board_sink, NULL);
+  return order != 21;
+}
+"""
+
+
+def test_a_mutex_times_out_and_goes_to_the_most_urgent(work: Workspace) -> None:
+    source = work.write("contended.c", CONTENDED)
+    work.run("make", "-C", EXAMPLE, "run", f"OUT={work.folder}", f"APP={source}", QEMU=NOISY_QEMU)
+    report = work.report("waits", *CAPTURE)
+    assert report["warnings"] == [] and report["findings"] == []
+    times_out, gets_it = line_of(source, "times out"), line_of(source, "gets it")
+    assert {(wait["task"], wait["line"]):
+            (wait["count"], wait["timeouts"], [by["name"] for by in wait["woken_by"]])
+            for wait in report["waits"] if wait["object"] == "lock"} == {
+        ("high", times_out): (1, 1, []), ("high", gets_it): (1, 0, ["holder"]),
+        ("low", times_out): (1, 1, []), ("low", gets_it): (1, 0, ["high"])}
 
 
 TIMED = r"""

@@ -39,7 +39,7 @@ void cpu_unlock(uint32_t state);
 
 /* hooks.c. A task is deleted by the idle task, so never while it runs. */
 #ifdef KERNEL_HOOKS
-void hook_task_create(const struct task *task);
+void hook_task_create(struct task *task);
 void hook_task_start(const struct task *first);
 void hook_task_switch(const struct task *from, const struct task *to);
 void hook_task_delete(const struct task *task);
@@ -52,6 +52,25 @@ void hook_isr_exit(unsigned number);
 #define hook_task_delete(task) ((void)0)
 #define hook_isr_enter(number) ((void)0)
 #define hook_isr_exit(number) ((void)0)
+#endif
+
+/* Call these with interrupts off. A sleep is a wait for no object. */
+#if defined(KERNEL_HOOKS) && CT_WAITS
+void hook_object_take(const void *object);
+void hook_object_give(const void *object);
+void hook_object_miss(const void *object);
+void hook_object_hand_over(const void *object, const struct task *to);
+void hook_task_wait(const void *object);
+void hook_task_ready(const struct task *task);
+void hook_task_timeout(const struct task *task);
+#else
+#define hook_object_take(object) ((void)0)
+#define hook_object_give(object) ((void)0)
+#define hook_object_miss(object) ((void)0)
+#define hook_object_hand_over(object, to) ((void)0)
+#define hook_task_wait(object) ((void)0)
+#define hook_task_ready(task) ((void)0)
+#define hook_task_timeout(task) ((void)0)
 #endif
 
 #endif

@@ -1,4 +1,5 @@
-/* A small preemptive kernel for Cortex-M3: tasks by priority, queues, and pools of blocks. */
+/* A small preemptive kernel for Cortex-M3: tasks by priority, queues, mutexes, and pools of blocks.
+ */
 #ifndef KERNEL_H
 #define KERNEL_H
 
@@ -26,6 +27,27 @@ struct queue {
 int queue_send(struct queue *queue, void *item);
 /* Waits until there is an item. */
 void *queue_receive(struct queue *queue);
+
+/* Free when it is all zeros. */
+struct mutex {
+  struct mutex_waiter *waiters; /* the highest priority first */
+  int is_held;
+};
+
+#define WAIT_FOREVER (~0u)
+
+/* Gives 0 if the mutex has not become free within `ticks`. */
+int mutex_lock(struct mutex *mutex, unsigned ticks);
+void mutex_unlock(struct mutex *mutex);
+
+/* What the reports are to call an object. Say it before the first use. */
+#if defined(KERNEL_HOOKS) && CT_WAITS
+void queue_name(const struct queue *queue, const char *name);
+void mutex_name(const struct mutex *mutex, const char *name);
+#else
+#define queue_name(queue, name) ((void)0)
+#define mutex_name(mutex, name) ((void)0)
+#endif
 
 enum mem_status { MEM_OK, MEM_NOT_A_BLOCK, MEM_NOT_IN_USE };
 

@@ -38,8 +38,10 @@ struct task *scheduler_choose(void) {
 
 void scheduler_tick(void) {
   for (struct task *task = tasks; task; task = task->next)
-    if (task->state == TASK_SLEEPING && --task->ticks_left == 0)
+    if (task->state == TASK_SLEEPING && --task->ticks_left == 0) {
       task->state = TASK_READY;
+      hook_task_timeout(task);
+    }
   cpu_request_switch();
 }
 
@@ -51,12 +53,17 @@ static void leave_cpu(enum task_state why) {
 void task_sleep(unsigned ticks) {
   uint32_t state = cpu_lock();
   current_task->ticks_left = ticks;
+#if CT_WAITS
+  if (ticks > 0)
+    hook_task_wait(NULL);
+#endif
   leave_cpu(ticks > 0 ? TASK_SLEEPING : TASK_READY);
   cpu_unlock(state);
 }
 
 void task_wait_for(const void *object) {
   current_task->waits_for = object;
+  hook_task_wait(object);
   leave_cpu(TASK_WAITING);
 }
 
@@ -64,6 +71,7 @@ void task_wake_all(const void *object) {
   for (struct task *task = tasks; task; task = task->next)
     if (task->state == TASK_WAITING && task->waits_for == object) {
       task->state = TASK_READY;
+      hook_task_ready(task);
       if (task->priority > current_task->priority)
         cpu_request_switch();
     }
