@@ -20,12 +20,17 @@ int main(void) {
 /* Six tasks and a heap, as a first-fit allocator would lay them out. */
 #define TASK(round) (0x20001000UL + (round) % 6 * 0x268)
 #define BLOCK(round) (0x20004000UL + (round) * 5 % 61 * 72)
+#define OBJECT(round) (0x20002000UL + (round) % 5 * 0x50)
 #define SITE(round) (1000 + (round) % 7 * 23)
 
 /* Volatile, so that working the arguments out costs the same in a round that sends nothing. */
-static volatile unsigned long task, next_task, block, site;
+static volatile unsigned long task, next_task, block, site, object;
 
 static void send_nothing(void) {}
+
+static void enter_function(void) { ct_function_enter(site); }
+
+#if !CT_WAITS
 
 static void switch_task(void) { ct_task_switch(task, next_task); }
 
@@ -36,7 +41,31 @@ static void exit_and_enter(void) {
 
 static void allocate(void) { ct_allocated(CT_TAG_ALLOCATE | site, 0, (void *)block, 64); }
 
-static void enter_function(void) { ct_function_enter(site); }
+#else
+
+static void give(void) { ct_object_give(object); }
+
+static void take(void) { ct_object_take(object); }
+
+static void wait(void) { ct_task_wait(object); }
+
+static void ready(void) { ct_task_ready(next_task); }
+
+/* As the instrumenter brackets a blocking call. */
+#define WITH_LINE(send)                                                                            \
+  static void send##_with_line(void) {                                                             \
+    ct_blocking_call(site);                                                                        \
+    send();                                                                                        \
+    ct_blocking_call_end();                                                                        \
+  }
+
+WITH_LINE(give)
+WITH_LINE(take)
+WITH_LINE(wait)
+WITH_LINE(ready)
+WITH_LINE(send_nothing)
+
+#endif
 
 static void count_bytes(void *total, const void *bytes, size_t size) {
   (void)bytes;
@@ -53,6 +82,7 @@ static void measure(void (*volatile send)(void), unsigned spins) {
     next_task = TASK(round + 1);
     block = BLOCK(round);
     site = SITE(round);
+    object = OBJECT(round);
     __asm__ volatile("1: subs %0, #1\n\tbne 1b" : "+r"(left) : : "cc");
     send();
   }
@@ -74,10 +104,24 @@ int main(void) {
   board_print_number(ROUNDS);
   board_put('\n');
   measure(send_nothing, GAP / 2);
+#if !CT_WAITS
   measure(switch_task, GAP / 2);
   measure(exit_and_enter, GAP / 2);
   measure(allocate, GAP / 2);
   measure(enter_function, GAP / 2);
+#else
+  ct_task_enter(TASK(0));
+  ct_drain(count_bytes, &ignored);
+  measure(give, GAP / 2);
+  measure(give_with_line, GAP / 2);
+  measure(take, GAP / 2);
+  measure(take_with_line, GAP / 2);
+  measure(wait, GAP / 2);
+  measure(wait_with_line, GAP / 2);
+  measure(ready, GAP / 2);
+  measure(ready_with_line, GAP / 2);
+  measure(send_nothing_with_line, GAP / 2);
+#endif
   return 0;
 }
 
