@@ -73,6 +73,8 @@ Expected<std::optional<std::string>> GdbClient::read(uint64_t Address, uint64_t 
 }
 
 Expected<bool> GdbClient::write(uint64_t Address, StringRef Bytes) {
+  if (RefusesWrites)
+    return false;
   for (uint64_t At = 0; At < Bytes.size(); At += BytesInPacket) {
     const StringRef Part = Bytes.substr(At, BytesInPacket);
     Expected<std::string> Reply =

@@ -37,6 +37,8 @@ public:
 
   llvm::Expected<std::optional<std::string>> read(uint64_t Address, uint64_t Size);
   llvm::Expected<bool> write(uint64_t Address, llvm::StringRef Bytes);
+  /// While this is on, write() gives false and sends nothing.
+  void refuseWrites(bool On) { RefusesWrites = On; }
   /// The general registers, one after another.
   llvm::Expected<std::string> registers();
   llvm::Expected<std::optional<std::string>> oneRegister(unsigned Number);
@@ -60,7 +62,7 @@ private:
   std::function<void(llvm::StringRef)> TellRefusal;
   llvm::StringSet<> RefusedCalls;
   uint64_t BytesInPacket = 128;
-  bool IsQemu = false, RunsOnDetach = false, HasEnded = false;
+  bool IsQemu = false, RunsOnDetach = false, HasEnded = false, RefusesWrites = false;
 };
 
 } // namespace ct

@@ -1,6 +1,6 @@
 #include "analyzer/probe/ProbeSession.h"
 #include "analyzer/probe/ImageCheck.h"
-#include "analyzer/probe/ProbeCapture.h"
+#include "analyzer/probe/ProbePeek.h"
 #include "analyzer/probe/Reset.h"
 #include "analyzer/probe/Watches.h"
 #include "analyzer/server/Receive.h"
@@ -25,10 +25,11 @@ double secondsAfter(Instant Start) {
 class ProbeSession {
 public:
   ProbeSession(const ProbeOptions &Options, const ProgramFile &Program, const ProbePlan &Plan,
-               GdbClient &Client, CaptureFile &File, raw_ostream &Status)
+               GdbClient &Client, CaptureFile &File, raw_ostream &Status, LiveView *Live)
       : Options(Options), Program(Program), Plan(Plan), Client(Client), File(File), Status(Status),
         Core(Client, Program), Points(Client, Program), Ram(Client, Program, Core),
-        Capture(Program, Ram, File, Status), Watched(Program, Core, Points, Status) {}
+        Capture(Program, Ram, File, Status), Watched(Program, Core, Points, Status),
+        Peek(Live, Program, Client, Ram, Capture) {}
 
   Error run();
 
@@ -57,6 +58,7 @@ private:
   TargetRam Ram;
   ProbeCapture Capture;
   Watches Watched;
+  ProbePeek Peek;
 
   Instant Start;
   std::optional<Instant> HaltedAt; ///< Not known of the halt that we found.
@@ -92,7 +94,10 @@ Error ProbeSession::takeReset() {
   if (Error Failure = Ram.markAsUncleared())
     return Failure;
   Expected<bool> SeesMain = Watched.watchMain();
-  return SeesMain ? Capture.setStartingUp(*SeesMain) : SeesMain.takeError();
+  if (!SeesMain)
+    return SeesMain.takeError();
+  Peek.noteReset(*SeesMain);
+  return Capture.setStartingUp(*SeesMain);
 }
 
 /// What ran since the last dump is the open test's. A test that has only an end gets it too.
@@ -122,6 +127,7 @@ Error ProbeSession::take(const Watch &Hit, StringRef Doubt) {
   case Watch::Main:
     if (Error Failure = Watched.drop(Hit))
       return Failure;
+    Peek.noteStarted();
     return Capture.setStartingUp(false);
   case Watch::BufferFull:
     return Doubt.empty() ? Capture.drain() : Error::success();
@@ -165,6 +171,8 @@ Error ProbeSession::takeHalt(bool IsOurs) {
   if (Options.WatchesFaults)
     if (Error Failure = Watched.watchFaults())
       return Failure;
+  if (Error Failure = isOver() ? Error::success() : Peek.atHalt(Doubt, HaltedAt.value_or(Start)))
+    return Failure;
   if (!Doubt.empty() || any_of(Hits, [](auto &Hit) { return Hit.Is == Watch::BufferFull; }))
     return Error::success();
   return Capture.noteHalt(HaltedAt ? std::optional(secondsAfter(*HaltedAt)) : std::nullopt,
@@ -178,7 +186,7 @@ Error ProbeSession::goOn(bool &IsOurs) {
     if (Watched.has(Core.pc()))
       return Error::success();
   }
-  if (Error Failure = Client.run([&] { return isOver(); }).moveInto(IsOurs))
+  if (Error Failure = Client.run([&] { return isOver() || Peek.wantsHalt(); }).moveInto(IsOurs))
     return Failure;
   HaltedAt = GdbLink::Clock::now();
   return Core.refresh();
@@ -284,6 +292,7 @@ Error ProbeSession::run() {
     return Failure;
   std::string Cause = toString(capture());
   const std::string Unwritable = Cause.empty() ? "" : toString(Capture.giveUp(Cause));
+  Peek.finish();
   const std::string Uncleared = toString(Points.clearAll()), Unleft = toString(Client.leave());
   if (!(Uncleared.empty() && Unleft.empty()) && !Client.hasEnded())
     Status << "ct-server: warning: " << (Uncleared.empty() ? Unleft : Uncleared)
@@ -309,7 +318,8 @@ Expected<std::unique_ptr<Connection>> connectToServer(StringRef Where) {
   }
 }
 
-Error runSession(const ProbeOptions &Options, CaptureFile &File, raw_ostream &Status) {
+Error runSession(const ProbeOptions &Options, CaptureFile &File, raw_ostream &Status,
+                 LiveView *Live) {
   Expected<ProgramFile> Program = readProgramFile(Options.Elf);
   if (!Program)
     return Program.takeError();
@@ -322,17 +332,19 @@ Error runSession(const ProbeOptions &Options, CaptureFile &File, raw_ostream &St
   if (!Server)
     return Server.takeError();
   catchInterrupts();
+  if (Live)
+    Live->start();
   GdbLink Link(**Server, Status,
                std::chrono::milliseconds(int64_t(std::min(Options.Patience, 1e6) * 1000)));
   GdbClient Client(Link, Status);
-  return ProbeSession(Options, *Program, *Plan, Client, File, Status).run();
+  return ProbeSession(Options, *Program, *Plan, Client, File, Status, Live).run();
 }
 
 } // namespace
 
-Error captureThroughProbe(const ProbeOptions &Options, raw_ostream &Status) {
+Error captureThroughProbe(const ProbeOptions &Options, raw_ostream &Status, LiveView *Live) {
   CaptureFile File(Options.Output);
-  Error Failure = runSession(Options, File, Status);
+  Error Failure = runSession(Options, File, Status, Live);
   if (!Failure || File.isStarted() || !sys::fs::is_regular_file(Options.Output))
     return Failure;
   return createStringError(toString(std::move(Failure)) + "; nothing was written, and " +

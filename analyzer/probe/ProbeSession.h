@@ -9,9 +9,12 @@
 
 namespace ct {
 
+class LiveView;
+
 /// However it ends, what was read is kept, and a server that still answers is left with no
-/// breakpoint and a running target.
-llvm::Error captureThroughProbe(const ProbeOptions &Options, llvm::raw_ostream &Status);
+/// breakpoint and a running target. `Live` may be null.
+llvm::Error captureThroughProbe(const ProbeOptions &Options, llvm::raw_ostream &Status,
+                                LiveView *Live);
 
 } // namespace ct
 

@@ -1,8 +1,10 @@
 #include "analyzer/server/Receive.h"
+#include "analyzer/live/LiveView.h"
 #include "analyzer/server/CaptureFile.h"
 #include "analyzer/server/StreamMonitor.h"
 #include "analyzer/text/Table.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <atomic>
 #include <csignal>
 #include <vector>
 
@@ -14,7 +16,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-volatile std::sig_atomic_t Interrupted = 0;
+std::atomic<bool> Interrupted;
 
 double secondsSince(Clock::time_point Start) {
   return std::chrono::duration<double>(Clock::now() - Start).count();
@@ -43,6 +45,22 @@ public:
     ShownBytes = Counts.Bytes;
   }
 
+  /// The same for a view, which takes the place of these lines.
+  void update(StreamMonitor &Monitor, LiveView &Live, StringRef Source) {
+    const StreamCounts &Counts = Monitor.counts();
+    std::vector<std::string> Status{
+        Source.str() + ": " +
+        describe(Counts, double(Counts.Bytes - ShownBytes) / secondsSince(Shown))};
+    if (Counts.LostFrames)
+      Status.emplace_back("Frames were lost, so all figures may be off.");
+    if (!Counts.Frames)
+      Status.emplace_back(
+          "No frame has come yet; the target sends them with ct_drain and ct_dump.");
+    Live.update(std::move(Status), {Counts.Frames ? Counts.Bytes : 0});
+    Shown = Clock::now();
+    ShownBytes = Counts.Bytes;
+  }
+
   void show(const Twine &Line, bool Stays) {
     Out << (Out.is_displayed() ? "\r\x1b[K" : "") << "ct-server: " << Line << (Stays ? "\n" : "");
   }
@@ -57,16 +75,19 @@ private:
 
 void catchInterrupts() {
   for (int Signal : {SIGINT, SIGTERM, SIGHUP})
-    std::signal(Signal, [](int) { Interrupted = 1; });
+    std::signal(Signal, [](int) { Interrupted = true; });
 }
 
 bool wasInterrupted() { return Interrupted; }
 
-Error receive(ByteSource &Source, StringRef Path, double IdleSeconds, raw_ostream &Status) {
+Error receive(ByteSource &Source, StringRef Path, double IdleSeconds, raw_ostream &Status,
+              LiveView *Live) {
   CaptureFile Capture(Path);
   if (Error Failure = Capture.checkWritable())
     return Failure;
   catchInterrupts();
+  if (Live)
+    Live->start();
   Progress Lines(Status);
   Lines.show("waiting on " + Source.name(), true);
 
@@ -87,8 +108,13 @@ Error receive(ByteSource &Source, StringRef Path, double IdleSeconds, raw_ostrea
         return Failure;
       Monitor.take(Bytes);
     }
-    Lines.update(Monitor);
+    if (!Live)
+      Lines.update(Monitor);
+    else if (Live->overdue() >= 0)
+      Lines.update(Monitor, *Live, Source.name());
   }
+  if (Live)
+    Lines.update(Monitor, *Live, Source.name());
   const StreamCounts &Counts = Monitor.counts();
   for (const std::string &Warning : Source.warnings(Counts.Frames != 0))
     Lines.show("warning: " + Warning, true);

@@ -1,10 +1,12 @@
 // ct-server SOURCE -o CAPTURE
+#include "analyzer/live/LiveView.h"
 #include "analyzer/probe/ProbeSession.h"
 #include "analyzer/server/ByteSource.h"
 #include "analyzer/server/Receive.h"
 #include "analyzer/server/Swo.h"
 #include "formats/support/Files.h"
 #include "formats/support/NumberOption.h"
+#include "formats/support/Output.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/raw_ostream.h"
@@ -38,6 +40,12 @@ static ct::NumberOption<unsigned> Swo("swo", cl::desc("The source carries SWO: r
                                       cl::value_desc("PORT"), cl::cat(Options));
 static cl::opt<double> Idle("idle", cl::desc("Stop after this long without data"),
                             cl::value_desc("SECONDS"), cl::cat(Options));
+static cl::opt<bool> Live("live", cl::desc("Show loads, the heap and coverage as the target runs"),
+                          cl::cat(Options));
+static cl::opt<double> Refresh("refresh", cl::desc("For --live: how often (default 1)"),
+                               cl::init(1), cl::value_desc("SECONDS"), cl::cat(Options));
+static cl::list<std::string> Databases("db", cl::desc("For --live: a site database (default .ct)"),
+                                       cl::value_desc("DIR"), cl::cat(Options));
 
 static cl::opt<std::string> Elf("elf", cl::desc("The program that the target runs"),
                                 cl::value_desc("FILE"), cl::cat(ForGdb));
@@ -65,7 +73,7 @@ static cl::opt<bool> IgnoreFaults("ignore-faults", cl::desc("Run on after a faul
 static cl::extrahelp Examples(R"(
 EXAMPLES:
   ct-server --gdb 3333 --elf app.elf --reset --until tests_done -o run.ctc
-  ct-server --serial /dev/ttyUSB0 --baud 921600 -o board.ctc
+  ct-server --serial /dev/ttyUSB0 --baud 921600 --live -o board.ctc
   ct-server --shm /dev/shm/ct -o app.ctc      and then      CT_CAPTURE=shm:/dev/shm/ct ./app
 
 It stops when the stream ends or on Ctrl-C. The capture can be read at any time.
@@ -93,6 +101,12 @@ static Error checkOptions() {
     return createStringError("--swo takes a stimulus port from 0 to 31");
   if (Idle.getNumOccurrences() && !(Idle > 0))
     return createStringError("--idle must be more than 0 seconds");
+  if (!Live && (Refresh.getNumOccurrences() || !Databases.empty()))
+    return createStringError("--refresh and --db go with --live");
+  if (!(Refresh >= 0.1 && Refresh <= 86400))
+    return createStringError("--refresh takes from 0.1 to 86400 seconds");
+  if (Live && (Output == "-" || !ct::replaceableFile(Output)))
+    return createStringError("--live reads the capture back, so -o must name a plain file");
   for (StringRef Path : {StringRef(Serial), StringRef(Pipe), StringRef(Shared), StringRef(Elf)})
     if (Path != "-" && (Path == Output || sys::fs::equivalent(Path, Output)))
       return createStringError("-o names the source itself; give the capture another name");
@@ -112,6 +126,15 @@ static ct::OpenedSource openSource() {
 static Error serve() {
   if (Error Failure = checkOptions())
     return Failure;
+  std::unique_ptr<ct::LiveView> View;
+  if (Live) {
+    const ct::InputOptions Shown{{Output}, Databases, Elf};
+    if (!Databases.empty())
+      if (Error Failure = ct::Inputs::open(Shown, ct::DatabaseUse::Required).takeError())
+        return Failure;
+    View = std::make_unique<ct::LiveView>(Shown, Refresh);
+  }
+  raw_ostream &Status = View ? static_cast<raw_ostream &>(*View) : errs();
   if (!Gdb.empty()) {
     ct::ProbeOptions Probe{.Server = Gdb,
                            .Elf = Elf,
@@ -127,12 +150,14 @@ static Error serve() {
                            .WatchesFaults = !IgnoreFaults};
     if (Idle.getNumOccurrences())
       Probe.Patience = Idle;
-    return ct::captureThroughProbe(Probe, errs());
+    if (Live && For.empty() && Until.empty())
+      Probe.For = "forever";
+    return ct::captureThroughProbe(Probe, Status, View.get());
   }
   ct::OpenedSource Source = openSource();
   if (Source && Swo.getNumOccurrences())
     *Source = ct::readSwo(std::move(*Source), Swo);
-  return Source ? ct::receive(**Source, Output, Idle, errs()) : Source.takeError();
+  return Source ? ct::receive(**Source, Output, Idle, Status, View.get()) : Source.takeError();
 }
 
 int main(int Count, char **Arguments) {
