@@ -8,6 +8,16 @@
 #ifndef CT_THREADX_H
 #pragma message("ct: tasks are not recorded: compile and assemble with -include ct_threadx.h")
 #else
+
+#include "ct_threadx_trace.h"
+#ifdef CT_THREADX_WAITS
+#include "ct_threadx_waits.c"
+#elif CT_WAITS && defined(TX_ENABLE_EVENT_TRACE)
+#pragma message("ct: waits are not recorded: turn TX_ENABLE_EVENT_TRACE off")
+#elif CT_WAITS
+#pragma message("ct: waits are not recorded: the hooks do not follow ThreadX SMP")
+#endif
+
 void _tx_execution_initialize(void);
 void _tx_execution_thread_enter(void);
 void _tx_execution_thread_exit(void);
@@ -18,7 +28,12 @@ void ct_threadx_create(const void *thread, const char *name) {
   ct_task_create((_ct_tag_t)thread, name);
 }
 
-void ct_threadx_delete(const void *thread) { ct_scheduler_delete((_ct_tag_t)thread); }
+void ct_threadx_delete(const void *thread) {
+#ifdef CT_THREADX_WAITS
+  ct_task_stack_end((_ct_tag_t)thread);
+#endif
+  ct_scheduler_delete((_ct_tag_t)thread);
+}
 
 void _tx_execution_initialize(void) {}
 

@@ -18,9 +18,17 @@ void ct_threadx_delete(const void *thread);
 #endif
 #endif
 
+/* ct_threadx_trace.h empties this, unless the kernel's own tx_trace.h was found before ours. */
+#if defined(CT_WAITS) && CT_WAITS
+#define CT_THREADX_CHECK_TRACE                                                                     \
+  _Pragma("message(\"ct: waits are not recorded: end tx_trace.h with ct_threadx_trace.h\")")
+#else
+#define CT_THREADX_CHECK_TRACE
+#endif
+
 /* The kernel writes no semicolon after these. */
 #define TX_THREAD_CREATE_INTERNAL_EXTENSION(thread)                                                \
-  ct_threadx_create((thread), (thread)->tx_thread_name);
+  CT_THREADX_CHECK_TRACE ct_threadx_create((thread), (thread)->tx_thread_name);
 #define TX_THREAD_DELETE_PORT_COMPLETION(thread) ct_threadx_delete(thread);
 
 #endif
