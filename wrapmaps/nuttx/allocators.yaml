@@ -50,3 +50,12 @@ functions:
     block: block
     pool: heap
     type: 13
+
+# What an application calls. The kernel makes these out of one another.
+blocking: [
+  pthread_mutex_lock, pthread_mutex_trylock, pthread_mutex_timedlock,
+  pthread_cond_wait, pthread_cond_timedwait, pthread_cond_clockwait, pthread_barrier_wait,
+  pthread_rwlock_rdlock, pthread_rwlock_wrlock, pthread_join, waitpid,
+  sem_wait, sem_trywait, sem_timedwait, sem_clockwait,
+  mq_send, mq_timedsend, mq_receive, mq_timedreceive,
+  sleep, usleep, nanosleep, clock_nanosleep, sigwait, sigwaitinfo, sigtimedwait, poll, select]

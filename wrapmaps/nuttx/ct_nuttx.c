@@ -6,7 +6,13 @@
 #include <nuttx/sched_note.h>
 
 #ifdef CONFIG_SMP
-#pragma message("ct: tasks and interrupts are not recorded: the hooks follow one core")
+#define CT_NUTTX_CORES CONFIG_SMP_NCPUS
+#else
+#define CT_NUTTX_CORES 1
+#endif
+
+#if CT_NUTTX_CORES > CT_SCHEDULER_CORES
+#pragma message("ct: tasks and interrupts are not recorded: set --cores to CONFIG_SMP_NCPUS")
 #elif defined(CONFIG_DRIVERS_NOTE)
 #pragma message("ct: tasks and interrupts are not recorded: turn CONFIG_DRIVERS_NOTE off")
 #else
@@ -14,6 +20,25 @@
 #ifndef CONFIG_SCHED_INSTRUMENTATION_SWITCH
 #pragma message("ct: tasks are not recorded: set CONFIG_SCHED_INSTRUMENTATION_SWITCH")
 #else
+
+#ifdef CONFIG_SMP
+/* The tasks that a core runs say all. */
+void sched_note_cpu_start(struct tcb_s *task, int core) { (void)task, (void)core; }
+void sched_note_cpu_started(struct tcb_s *task) { (void)task; }
+#endif
+
+#if CT_WAITS && (!defined(CONFIG_LTO_NONE) || !defined(NXSEM_IS_MUTEX))
+#pragma message("ct: waits are not recorded: that needs CONFIG_LTO_NONE, and NuttX 12.10 or later")
+#undef CT_WAITS
+#endif
+
+#if CT_WAITS
+#include "ct_nuttx_waits.c"
+#else
+#define ct_waits_start(task)
+#define ct_waits_stop(task)
+#define ct_waits_switch()
+#endif
 
 /* No hook tells of a new name, so each task's is compared with a hash of the last that was sent.
    The kernel keeps the low bits of process IDs apart, so up to this many tasks share no hash. */
@@ -38,17 +63,21 @@ static void ct_follow_name(const struct tcb_s *task) {
 }
 
 void sched_note_start(struct tcb_s *task) {
-  /* The idle task is the start-up code itself, and a tick may have entered it by now. */
-  if (task->pid == 0) {
+  /* An idle task is its core's start-up code itself, and a tick may have entered it by now. */
+  irqstate_t state = up_irq_save();
+  if (task->pid < CT_NUTTX_CORES) {
     sched_note_resume(task);
   } else {
     ct_has_new_name(task);
     ct_task_create((_ct_tag_t)task, get_task_name(task));
   }
+  ct_waits_start(task);
+  up_irq_restore(state);
 }
 
 void sched_note_stop(struct tcb_s *task) {
   ct_follow_name(task);
+  ct_waits_stop(task);
   ct_scheduler_delete((_ct_tag_t)task);
 }
 
@@ -61,6 +90,7 @@ void sched_note_resume(struct tcb_s *task) {
   if (before && before != task)
     ct_follow_name(before);
   ct_follow_name(task);
+  ct_waits_switch();
   ct_scheduler_run((_ct_tag_t)task);
 }
 #endif

@@ -55,3 +55,14 @@ functions:
     also:
       _txe_block_pool_delete: "!defined(TX_DISABLE_ERROR_CHECKING)"
       _txr_block_pool_delete: defined(TX_ENABLE_MULTI_ERROR_CHECKING)
+
+blocking: [
+  _tx_mutex_get, _txe_mutex_get, _txr_mutex_get,
+  _tx_semaphore_get, _txe_semaphore_get, _txr_semaphore_get,
+  _tx_queue_send, _txe_queue_send, _txr_queue_send,
+  _tx_queue_front_send, _txe_queue_front_send, _txr_queue_front_send,
+  _tx_queue_receive, _txe_queue_receive, _txr_queue_receive,
+  _tx_event_flags_get, _txe_event_flags_get, _txr_event_flags_get,
+  _tx_block_allocate, _txe_block_allocate, _txr_block_allocate,
+  _tx_byte_allocate, _txe_byte_allocate, _txr_byte_allocate,
+  _tx_thread_sleep]
