@@ -18,3 +18,7 @@ functions:
   - destroy: osStatus_t osMemoryPoolDelete(osMemoryPoolId_t pool)
     pool: pool
     type: 14
+
+blocking: [osMutexAcquire, osSemaphoreAcquire, osMessageQueuePut, osMessageQueueGet,
+           osEventFlagsWait, osThreadFlagsWait, osMemoryPoolAlloc, osThreadJoin, osDelay,
+           osDelayUntil]

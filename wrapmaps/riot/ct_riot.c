@@ -4,6 +4,10 @@
 #include "sched.h"
 #include "thread.h"
 
+#if CT_WAITS
+#pragma message("ct: waits are not recorded: RIOT has no hooks for them")
+#endif
+
 #ifndef MODULE_SCHED_CB
 #pragma message("ct: threads are not recorded: add sched_cb to USEMODULE")
 #else

@@ -4,6 +4,10 @@
 
 #include "../common/ct_scheduler.h"
 
+#if CT_WAITS
+#pragma message("ct: waits are not recorded: RT-Thread's hooks do not say what is waited for")
+#endif
+
 #ifdef RT_USING_SMP
 #pragma message("ct: tasks and interrupts are not recorded: the hooks follow one core")
 #elif !defined(RT_USING_HOOK)

@@ -18,3 +18,6 @@ functions:
     fails: status && *status != OS_ERR_NONE
     error: "*status"
     if: OS_CFG_MEM_EN > 0
+
+blocking: [OSMutexPend, OSSemPend, OSQPend, OSFlagPend, OSTaskSemPend, OSTaskQPend, OSTimeDly,
+           OSTimeDlyHMSM]

@@ -25,4 +25,8 @@ void ct_ucos3_isr_exit(void);
 #define OS_TRACE_ISR_EXIT() ct_ucos3_isr_exit()
 #define OS_TRACE_ISR_EXIT_TO_SCHEDULER() ct_ucos3_isr_exit()
 
+#if defined(CT_WAITS) && CT_WAITS
+#include "ct_ucos3_waits.h"
+#endif
+
 #endif

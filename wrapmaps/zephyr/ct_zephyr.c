@@ -12,6 +12,10 @@
 
 #include "../common/ct_scheduler.h"
 
+#if CT_WAITS
+#pragma message("ct: waits are not recorded: the Zephyr port does not send them")
+#endif
+
 #ifdef CONFIG_CT_INSTRUMENT_CLOCK
 uint32_t ct_clock(void);
 uint32_t ct_clock(void) { return k_cycle_get_32(); }
