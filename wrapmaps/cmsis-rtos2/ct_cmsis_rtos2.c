@@ -31,4 +31,7 @@ void EvrRtxThreadCreated(osThreadId_t thread, uint32_t entry, const char *name) 
 
 void EvrRtxThreadSwitched(osThreadId_t thread) { ct_scheduler_run((_ct_tag_t)thread); }
 
-void EvrRtxThreadDestroyed(osThreadId_t thread) { ct_waits_delete(thread); ct_scheduler_delete((_ct_tag_t)thread); }
+void EvrRtxThreadDestroyed(osThreadId_t thread) {
+  ct_waits_delete(thread);
+  ct_scheduler_delete((_ct_tag_t)thread);
+}

@@ -64,7 +64,6 @@ static void ct_follow_name(const struct tcb_s *task) {
 
 void sched_note_start(struct tcb_s *task) {
   /* An idle task is its core's start-up code itself, and a tick may have entered it by now. */
-  irqstate_t state = up_irq_save();
   if (task->pid < CT_NUTTX_CORES) {
     sched_note_resume(task);
   } else {
@@ -72,7 +71,6 @@ void sched_note_start(struct tcb_s *task) {
     ct_task_create((_ct_tag_t)task, get_task_name(task));
   }
   ct_waits_start(task);
-  up_irq_restore(state);
 }
 
 void sched_note_stop(struct tcb_s *task) {

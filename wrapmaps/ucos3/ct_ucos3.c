@@ -15,9 +15,15 @@
 #define ct_waits_settle()
 #endif
 
-void ct_ucos3_create(const OS_TCB *task) { ct_task_create((_ct_tag_t)task, task->NamePtr); ct_waits_create(task); }
+void ct_ucos3_create(const OS_TCB *task) {
+  ct_task_create((_ct_tag_t)task, task->NamePtr);
+  ct_waits_create(task);
+}
 
-void ct_ucos3_delete(const OS_TCB *task) { ct_waits_delete(task); ct_scheduler_delete((_ct_tag_t)task); }
+void ct_ucos3_delete(const OS_TCB *task) {
+  ct_waits_delete(task);
+  ct_scheduler_delete((_ct_tag_t)task);
+}
 
 /* OSIntExit also comes here, with interrupts on, when the task stays. */
 void ct_ucos3_switch(void) {
@@ -27,7 +33,10 @@ void ct_ucos3_switch(void) {
   ct_unlock(state);
 }
 
-void ct_ucos3_isr_enter(void) { ct_waits_settle(); ct_scheduler_isr_enter(CT_ISR_NUMBER()); }
+void ct_ucos3_isr_enter(void) {
+  ct_waits_settle();
+  ct_scheduler_isr_enter(CT_ISR_NUMBER());
+}
 
 void ct_ucos3_isr_exit(void) { ct_scheduler_isr_exit(CT_ISR_NUMBER()); }
 #endif

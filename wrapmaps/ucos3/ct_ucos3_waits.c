@@ -2,6 +2,16 @@
 
 #define CT_ID(pointer) ((_ct_tag_t)(pointer))
 
+/* The timer task waits on a condition, and passes its mutex around with no hook. The two are sent
+   as one condition, which has no holder. */
+#if OS_CFG_TMR_EN > 0 && defined(OS_TASK_PEND_ON_COND)
+#define ct_is_of_timers(object) ((void *)(object) == &OSTmrCond || (void *)(object) == &OSTmrMutex)
+#define CT_TIMERS CT_ID(&OSTmrMutex)
+#else
+#define ct_is_of_timers(object) 0
+#define CT_TIMERS 0
+#endif
+
 /* It has left the ready list, but what for is not yet in its control block. */
 static const OS_TCB *ct_blocking;
 
@@ -32,6 +42,8 @@ static void ct_waits_settle(void) {
   ct_blocking = 0;
   if (task && task->TaskState == OS_TASK_STATE_DLY)
     ct_task_wait(0);
+  else if (task && ct_is_of_timers(task->PendObjPtr))
+    ct_task_wait(CT_TIMERS);
   else if (task)
     ct_task_wait(task->PendObjPtr ? CT_ID(task->PendObjPtr) : CT_ID(task));
   ct_unlock(state);
@@ -69,6 +81,10 @@ void ct_ucos3_miss(const void *object) {
 }
 
 #if OS_CFG_MUTEX_EN > 0
+void ct_ucos3_mutex_create(const OS_MUTEX *mutex, const char *name) {
+  ct_object_create(CT_ID(mutex), ct_is_of_timers(mutex) ? CT_CONDITION : CT_MUTEX, name);
+}
+
 /* To the kernel, a take that nests is a failure. */
 void ct_ucos3_mutex_failed(const OS_MUTEX *mutex) {
   if (mutex && mutex->OwnerTCBPtr == OSTCBCurPtr && OSIntNestingCtr == 0)

@@ -15,6 +15,7 @@ void ct_ucos3_ready(const struct os_tcb *task);
 void ct_ucos3_priority(const struct os_tcb *task);
 void ct_ucos3_inherit(const struct os_tcb *task, unsigned priority);
 void ct_ucos3_miss(const void *object);
+void ct_ucos3_mutex_create(const struct os_mutex *mutex, const char *name);
 void ct_ucos3_mutex_failed(const struct os_mutex *mutex);
 void ct_ucos3_mutex_post(const struct os_mutex *mutex);
 void ct_ucos3_queue_post(const struct os_q *queue, unsigned options);
@@ -28,7 +29,7 @@ void ct_ucos3_queue_post(const struct os_q *queue, unsigned options);
 #define OS_TRACE_MUTEX_TASK_PRIO_INHERIT(task, priority) ct_ucos3_inherit(task, priority)
 #define OS_TRACE_MUTEX_TASK_PRIO_DISINHERIT(task, priority) ct_ucos3_inherit(task, priority)
 
-#define OS_TRACE_MUTEX_CREATE(mutex, name) ct_object_create((_ct_tag_t)(mutex), CT_MUTEX, name)
+#define OS_TRACE_MUTEX_CREATE(mutex, name) ct_ucos3_mutex_create(mutex, name)
 #define OS_TRACE_MUTEX_DEL(mutex) ct_object_delete((_ct_tag_t)(mutex))
 #define OS_TRACE_MUTEX_PEND(mutex) ct_object_take((_ct_tag_t)(mutex))
 #define OS_TRACE_MUTEX_PEND_FAILED(mutex) ct_ucos3_mutex_failed(mutex)
@@ -46,7 +47,8 @@ void ct_ucos3_queue_post(const struct os_q *queue, unsigned options);
    queue was empty; that take was sent with the post. */
 #define OS_TRACE_Q_CREATE(queue, name) ct_object_create((_ct_tag_t)(queue), CT_QUEUE, name)
 #define OS_TRACE_Q_DEL(queue) ct_object_delete((_ct_tag_t)(queue))
-#define OS_TRACE_Q_PEND(queue) (*p_err == OS_ERR_NONE ? ct_object_take((_ct_tag_t)(queue)) : (void)0)
+#define OS_TRACE_Q_PEND(queue)                                                                     \
+  (*p_err == OS_ERR_NONE ? ct_object_take((_ct_tag_t)(queue)) : (void)0)
 #define OS_TRACE_Q_PEND_FAILED(queue) ct_ucos3_miss(queue)
 #define OS_TRACE_Q_POST(queue) ct_ucos3_queue_post(queue, opt)
 
