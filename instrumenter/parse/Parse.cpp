@@ -61,12 +61,13 @@ struct MadeFromTemplates {
 struct Reading {
   const ReadableText &Unit;
   const SourceMap &Map;
+  ArrayRef<std::string> Sought;
   std::function<void(ASTContext &, MadeFromTemplates)> Done;
 };
 
 class Reader : public ASTConsumer {
 public:
-  explicit Reader(const Reading &Job) : Job(Job), Bodies(Job.Unit.Text, Job.Map) {}
+  explicit Reader(const Reading &Job) : Job(Job), Bodies(Job.Unit.Text, Job.Map, Job.Sought) {}
 
   // A library's templates are read, since they may instantiate the user's.
   bool shouldSkipFunctionBody(Decl *D) override {
@@ -141,7 +142,8 @@ private:
 } // namespace
 
 llvm::Error parseUnit(const ReadableText &Unit, unsigned UnitEnd, SourceMap &Map,
-                      llvm::function_ref<llvm::Error(const ParsedUnit &)> Use) {
+                      llvm::function_ref<llvm::Error(const ParsedUnit &)> Use,
+                      ArrayRef<std::string> Sought) {
   auto Disk = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   Disk->addFile(UnitName, 0, llvm::MemoryBuffer::getMemBuffer(Unit.Text));
   Disk->addFile(PreambleName, 0, llvm::MemoryBuffer::getMemBuffer(Unit.Preamble));
@@ -163,7 +165,7 @@ llvm::Error parseUnit(const ReadableText &Unit, unsigned UnitEnd, SourceMap &Map
                   Collector.Errors.empty() && !Collector.HasErrorElsewhere, std::move(Made.Users),
                   std::move(Made.All)});
   };
-  Reading Job{Unit, Map, Done};
+  Reading Job{Unit, Map, Sought, Done};
   tooling::ToolInvocation Invocation(Command, std::make_unique<ReadAction>(Job), Files.get());
   Invocation.setDiagnosticConsumer(&Collector);
   Invocation.run();

@@ -25,9 +25,11 @@ struct ParsedUnit {
 };
 
 /// Calls `Use` while the AST lives. Errors from `UnitEnd` on are in text of our own, and do not
-/// count. Fails with LeftAlone if Clang gave up before the end.
+/// count. Fails with LeftAlone if Clang gave up before the end. The bodies in system headers that
+/// may call one of `Sought` are read too.
 llvm::Error parseUnit(const ReadableText &Unit, unsigned UnitEnd, SourceMap &Map,
-                      llvm::function_ref<llvm::Error(const ParsedUnit &)> Use);
+                      llvm::function_ref<llvm::Error(const ParsedUnit &)> Use,
+                      llvm::ArrayRef<std::string> Sought = {});
 
 } // namespace ct
 

@@ -9,6 +9,12 @@ using namespace clang;
 
 namespace ct {
 
+SkippedBodies::SkippedBodies(StringRef Text, const SourceMap &Map, ArrayRef<std::string> Sought)
+    : Text(Text), Map(Map) {
+  for (StringRef Name : Sought)
+    Names.insert(Name.substr(Name.rfind(':') + 1));
+}
+
 void SkippedBodies::note(const Decl &D) {
   const SourceManager &Sources = D.getASTContext().getSourceManager();
   auto OffsetOf = [&](const Decl &Declared) -> std::optional<unsigned> {

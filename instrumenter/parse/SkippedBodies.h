@@ -14,7 +14,8 @@ namespace ct {
 
 class SkippedBodies {
 public:
-  SkippedBodies(llvm::StringRef Text, const SourceMap &Map) : Text(Text), Map(Map) {}
+  /// `Sought` has the qualified names of functions that count as the project's.
+  SkippedBodies(llvm::StringRef Text, const SourceMap &Map, llvm::ArrayRef<std::string> Sought);
 
   /// Takes each declaration at file scope, once it has been read.
   void note(const clang::Decl &D);

@@ -204,13 +204,16 @@ private:
 llvm::Expected<UnitPlan> findSites(const UnitRequest &Request, SourceMap &Map) {
   ReadableText Readable = makeReadable(Request.Preprocessed, Request.Compiler);
   Readable.Text += prototypesToParse(Request.Wrappers, Request.Compiler.IsCxx);
+  std::vector<std::string> Blocking;
+  for (const WrapEntry &Entry : Request.BlockingCalls)
+    Blocking.push_back(Entry.Function);
   UnitPlan Plan;
-  if (llvm::Error Failure =
-          parseUnit(Readable, Request.Preprocessed.size(), Map, [&](const ParsedUnit &Parsed) {
-            Plan.Target = describeTarget(Parsed.Context);
-            SiteContext Unit(Parsed, Request, Map, Plan);
-            return SiteFinder(Parsed, Unit).run();
-          }))
+  const auto Find = [&](const ParsedUnit &Parsed) {
+    Plan.Target = describeTarget(Parsed.Context);
+    SiteContext Unit(Parsed, Request, Map, Plan);
+    return SiteFinder(Parsed, Unit).run();
+  };
+  if (llvm::Error Failure = parseUnit(Readable, Request.Preprocessed.size(), Map, Find, Blocking))
     return Failure;
   return Plan;
 }

@@ -152,6 +152,14 @@ TEST(UnitEncoding, Version1StaysReadable) {
   EXPECT_EQ(Kept.Root, "/project");
 }
 
+TEST(UnitEncoding, BlockingSitesAreKeptAndChecked) {
+  UnitRecord Unit = sampleUnit();
+  Unit.BlockingSites = {{{0, 7, 3}, Unit.TagCount - 1, "ns::f", "take"}};
+  EXPECT_EQ(cantFail(decodeUnit(encodeUnit(Unit), "u")).BlockingSites.at(0).Callee, "take");
+  Unit.BlockingSites[0].Tag = Unit.TagCount;
+  EXPECT_THAT(toString(decodeUnit(encodeUnit(Unit), "u").takeError()), HasSubstr("damaged"));
+}
+
 TEST(UnitEncoding, DamageIsRefused) {
   const std::string Bytes = encodeUnit(sampleUnit());
   for (size_t I = 0; I < Bytes.size(); ++I) {

@@ -1,5 +1,5 @@
 #include "ct_hooks.h"
-#include "os/os.h"
+#include "os.h"
 #include <errno.h>
 #include <stdio.h>
 

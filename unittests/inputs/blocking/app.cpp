@@ -1,5 +1,5 @@
 #include "ct_hooks.h"
-#include "os/os.h"
+#include "os.h"
 #include <stdio.h>
 
 struct Noisy {
@@ -66,6 +66,7 @@ int main() {
   numbers().front(HERE) += Member().Value;
   useNewForms();
   printf("%d\n", Numbers.front(HERE) + Whole.Value + Kept.Value + os_receive(HERE).last);
+  os_take_once_more(HERE);
   Mutex.take(HERE);
   static_cast<os::Lock &>(Mutex).take(HERE);
   try {
