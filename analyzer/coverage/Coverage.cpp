@@ -14,6 +14,7 @@ Score &Score::operator+=(const Score &Other) {
   Total += Other.Total;
   Unmeasured += Other.Unmeasured;
   Exempt += Other.Exempt;
+  Carried += Other.Carried;
   Applies |= Other.Applies;
   return *this;
 }
@@ -45,6 +46,10 @@ StringRef nameOf(Status S) {
 }
 
 StringRef nameOf(SourceState S) { return std::array{"current", "changed", "missing"}[size_t(S)]; }
+
+StringRef nameOf(FlaggedExemption::Cause Why) {
+  return std::array{"changed", "unmatched", "ran"}[Why];
+}
 
 StringRef nameOf(DecisionKind Kind) {
   return std::array{"if", "loop", "conditional", "expression", "switch"}[size_t(Kind)];

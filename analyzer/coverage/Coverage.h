@@ -27,6 +27,7 @@ struct Score {
   uint64_t Exempt = 0;
   /// Whether any of the code was instrumented for this metric. If not, show no figure.
   bool Applies = false;
+  uint64_t Carried = 0; ///< Of Covered: only the captures of earlier builds show it.
 
   void add(Status State);
   Score &operator+=(const Score &Other);
@@ -59,6 +60,7 @@ struct Hits {
   uint64_t Count = 0;
   bool AtLeast = false; ///< Count is a lower bound, as from a flag.
   Status State = Status::Missed;
+  bool Carried = false; ///< It is covered only by the captures of earlier builds.
 };
 
 struct Position {
@@ -100,6 +102,7 @@ struct ConditionCoverage {
   bool Shown = false;                         ///< To affect the outcome independently.
   Status Independence = Status::Missed;
   std::vector<TestVector> Needed; ///< Together these would show it.
+  bool Carried = false;           ///< It is shown only with the captures of earlier builds.
   std::string Note;               ///< Why no vector can show it, or what the vectors depend on.
 };
 
@@ -145,6 +148,25 @@ struct ExemptionCoverage {
   std::string Reason;
   bool Ran = false; ///< Code in it ran or, if it is only for decisions, all their outcomes did.
   bool IsDeadCode = false; ///< It holds only what a constant rules out, and not all of its lines.
+  std::string Id, Reviewer;
+  std::string Condition, Outcome; ///< The one that it is for, if it is not for all.
+  std::string Origin;             ///< Such as "ct.yaml:12"; empty for a comment.
+};
+
+/// An exemption that is not to be trusted as it stands.
+struct FlaggedExemption {
+  enum Cause : uint8_t { CodeChanged, MatchesNothing, CodeRan };
+  Cause Why = CodeRan;
+  std::string Path;  ///< Of the code.
+  uint32_t Line = 0; ///< 0 if it is not known.
+  std::string Id, Reviewer, Reason, Origin;
+};
+
+/// As JSON spells it: "changed", "unmatched", "ran".
+llvm::StringRef nameOf(FlaggedExemption::Cause Why);
+
+struct LineRange {
+  uint32_t First = 0, Last = 0;
 };
 
 /// Each list is in order of position, outer before nested.
@@ -159,6 +181,7 @@ struct FileCoverage {
   std::vector<CallCoverage> Calls;
   std::vector<Unprobed> WithoutProbes;
   std::vector<ExemptionCoverage> Exemptions;
+  std::vector<LineRange> NeverCompiled; ///< What #if removed in every configuration.
 };
 
 struct Coverage {
@@ -171,6 +194,7 @@ struct Coverage {
   std::vector<std::string> UnitsNeverRun; ///< Sources of units that no capture holds.
   std::vector<std::string> Warnings;
   std::vector<Gap> Gaps;
+  std::vector<FlaggedExemption> Flagged;
 };
 
 } // namespace ct

@@ -39,6 +39,7 @@ static void transfer(Archive &IO, Function &F) {
   IO(F.Name, F.LinkageName, F.At, F.EndLine, F.IsInitialiser, F.Level, F.Probe, F.NotInstrumented,
      F.Entered, F.Tag, F.Statements, F.Decisions, F.Calls);
   IO.added(F.Dead, F.PassingCalls, F.WaysOn);
+  IO.added(F.TokenHash);
 }
 
 static void transfer(Archive &IO, MemorySite &M) {
@@ -47,6 +48,7 @@ static void transfer(Archive &IO, MemorySite &M) {
 
 static void transfer(Archive &IO, Exemption &E) {
   IO(E.File, E.FirstLine, E.LastLine, E.OnlyDecisions, E.Reason);
+  IO.added(E.Id, E.Reviewer, E.Condition, E.Outcome);
 }
 
 static void transfer(Archive &IO, UnitRecord &U) {

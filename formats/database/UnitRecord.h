@@ -132,6 +132,8 @@ template <typename Id> struct FunctionOf {
   /// evidence that a run has stopped so. No stamp depends on them.
   std::vector<TallyId> PassingCalls;
   std::vector<WayOn> WaysOn;
+  /// Of its preprocessed tokens, or 0 if that is not known. No stamp depends on it.
+  uint64_t TokenHash = 0;
 };
 
 using Statement = StatementOf<TallyId>;
@@ -204,6 +206,9 @@ struct Exemption {
   uint32_t FirstLine = 0, LastLine = 0;
   bool OnlyDecisions = false;
   std::string Reason;
+  std::string Id, Reviewer; ///< May be empty.
+  /// If one is given, only that condition or outcome of the line's decisions is exempt.
+  std::string Condition, Outcome;
 };
 
 struct ErrorName {

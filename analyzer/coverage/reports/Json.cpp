@@ -24,6 +24,7 @@ public:
       J.attribute("only_changed_lines", Result.OnlyChangedLines);
       totals(Result.Totals);
       objects("files", Result.Files);
+      objects("flagged_exemptions", Result.Flagged);
       texts("tests", Result.Tests);
       texts("units_never_run", Result.UnitsNeverRun);
       texts("warnings", Result.Warnings);
@@ -33,6 +34,11 @@ public:
 
 private:
   void text(StringRef Key, StringRef Text) { J.attribute(Key, validUtf8(Text)); }
+
+  void textIfAny(StringRef Key, StringRef Text) {
+    if (!Text.empty())
+      text(Key, Text);
+  }
 
   template <typename Range> void texts(StringRef Key, Range &&Texts) {
     J.attributeArray(Key, [&] {
@@ -66,6 +72,7 @@ private:
     J.attribute("total", S.Total);
     J.attribute("unmeasured", S.Unmeasured);
     J.attribute("exempt", S.Exempt);
+    J.attribute("carried", S.Carried);
   }
 
   void fields(Position At) {
@@ -77,6 +84,8 @@ private:
     J.attribute("count", H.Count);
     J.attribute("at_least", H.AtLeast);
     J.attribute("status", nameOf(H.State));
+    if (H.Carried)
+      J.attribute("carried", true);
   }
 
   void fields(const FileCoverage &File) {
@@ -95,6 +104,7 @@ private:
     objects("not_measured",
             make_filter_range(File.WithoutProbes, [](auto &G) { return !G.WholeFunction; }));
     objects("exemptions", File.Exemptions);
+    objects("never_compiled", File.NeverCompiled);
   }
 
   void fields(const FunctionCoverage &F) {
@@ -139,11 +149,12 @@ private:
     text("text", C.Text);
     J.attribute("shown", C.Shown);
     J.attribute("status", nameOf(C.Independence));
+    if (C.Carried)
+      J.attribute("carried", true);
     J.attributeObject("true", [&] { fields(C.True); });
     J.attributeObject("false", [&] { fields(C.False); });
     objects("needed", C.Needed);
-    if (!C.Note.empty())
-      text("note", C.Note);
+    textIfAny("note", C.Note);
   }
 
   void fields(const TestVector &V) {
@@ -170,6 +181,26 @@ private:
     J.attribute("only_decisions", E.OnlyDecisions);
     text("reason", E.Reason);
     J.attribute("ran", E.Ran);
+    textIfAny("id", E.Id);
+    textIfAny("reviewer", E.Reviewer);
+    textIfAny("condition", E.Condition);
+    textIfAny("outcome", E.Outcome);
+    textIfAny("origin", E.Origin);
+  }
+
+  void fields(const FlaggedExemption &E) {
+    J.attribute("flag", nameOf(E.Why));
+    text("path", E.Path);
+    J.attribute("line", E.Line ? json::Value(E.Line) : nullptr);
+    text("reason", E.Reason);
+    textIfAny("id", E.Id);
+    textIfAny("reviewer", E.Reviewer);
+    textIfAny("origin", E.Origin);
+  }
+
+  void fields(LineRange Lines) {
+    J.attribute("first_line", Lines.First);
+    J.attribute("last_line", Lines.Last);
   }
 
   const Coverage &Result;
