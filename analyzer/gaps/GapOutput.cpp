@@ -117,4 +117,14 @@ void writeGapsJson(json::OStream &Json, ArrayRef<Gap> Gaps) {
   });
 }
 
+void writeGapsXml(raw_ostream &Out, ArrayRef<Gap> Gaps) {
+  for (const Gap &G : Gaps) {
+    // A comment may not hold two hyphens in a row.
+    std::string Text = escapeXml(describe(G));
+    for (size_t At = Text.find("--"); At != std::string::npos; At = Text.find("--", At))
+      Text.replace(At, 1, "&#45;");
+    Out << "<!-- " << Text << " -->\n";
+  }
+}
+
 } // namespace ct

@@ -26,6 +26,8 @@ void writeGapsText(llvm::raw_ostream &Out, llvm::ArrayRef<Gap> Gaps);
 void writeGapsMarkdown(llvm::raw_ostream &Out, llvm::ArrayRef<Gap> Gaps);
 /// The attribute "gaps".
 void writeGapsJson(llvm::json::OStream &Json, llvm::ArrayRef<Gap> Gaps);
+/// As comments.
+void writeGapsXml(llvm::raw_ostream &Out, llvm::ArrayRef<Gap> Gaps);
 
 } // namespace ct
 

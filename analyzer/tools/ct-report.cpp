@@ -30,7 +30,8 @@ A CAPTURE is a capture file, a console log that holds one, a RAM dump (with --el
 listing.
 
 FORMATS:
-  coverage   text, functions, source, json, lcov, lcov-mcdc, cobertura, gcov, csv, markdown
+  coverage   text, functions, source, json, lcov, lcov-mcdc, cobertura, sonarqube, gcov, csv,
+             markdown
   memory     text, json, sarif, csv, markdown
   tasks      text, json, csv, markdown
   waits      text, json, csv, markdown

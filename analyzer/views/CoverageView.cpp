@@ -27,6 +27,9 @@ cl::list<std::string> FailUnder(
              "condition, mcdc or call"),
     cl::value_desc("METRIC=PERCENT,..."), cl::CommaSeparated, cl::sub(Command),
     cl::cat(reportOptions()));
+cl::list<std::string> FailUnderFile("fail-under-file", cl::desc("The same for each file by itself"),
+                                    cl::value_desc("METRIC=PERCENT,..."), cl::CommaSeparated,
+                                    cl::sub(Command), cl::cat(reportOptions()));
 cl::opt<std::string> Diff("diff",
                           cl::desc("Report only the lines that this unified diff adds or changes"),
                           cl::value_desc("FILE"), cl::sub(Command), cl::cat(reportOptions()));
@@ -50,6 +53,7 @@ const Format Formats[] = {{"text", writeCoverageSummary},
                           {"lcov", writeLcov, false, gapsOfLcov},
                           {"lcov-mcdc", writeLcovWithMCDC, false, gapsOfLcov},
                           {"cobertura", writeCobertura},
+                          {"sonarqube", writeSonarQube},
                           {"gcov", writeGcovText},
                           {"csv", writeCoverageCsv},
                           {"markdown", writeCoverageMarkdown}};
@@ -149,10 +153,13 @@ Expected<Verdict> run() {
   if (!Name)
     return Name.takeError();
   const Format &Chosen = *find_if(Formats, [&](const Format &F) { return F.Name == *Name; });
-  std::vector<Gate> Gates(FailUnder.size());
-  for (auto [Text, G] : zip(FailUnder, Gates))
-    if (Error Failure = parseGate(Text).moveInto(G))
-      return Failure;
+  std::vector<Gate> Gates;
+  for (const auto *Option : {std::addressof(FailUnder), std::addressof(FailUnderFile)})
+    for (const std::string &Text : *Option) {
+      if (Error Failure = parseGate(Text, Option->ArgStr).moveInto(Gates.emplace_back()))
+        return Failure;
+      Gates.back().OfEachFile = Option == std::addressof(FailUnderFile);
+    }
 
   Expected<Inputs> In = openInputs(DatabaseUse::Required);
   if (!In)

@@ -145,8 +145,9 @@ exemptions:
   - {function: panic, reason: fatal}
 )");
   EXPECT_THAT(S.exemptionsOf(Unit, "/p"),
-              ElementsAre(FieldsAre(0, 3, 3, true, "worn"), FieldsAre(0, 7, 8, true, "worn"),
-                          FieldsAre(1, 5, 9, false, "fatal")));
+              ElementsAre(FieldsAre(0, 3, 3, true, "worn", "", "", "", ""),
+                          FieldsAre(0, 7, 8, true, "worn", "", "", "", ""),
+                          FieldsAre(1, 5, 9, false, "fatal", "", "", "", "")));
 }
 
 TEST(ProjectFile, EveryExampleOfTheTemplateIsValid) {

@@ -70,6 +70,39 @@ def test_cobertura_is_read_by_diff_cover(ran: Workspace) -> None:
     assert [sorted(file["violation_lines"]) for file in read["src_stats"].values()] == [[3, 6, 7]]
 
 
+def test_sonarqube_has_the_lines_and_branches_of_cobertura(ran: Workspace) -> None:
+    root = ElementTree.fromstring(export(ran, "sonarqube"))
+    assert (root.tag, root.attrib, [file.attrib for file in root]) == \
+        ("coverage", {"version": "1"}, [{"path": NAME}])
+    lines = {int(line.attrib.pop("lineNumber")): line.attrib for line in root.iter("lineToCover")}
+    assert {number: line["covered"] for number, line in lines.items()} == \
+        {number: "true" if count else "false" for number, count in COUNTS.items()}
+    assert {number: (line["coveredBranches"], line["branchesToCover"])
+            for number, line in lines.items() if len(line) > 1} == {2: ("1", "2"), 7: ("0", "2")}
+
+
+def test_a_gate_can_hold_each_file(work: Workspace) -> None:
+    work.write("main.c", "int low(int), flat(void);\nint main(int n, char **words) {\n"
+               + "  n++;\n" * 20 + "  return low(n) + flat();\n}\n")
+    work.write("low.c", "int low(int n) {\n  if (n < 0)\n    return 1;\n  return 0;\n}\n")
+    work.write("flat.c", "int flat(void) { return 0; }\n")
+
+    def gate(*options: str, status: int) -> str:
+        return work.run("ct-report", "coverage", *options, "run.ctc", status=status).stderr
+
+    work.run("ct-cc", "gcc", "main.c", "low.c", "flat.c")
+    work.run("./a.out")
+    gate("--fail-under", "line=90", "--fail-under-file", "line=75,decision=50", status=0)
+    assert gate("--fail-under-file", "90", status=1) == \
+        "ct-report: gate failed: line coverage of low.c is 75.0% (3 of 4), under 90%\n"
+    assert "--fail-under-file lots" in gate("--fail-under-file", "lots", status=2)
+
+    work.write("ct.yaml", "rules:\n  - path: low.c\n    coverage: function\n")
+    work.run("ct-cc", "gcc", "main.c", "low.c", "flat.c")
+    work.run("./a.out")
+    assert "of low.c was not measured" in gate("--fail-under-file", "statement=10", status=1)
+
+
 def test_gcov_text_is_read_by_gcovr(ran: Workspace) -> None:
     export(ran, "gcov", "report.gcov")
     (file,) = json.loads(ran.run("gcovr", "--use-gcov-files", "--keep", "--json").stdout)["files"]

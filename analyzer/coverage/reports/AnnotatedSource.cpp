@@ -15,7 +15,7 @@ namespace {
 std::string countOf(const Hits &H) {
   switch (H.State) {
   case Status::Covered:
-    return utostr(H.Count) + (H.AtLeast ? "+" : "");
+    return utostr(H.Count) + (H.AtLeast ? "+" : "") + (H.Carried ? " carried" : "");
   case Status::Missed:
     return "0";
   case Status::Unmeasured:
@@ -31,7 +31,7 @@ public:
   Annotator(const Coverage &Result, const FileCoverage &File, raw_ostream &Out)
       : Result(Result), File(File), Out(Out), Lines(File.Lines), Statements(File.Statements),
         Decisions(File.Decisions), Calls(File.Calls), Gaps(File.WithoutProbes),
-        Exemptions(File.Exemptions) {}
+        Exemptions(File.Exemptions), NeverCompiled(File.NeverCompiled) {}
 
   void write() {
     Out << printable(File.Path);
@@ -59,7 +59,9 @@ private:
       Line = &Lines.front();
       Lines = Lines.drop_front();
     }
-    std::string Count = !Line                               ? ""
+    NeverCompiled = NeverCompiled.drop_while([&](LineRange R) { return R.Last < Number; });
+    const bool IsRemoved = !NeverCompiled.empty() && NeverCompiled.front().First <= Number;
+    std::string Count = !Line                               ? (IsRemoved ? "not built" : "")
                         : Line->Ran.State == Status::Missed ? "#####"
                                                             : countOf(Line->Ran);
     bool Partial = Line && Line->Partial;
@@ -104,6 +106,8 @@ private:
           std::array{"shown", "NOT SHOWN", "not measured", "exempt"}[size_t(C.Independence)];
       std::string Text =
           formatv("  {0}. {1} at {2}:{3}: {4}", Index + 1, C.Text, C.At.Line, C.At.Column, Verdict);
+      if (C.Carried)
+        Text += ", carried";
       if (C.Independence == Status::Missed) {
         for (const TestVector &V : C.Needed)
           Text += formatv("{0} {1} -> {2}", &V == C.Needed.data() ? "; needs" : " and", V.Values,
@@ -125,6 +129,7 @@ private:
   ArrayRef<CallCoverage> Calls;
   ArrayRef<Unprobed> Gaps;
   ArrayRef<ExemptionCoverage> Exemptions;
+  ArrayRef<LineRange> NeverCompiled;
   std::vector<uint32_t> LastTests;
 };
 

@@ -29,10 +29,7 @@ std::string ratesOf(const Scores &Totals) {
 }
 
 void writeLine(const LineCoverage &Line, ArrayRef<DecisionCoverage> Decisions, raw_ostream &Out) {
-  Score Branches;
-  for (const DecisionCoverage &D : Decisions)
-    for (const OutcomeCoverage &O : D.Outcomes)
-      Branches.add(O.Taken.State);
+  const Score Branches = outcomesOf(Decisions);
   Out << formatv(R"(<line number="{0}" hits="{1}")", Line.Line, Line.Ran.Count);
   if (Branches.Total)
     Out << formatv(R"xml( branch="true" condition-coverage="{0}% ({1}/{2})")xml",
@@ -94,13 +91,7 @@ void writeCobertura(const Coverage &Result, raw_ostream &Out) {
     Out << "</classes>\n</package>\n";
   }
   Out << "</packages>\n";
-  for (const Gap &G : Result.Gaps) {
-    // A comment may not hold two hyphens in a row.
-    std::string Text = escapeXml(describe(G));
-    for (size_t At = Text.find("--"); At != std::string::npos; At = Text.find("--", At))
-      Text.replace(At, 1, "&#45;");
-    Out << "<!-- " << Text << " -->\n";
-  }
+  writeGapsXml(Out, Result.Gaps);
   Out << "</coverage>\n";
 }
 

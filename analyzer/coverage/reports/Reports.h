@@ -17,6 +17,15 @@ void writeGcovText(const Coverage &Result, llvm::raw_ostream &Out);
 void writeLcov(const Coverage &Result, llvm::raw_ostream &Out);
 void writeLcovWithMCDC(const Coverage &Result, llvm::raw_ostream &Out);
 void writeCobertura(const Coverage &Result, llvm::raw_ostream &Out);
+void writeSonarQube(const Coverage &Result, llvm::raw_ostream &Out);
+
+inline Score outcomesOf(llvm::ArrayRef<DecisionCoverage> Decisions) {
+  Score Outcomes;
+  for (const DecisionCoverage &D : Decisions)
+    for (const OutcomeCoverage &O : D.Outcomes)
+      Outcomes.add(O.Taken.State);
+  return Outcomes;
+}
 
 /// What lcov's rules of consistency keep out of its format.
 std::vector<Gap> gapsOfLcov(const Coverage &Result);

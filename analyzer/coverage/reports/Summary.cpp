@@ -31,8 +31,10 @@ public:
     std::vector<std::string> &Row = Rows.emplace_back(1, std::move(Name));
     for (Metric M : Metrics) {
       const Score &S = Totals[M];
-      Row.push_back(S.Total ? formatv("{0}/{1} {2,6}", S.Covered, S.Total, percentOf(S)).str()
-                            : "-");
+      const std::string Carried = S.Carried ? "(" + utostr(S.Carried) + " carried) " : "";
+      Row.push_back(
+          S.Total ? formatv("{0}{1}/{2} {3,6}", Carried, S.Covered, S.Total, percentOf(S)).str()
+                  : "-");
     }
   }
 
@@ -76,6 +78,7 @@ std::vector<std::string> countsOf(const Scores &Totals, uint64_t Score::*Field) 
 std::vector<Section> sectionsOf(const Coverage &Result) {
   std::vector<Section> Sections = {
       {"Without probes, and counted as not covered", countsOf(Result.Totals, &Score::Unmeasured)},
+      {"Covered only by earlier builds", countsOf(Result.Totals, &Score::Carried)},
       {"Exempt, and left out of the figures", countsOf(Result.Totals, &Score::Exempt)},
       {"Tests", Result.Tests}};
   erase_if(Sections, [](const Section &S) { return S.Items.empty(); });
