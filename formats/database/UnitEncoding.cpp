@@ -49,6 +49,7 @@ static void transfer(Archive &IO, MemorySite &M) {
 static void transfer(Archive &IO, Exemption &E) {
   IO(E.File, E.FirstLine, E.LastLine, E.OnlyDecisions, E.Reason);
   IO.added(E.Id, E.Reviewer, E.Condition, E.Outcome);
+  IO.added(E.Decision, E.From, E.Origin, E.Anchor);
 }
 
 static void transfer(Archive &IO, UnitRecord &U) {
@@ -56,6 +57,7 @@ static void transfer(Archive &IO, UnitRecord &U) {
      U.Functions, U.MemorySites, U.Skips, U.Exemptions, U.ErrorNames);
   IO.added(U.DeadCode, U.Omissions, U.LeftAlone, U.WithoutMemory, U.WithoutCallSites);
   IO.added(U.Totals, U.BlockingSites);
+  IO.added(U.ProjectFile);
 }
 
 namespace {

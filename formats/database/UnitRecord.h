@@ -209,6 +209,18 @@ struct Exemption {
   std::string Id, Reviewer; ///< May be empty.
   /// If one is given, only that condition or outcome of the line's decisions is exempt.
   std::string Condition, Outcome;
+  std::string Decision; ///< Which of the line's decisions, if it is not for all.
+  enum Source : uint8_t {
+    NotKnown, ///< Earlier releases did not say.
+    Comment,
+    LcovComment,
+    Entry,         ///< Of ct.yaml.
+    ChangedEntry,  ///< Exempts nothing. FirstLine is that of its function, or 0.
+    AmbiguousEntry ///< Exempts nothing. FirstLine and LastLine are two places that it could mean.
+  };
+  Source From = NotKnown;
+  std::string Origin;  ///< Of an entry, such as "ct.yaml:12".
+  uint64_t Anchor = 0; ///< A hash of what that entry says on where its code is.
 };
 
 struct ErrorName {
@@ -245,6 +257,7 @@ struct UnitRecord {
   /// order.
   std::vector<uint32_t> Totals;
   std::vector<BlockingSite> BlockingSites;
+  std::string ProjectFile; ///< The ct.yaml of its build, from the root; empty if none is known.
 };
 
 /// Sets Stamp and PlanStamp from the rest of `Unit`.

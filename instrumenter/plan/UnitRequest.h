@@ -2,6 +2,7 @@
 #ifndef CT_INSTRUMENTER_PLAN_UNITREQUEST_H
 #define CT_INSTRUMENTER_PLAN_UNITREQUEST_H
 
+#include "formats/configuration/ExemptionMarker.h"
 #include "formats/configuration/FunctionSettings.h"
 #include "formats/configuration/WrapMap.h"
 #include "formats/database/PartPlan.h"
@@ -21,6 +22,7 @@ struct UnitRequest {
   std::function<FunctionSettings(const FileNames &, llvm::StringRef Name)> SettingsFor;
   WrapMap Wrappers, BlockingCalls;
   std::vector<std::string> LeftOutMacros;
+  std::vector<ExemptionMarker> Markers;
   std::string TicksClock; ///< The function that is to call ct_clock_tick first.
   bool CallCoverage = false;
   bool UniqueCause = false;   ///< Record every path of decisions up to UniqueCausePathLimit.

@@ -144,10 +144,11 @@ exemptions:
   - {path: a.c, lines: [3, 7-8], decisions-only: true, reason: worn}
   - {function: panic, reason: fatal}
 )");
-  EXPECT_THAT(S.exemptionsOf(Unit, "/p"),
-              ElementsAre(FieldsAre(0, 3, 3, true, "worn", "", "", "", ""),
-                          FieldsAre(0, 7, 8, true, "worn", "", "", "", ""),
-                          FieldsAre(1, 5, 9, false, "fatal", "", "", "", "")));
+  std::vector<std::tuple<uint32_t, uint32_t, uint32_t, bool, std::string>> Found;
+  for (const Exemption &E : S.exemptionsOf(Unit, "/p"))
+    Found.emplace_back(E.File, E.FirstLine, E.LastLine, E.OnlyDecisions, E.Reason);
+  EXPECT_THAT(Found, ElementsAre(FieldsAre(0, 3, 3, true, "worn"), FieldsAre(0, 7, 8, true, "worn"),
+                                 FieldsAre(1, 5, 9, false, "fatal")));
 }
 
 TEST(ProjectFile, EveryExampleOfTheTemplateIsValid) {
