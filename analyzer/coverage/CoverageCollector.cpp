@@ -1,8 +1,10 @@
 #include "analyzer/coverage/CoverageCollector.h"
 #include "analyzer/text/Table.h"
+#include "formats/database/Stamp.h"
 #include "formats/database/Tallies.h"
 #include "runtime/include/ct_tags.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 #include <tuple>
 #include <utility>
 
@@ -17,20 +19,79 @@ static BitVector omittedProbes(const UnitRecord &Unit) {
   return Omitted;
 }
 
-CoverageCollector::CoverageCollector(const Project &Sites, std::set<std::string> OnlyTests)
-    : Sites(Sites), OnlyTests(std::move(OnlyTests)) {
-  for (const UnitRecord *Unit : Sites.units())
-    planOf(*Unit).Unmeasured &= omittedProbes(*Unit);
-}
-
-PlanTallies &CoverageCollector::planOf(const UnitRecord &Unit) {
-  PlanTallies &Plan = Plans[Unit.PlanStamp];
+static PlanTallies &begun(PlanTallies &Plan, const UnitRecord &Unit) {
   if (!Plan.Unit) {
     Plan.Unit = &Unit;
     Plan.Values.resize(Unit.Tallies.size());
     Plan.Unmeasured = omittedProbes(Unit);
   }
   return Plan;
+}
+
+static void addRuns(const PlanTallies &From, PlanTallies &Into) {
+  begun(Into, *From.Unit);
+  if (From.Ran && !std::exchange(Into.Ran, true))
+    Into.Unmeasured.set();
+  Into.Unmeasured &= From.Unmeasured;
+  for (auto [Sum, Value] : zip(Into.Values, From.Values))
+    Sum = SaturatingAdd(Sum, Value);
+  for (const auto &[Test, Happened] : From.ByTest)
+    Into.ByTest[Test] |= Happened;
+}
+
+static void sortBySource(std::vector<PlanTallies> &Plans) {
+  sort(Plans, [](const PlanTallies &A, const PlanTallies &B) {
+    return std::tie(A.Unit->Source, A.Unit->PlanStamp) <
+           std::tie(B.Unit->Source, B.Unit->PlanStamp);
+  });
+}
+
+CollectedTallies asTheyWereBuilt(CollectedTallies Tallies) {
+  std::map<uint64_t, PlanTallies> Plans;
+  std::set<StringRef> Sources;
+  for (const std::vector<PlanTallies> &Program : Tallies.Earlier)
+    for (const PlanTallies &Plan : Program) {
+      addRuns(Plan, Plans[Plan.Unit->PlanStamp]);
+      Sources.insert(Plan.Unit->Source);
+    }
+  for (const PlanTallies &Plan : Tallies.Plans)
+    if (Plan.Ran || !Sources.count(Plan.Unit->Source))
+      addRuns(Plan, Plans[Plan.Unit->PlanStamp]);
+  CollectedTallies Result{.Warnings = std::move(Tallies.Warnings)};
+  for (PlanTallies &Plan : make_second_range(Plans))
+    Result.Plans.push_back(std::move(Plan));
+  sortBySource(Result.Plans);
+  return Result;
+}
+
+CoverageCollector::CoverageCollector(const Project &Sites, std::set<std::string> OnlyTests)
+    : Sites(Sites), OnlyTests(std::move(OnlyTests)) {
+  for (const UnitRecord *Unit : Sites.units())
+    begun(Plans[Unit->PlanStamp], *Unit).Unmeasured &= omittedProbes(*Unit);
+}
+
+PlanTallies &CoverageCollector::planOf(const UnitRecord &Unit) {
+  return begun(Sites.takesEarlierBuilds() ? OfRun[Unit.Stamp] : Plans[Unit.PlanStamp], Unit);
+}
+
+void CoverageCollector::endRun() {
+  if (OfRun.empty())
+    return;
+  const auto CodeOf = [](const PlanTallies &Plan) {
+    return Code(Plan.Unit->PlanStamp, tokensOfUnit(*Plan.Unit));
+  };
+  std::set<Code> Program;
+  bool IsEarlier = false;
+  for (const PlanTallies &Plan : make_second_range(OfRun)) {
+    Program.insert(CodeOf(Plan));
+    IsEarlier |= Sites.isEarlier(*Plan.Unit);
+  }
+  std::map<Code, PlanTallies> *Apart = IsEarlier ? &Earlier[Program] : nullptr;
+  for (const PlanTallies &Plan : make_second_range(OfRun))
+    addRuns(Plan, Apart ? (*Apart)[CodeOf(Plan)] : Plans[Plan.Unit->PlanStamp]);
+  OfRun.clear();
+  TallyOfTag.clear();
+  Ranges.clear();
 }
 
 void CoverageCollector::beginRun(const RunInfo &Info) {
@@ -96,22 +157,28 @@ void CoverageCollector::controlTag(uint32_t Tag, uint64_t, uint64_t) {
 
 void CoverageCollector::lostEvents(uint64_t) { LostProbes |= RunHasTagProbes; }
 
+void CoverageCollector::complete(PlanTallies &Plan) const {
+  computeSums(*Plan.Unit, Plan.Values);
+  if (!Plan.Ran && Sites.silentPlans().count(Plan.Unit->PlanStamp))
+    Plan.Unmeasured.set();
+  for (size_t Id = 0; Id < Plan.Values.size(); ++Id)
+    for (TallyId Term : Plan.Unit->Tallies[Id].Terms)
+      if (Plan.Unmeasured[Term])
+        Plan.Unmeasured.set(Id);
+}
+
 CollectedTallies CoverageCollector::finish() {
-  CollectedTallies Result;
-  for (PlanTallies &Plan : make_second_range(Plans)) {
-    computeSums(*Plan.Unit, Plan.Values);
-    if (!Plan.Ran && Sites.silentPlans().count(Plan.Unit->PlanStamp))
-      Plan.Unmeasured.set();
-    for (size_t Id = 0; Id < Plan.Values.size(); ++Id)
-      for (TallyId Term : Plan.Unit->Tallies[Id].Terms)
-        if (Plan.Unmeasured[Term])
-          Plan.Unmeasured.set(Id);
-    Result.Plans.push_back(std::move(Plan));
-  }
-  sort(Result.Plans, [](const PlanTallies &A, const PlanTallies &B) {
-    return std::tie(A.Unit->Source, A.Unit->PlanStamp) <
-           std::tie(B.Unit->Source, B.Unit->PlanStamp);
-  });
+  endRun();
+  const auto Take = [&](auto &From) {
+    std::vector<PlanTallies> Taken;
+    for (PlanTallies &Plan : make_second_range(From))
+      complete(Taken.emplace_back(std::move(Plan)));
+    sortBySource(Taken);
+    return Taken;
+  };
+  CollectedTallies Result{Take(Plans)};
+  for (auto &Program : make_second_range(Earlier))
+    Result.Earlier.push_back(Take(Program));
   if (LostProbes)
     Result.Warnings.push_back("events were lost, so code with tag probes may have run more often "
                               "than is shown, or have run though it is shown as missed");

@@ -26,8 +26,9 @@ Expected<LinkedCode> LinkedCode::read(const Project &Sites, ArrayRef<PlanTallies
     if (Error Failure = Code.addImage(Path, Sites))
       return Failure;
   for (uint64_t Stamp : Captured)
-    if (!Code.Stamps.count(Stamp))
-      return createStringError("--linked-only: " + Sites.findUnit(Stamp)->Source +
+    if (const UnitRecord &Unit = *Sites.findUnit(Stamp);
+        !Code.Stamps.count(Unit.Stamp) && !Sites.isEarlier(Unit))
+      return createStringError("--linked-only: " + Unit.Source +
                                " ran, and is in no program that can be found; name the one that "
                                "ran with --elf");
   // A build that was left with no probes has no descriptor.

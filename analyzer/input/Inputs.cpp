@@ -48,6 +48,22 @@ Error readAnyKind(MemoryBuffer &File, const InputOptions &Options, CaptureSink &
                  "dump, name the program with --elf");
 }
 
+/// Looks ahead for a unit of an earlier build.
+class EarlierBuildFinder : public CaptureSink {
+public:
+  explicit EarlierBuildFinder(Inputs &In) : In(In) {}
+  bool wantsTags() const override { return false; }
+  void unit(uint64_t Stamp, uint32_t) override {
+    const UnitRecord *Unit = In.findUnit(Stamp);
+    Found |= Unit && In.project().isEarlier(*Unit);
+  }
+
+  bool Found = false;
+
+private:
+  Inputs &In;
+};
+
 } // namespace
 
 Expected<Inputs> Inputs::open(InputOptions Options, DatabaseUse Use) {
@@ -64,7 +80,7 @@ Expected<Inputs> Inputs::open(InputOptions Options, DatabaseUse Use) {
 
   Inputs In;
   In.Use = Use;
-  In.Sites = Project(std::move(Databases));
+  In.Sites = Project(std::move(Databases), Options.EarlierBuilds);
   In.Options = std::move(Options);
   In.Options.Databases = std::move(Folders);
   return In;
@@ -75,7 +91,15 @@ Error Inputs::read(ArrayRef<CaptureSink *> Sinks) {
     auto File = mapFile(Path);
     if (!File)
       return File.takeError();
-    StampCheck Check(*this, (*File)->getBufferIdentifier(), Sinks);
+    EarlierBuildFinder Earlier(*this);
+    if (ForEarlierBuilds && Options.EarlierBuilds)
+      if (Error Failure = readAnyKind(**File, Options, Earlier))
+        return Failure;
+    if (Earlier.Found)
+      Damage.push_back({Gap::Remark, figure::Events, "", 0, "",
+                        Path + " is from an earlier build, so only its coverage is used"});
+    StampCheck Check(*this, (*File)->getBufferIdentifier(),
+                     Earlier.Found ? ArrayRef(ForEarlierBuilds) : Sinks);
     if (Error Failure = readAnyKind(**File, Options, Check))
       return Failure;
     if (Error Failure = Check.finish(Use))
@@ -85,6 +109,13 @@ Error Inputs::read(ArrayRef<CaptureSink *> Sinks) {
       any_of(Sinks, [](CaptureSink *Sink) { return Sink->readsSites(); }))
     reportUnwatchedBus();
   return Error::success();
+}
+
+const UnitRecord *Inputs::findUnit(uint64_t Stamp) {
+  if (Options.EarlierBuilds && Sought.insert(Stamp).second)
+    if (Error Failure = Sites.recall(Stamp))
+      warn(toString(std::move(Failure)));
+  return Sites.findUnit(Stamp);
 }
 
 void Inputs::noteRun(StringRef Path, const RunInfo &Info) {

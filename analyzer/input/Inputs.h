@@ -20,6 +20,11 @@ struct InputOptions {
   std::vector<std::string> Databases; ///< If there is none, the nearest is taken.
   std::string Program;                ///< The ELF file, or nothing.
   std::optional<uint64_t> Base;       ///< The address of a raw RAM dump's first byte.
+  /// Admits the captures of builds that were replaced, whose records are read as they are met.
+  /// CoverageCollector keeps such runs apart, in CollectedTallies::Earlier. Give its result to
+  /// analyseWithCarryOver() for today's lines, or through asTheyWereBuilt() to analyseCoverage()
+  /// to score the runs against their own records.
+  bool EarlierBuilds = false;
 };
 
 class Inputs {
@@ -35,6 +40,12 @@ public:
   /// counters have their unit's size: anything else is an error. A tag listing's run announces the
   /// current units, as if it had stamps. Warnings go through noteDamage() and then to the sinks.
   llvm::Error read(llvm::ArrayRef<CaptureSink *> Sinks);
+
+  /// Like Project::findUnit, but looks in the history too if earlier builds are admitted.
+  const UnitRecord *findUnit(uint64_t Stamp);
+  /// Of the sinks that read() is given, only this one gets a capture that holds an earlier build.
+  /// The lines of its events would be wrong, so they are left out, and that is a gap.
+  void giveEarlierBuildsOnlyTo(CaptureSink &Sink) { ForEarlierBuilds = &Sink; }
 
   /// Prints "ct-report: warning: ..." on standard error, and keeps it for the report.
   void warn(const llvm::Twine &Message);
@@ -54,7 +65,9 @@ private:
   Project Sites;
   std::vector<std::string> Warnings;
   std::vector<Gap> Damage;
-  std::string SendsToBus; ///< The first capture that does.
+  CaptureSink *ForEarlierBuilds = nullptr;
+  std::set<uint64_t> Sought; ///< In the history.
+  std::string SendsToBus;    ///< The first capture that does.
   bool HasListing = false, ExpectsEvents = false;
 };
 

@@ -1,4 +1,6 @@
 #include "analyzer/input/Project.h"
+#include "formats/database/History.h"
+#include "formats/database/Stamp.h"
 #include "formats/support/Files.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
@@ -6,6 +8,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
+#include <utility>
 
 using namespace llvm;
 
@@ -43,7 +46,20 @@ static void moveToRoot(SiteDatabase &Other, StringRef Root, const FileVersions &
     Move(Stale.Source);
 }
 
-Project::Project(std::vector<SiteDatabase> All) : Databases(std::move(All)) {
+/// A database that was put aside before the sources changed holds earlier builds.
+static void retireChangedUnits(SiteDatabase &Other, StringRef Root, const FileVersions &AtRoot) {
+  const auto IsPresent = [&](const SourceFile &File) {
+    if (!File.Hash || AtRoot.count({File.Path, File.Hash}))
+      return true;
+    const auto Text = expectedToOptional(readFile(absolutePath(File.Path, Root)));
+    return Text && xxh3_64bits(*Text) == File.Hash;
+  };
+  for (UnitRecord &Unit : std::exchange(Other.Units, {}))
+    (all_of(Unit.Files, IsPresent) ? Other.Units : Other.Dormant).push_back(std::move(Unit));
+}
+
+Project::Project(std::vector<SiteDatabase> All, bool TakesEarlierBuilds)
+    : TakesEarlierBuilds(TakesEarlierBuilds), Databases(std::move(All)) {
   FileVersions AtRoot;
   if (Databases.size() > 1)
     for (const UnitRecord &Unit : Databases.front().Units)
@@ -51,24 +67,58 @@ Project::Project(std::vector<SiteDatabase> All) : Databases(std::move(All)) {
         AtRoot.emplace(File.Path, File.Hash);
   for (SiteDatabase &Database : Databases) {
     moveToRoot(Database, root(), AtRoot);
+    if (TakesEarlierBuilds && &Database != &Databases.front())
+      retireChangedUnits(Database, root(), AtRoot);
     Stale.merge(Database.Stale);
   }
   for (const SiteDatabase &Database : Databases)
     for (const UnitRecord &Unit : Database.Units)
-      if (ByStamp.emplace(Unit.Stamp, &Unit).second)
+      if (ByStamp.emplace(keyOf(Unit.Stamp), &Unit).second)
         Current.push_back(&Unit);
   for (const SiteDatabase &Database : Databases)
     for (const auto *Others : {&Database.EarlierBuilds, &Database.Dormant})
       for (const UnitRecord &Unit : *Others)
-        ByStamp.emplace(Unit.Stamp, &Unit);
+        ByStamp.emplace(keyOf(Unit.Stamp), &Unit);
+  if (TakesEarlierBuilds)
+    for (const UnitRecord *Unit : Current)
+      CurrentCode.emplace(Unit->PlanStamp, tokensOfUnit(*Unit));
   auto IsOmitted = [](const Tally &T) { return T.Kind == Tally::Omitted; };
   for (const UnitRecord *Unit : make_second_range(ByStamp))
     if (!Unit->CounterBytes && !Unit->TagCount && any_of(Unit->Tallies, IsOmitted))
       Silent.insert(Unit->PlanStamp);
 }
 
+uint64_t Project::keyOf(uint64_t Stamp) const {
+  return TakesEarlierBuilds ? Stamp : layoutOf(Stamp);
+}
+
+Error Project::recall(uint64_t Stamp) {
+  for (const SiteDatabase &Database : Databases) {
+    if (findUnit(Stamp) || !ct::historyHolds(Database.Folder, Stamp))
+      continue;
+    Expected<UnitRecord> Unit = readFromHistory(Database.Folder, Stamp);
+    if (!Unit)
+      return Unit.takeError();
+    SiteDatabase &Holder = Recalled.emplace_back(SiteDatabase{Database.Root});
+    Holder.Dormant.push_back(std::move(*Unit));
+    moveToRoot(Holder, root(), {});
+    ByStamp.emplace(keyOf(Stamp), &Holder.Dormant.front());
+  }
+  return Error::success();
+}
+
+bool Project::historyHolds(uint64_t Stamp) const {
+  return any_of(Databases, [&](const SiteDatabase &Database) {
+    return ct::historyHolds(Database.Folder, Stamp);
+  });
+}
+
+bool Project::isEarlier(const UnitRecord &Unit) const {
+  return TakesEarlierBuilds && !CurrentCode.count({Unit.PlanStamp, tokensOfUnit(Unit)});
+}
+
 const UnitRecord *Project::findUnit(uint64_t Stamp) const {
-  auto Found = ByStamp.find(Stamp);
+  auto Found = ByStamp.find(keyOf(Stamp));
   return Found == ByStamp.end() ? nullptr : Found->second;
 }
 

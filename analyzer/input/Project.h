@@ -4,6 +4,7 @@
 
 #include "formats/database/SiteDatabase.h"
 #include "llvm/ADT/ArrayRef.h"
+#include <deque>
 #include <set>
 #include <unordered_map>
 
@@ -23,7 +24,8 @@ struct SourceText {
 class Project {
 public:
   Project() = default;
-  explicit Project(std::vector<SiteDatabase> Databases);
+  /// See InputOptions::EarlierBuilds.
+  explicit Project(std::vector<SiteDatabase> Databases, bool TakesEarlierBuilds = false);
   Project(Project &&) = default;
   Project &operator=(Project &&) = default;
 
@@ -36,8 +38,16 @@ public:
   /// The current units, each stamp once. A tag listing's tags are theirs.
   llvm::ArrayRef<const UnitRecord *> units() const { return Current; }
 
-  /// Any unit that a capture may hold, earlier builds included; null if there is none.
+  /// Any unit that a capture may hold, earlier builds included; null if there is none. Unless
+  /// it takes earlier builds, any with the same layout serves.
   const UnitRecord *findUnit(uint64_t Stamp) const;
+
+  bool takesEarlierBuilds() const { return TakesEarlierBuilds; }
+  /// Reads the record from a database's history, if it is there. findUnit() then knows it.
+  llvm::Error recall(uint64_t Stamp);
+  bool historyHolds(uint64_t Stamp) const;
+  /// Whether it takes earlier builds, and no current unit has this one's sites and tokens.
+  bool isEarlier(const UnitRecord &Unit) const;
 
   /// The PlanStamp of each build that --part or --skip-covered left with no probe. Such a build
   /// is in no capture even if it ran.
@@ -49,9 +59,14 @@ public:
   SourceText readSource(const SourceFile &File) const;
 
 private:
+  uint64_t keyOf(uint64_t Stamp) const;
+
+  bool TakesEarlierBuilds = false;
   std::vector<SiteDatabase> Databases;
   std::vector<const UnitRecord *> Current;
   std::unordered_map<uint64_t, const UnitRecord *> ByStamp;
+  std::deque<SiteDatabase> Recalled;                   ///< Each holds one record.
+  std::set<std::pair<uint64_t, uint64_t>> CurrentCode; ///< PlanStamp and tokens.
   std::set<uint64_t> Silent;
   std::map<uint64_t, StaleUnit> Stale; ///< By PlanStamp.
 };

@@ -23,7 +23,7 @@ void StampCheck::beginRun(const RunInfo &Info) {
 }
 
 bool StampCheck::admit(uint64_t Stamp) {
-  bool Known = !In.project().hasDatabase() || In.project().findUnit(Stamp);
+  bool Known = !In.project().hasDatabase() || In.findUnit(Stamp);
   (Known ? Admitted : Foreign).insert(Stamp);
   return Known;
 }
@@ -31,7 +31,7 @@ bool StampCheck::admit(uint64_t Stamp) {
 void StampCheck::unit(uint64_t Stamp, uint32_t FirstTag) {
   if (!admit(Stamp))
     return;
-  if (const UnitRecord *Unit = In.project().findUnit(Stamp)) {
+  if (const UnitRecord *Unit = In.findUnit(Stamp)) {
     if (const UnitRecord *Other = Ranges.overlapping(*Unit, FirstTag))
       Overlap = {Other, Unit};
     Ranges.add(*Unit, FirstTag);
@@ -46,7 +46,7 @@ void StampCheck::controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) {
 }
 
 void StampCheck::counters(uint64_t Stamp, StringRef Test, ArrayRef<uint8_t> Bytes) {
-  const UnitRecord *Unit = In.project().findUnit(Stamp);
+  const UnitRecord *Unit = In.findUnit(Stamp);
   if (Unit && Unit->CounterBytes != Bytes.size())
     WrongSize = Unit;
   else if (admit(Stamp))
@@ -54,7 +54,7 @@ void StampCheck::counters(uint64_t Stamp, StringRef Test, ArrayRef<uint8_t> Byte
 }
 
 bool StampCheck::mayHoldCount(uint64_t Stamp, uint32_t Offset) {
-  const UnitRecord *Unit = In.project().findUnit(Stamp);
+  const UnitRecord *Unit = In.findUnit(Stamp);
   if (!Unit)
     return true;
   auto [Known, IsNew] = CountOffsets.try_emplace(Stamp);
@@ -68,7 +68,7 @@ bool StampCheck::mayHoldCount(uint64_t Stamp, uint32_t Offset) {
 }
 
 std::optional<size_t> StampCheck::totalsRows(uint64_t Stamp) {
-  const UnitRecord *Unit = In.project().findUnit(Stamp);
+  const UnitRecord *Unit = In.findUnit(Stamp);
   return Unit ? std::optional(Unit->Totals.size()) : std::nullopt;
 }
 
@@ -92,18 +92,29 @@ Error StampCheck::foreignUnits() const {
   for (const UnitRecord *Unit : In.project().units())
     Absent.insert(Unit->Source);
   for (uint64_t Stamp : Admitted)
-    Absent.erase(In.project().findUnit(Stamp)->Source);
+    Absent.erase(In.findUnit(Stamp)->Source);
   std::vector<StringRef> Names(Absent.begin(), Absent.end());
   if (Names.size() > MostNamesInAMessage) {
     Names.resize(MostNamesInAMessage);
     Names.push_back("...");
   }
+  const std::string Units = plural(Foreign.size(), "unit"), Stamp = hexName(*Foreign.begin());
+  const std::string Lacks = Names.empty() ? "" : ", and it lacks the present " + join(Names, ", ");
+  if (!In.options().EarlierBuilds &&
+      all_of(Foreign, [&](uint64_t Unit) { return In.project().historyHolds(Unit); }))
+    return errorIn(Path, formatv("it is from another build: a later one has replaced {0} in it "
+                                 "(stamp {1}){2}; run the program again, or keep the coverage of "
+                                 "unchanged functions with `ct-report coverage --carry-over`",
+                                 Units, Stamp, Lacks));
   return errorIn(Path,
                  formatv("it is from another build: the site database has no record of {0} in it "
-                         "(stamp {1}){2}; run the program again, or give --db each database that "
-                         "it was built into",
-                         plural(Foreign.size(), "unit"), hexName(*Foreign.begin()),
-                         Names.empty() ? "" : ", and it lacks the present " + join(Names, ", ")));
+                         "(stamp {1}){2}; {3}run the program again, or give --db each database "
+                         "that it was built into",
+                         Units, Stamp, Lacks,
+                         In.options().EarlierBuilds
+                             ? "that build was pruned or is no longer in the database, so nothing "
+                               "can be carried over from it: "
+                             : ""));
 }
 
 Error StampCheck::finish(DatabaseUse Use) {

@@ -9,6 +9,8 @@ namespace ct {
 
 Error DatabaseCopy::fillFrom(StringRef Original) const {
   for (const std::string &Path : filesUnder(Original)) {
+    if (isWithin(Path, historyFolder(Original)))
+      continue;
     Expected<std::string> Bytes = readFile(Path);
     if (!Bytes)
       return Bytes.takeError();

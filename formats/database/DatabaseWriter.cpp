@@ -1,10 +1,13 @@
 #include "formats/database/DatabaseWriter.h"
 #include "formats/database/DatabaseLayout.h"
+#include "formats/database/History.h"
+#include "formats/database/Stamp.h"
 #include "formats/database/UnitEncoding.h"
 #include "formats/support/FileLock.h"
 #include "runtime/include/ct_tags.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -33,7 +36,7 @@ std::optional<std::string> presentRoot(const DatabaseHeader &Header, StringRef F
 void retireBuilds(SourceIndex &Index, const UnitBuild &New, StringRef Root) {
   erase_if(Index.Builds, [&](const UnitBuild &Old) {
     if (Old.Output == New.Output)
-      return Old.PlanStamp != New.PlanStamp || Old.Stamp == New.Stamp;
+      return Old.PlanStamp != New.PlanStamp || layoutOf(Old.Stamp) == layoutOf(New.Stamp);
     return Old.SourceHash != New.SourceHash && !sys::fs::exists(absolutePath(Old.Output, Root));
   });
   for (UnitBuild &Old : Index.Builds) {
@@ -71,14 +74,35 @@ Expected<uint32_t> giveRange(const UnitRecord &Unit, SourceIndex &Index, Databas
   return Range.First;
 }
 
-/// Writes the index, then deletes the records that only `Before` listed.
+/// Writes the index, then moves the records that only `Before` listed to the history.
 Error replaceIndex(StringRef Folder, StringRef Source, const SourceIndex &Index,
                    ArrayRef<UnitBuild> Before) {
   if (Error Failure = writeFile(indexPath(Folder, Source), Archive::encode(Index)))
     return Failure;
   for (const UnitBuild &Old : Before)
     if (none_of(Index.Builds, [&](const UnitBuild &Build) { return Build.Stamp == Old.Stamp; }))
-      sys::fs::remove(unitPath(Folder, Old.Stamp));
+      if (Error Failure = moveToHistory(Folder, Old.Stamp))
+        return Failure;
+  return Error::success();
+}
+
+/// A stamp has few bits for the tokens. Should two builds with other tokens get the same one, no
+/// capture can tell which it is from, and so the tokens in which they differ are not known.
+Error writeRecord(StringRef Folder, const UnitRecord &Unit) {
+  const std::string Path = unitPath(Folder, Unit.Stamp), Kept = historyPath(Folder, Unit.Stamp);
+  std::string Bytes = encodeUnit(Unit);
+  if (const auto Known = expectedToOptional(readFile(sys::fs::exists(Path) ? Path : Kept));
+      Known && *Known != Bytes)
+    if (const auto Namesake = expectedToOptional(decodeUnit(*Known, Path))) {
+      UnitRecord Agreed = Unit;
+      for (auto [F, Other] : zip(Agreed.Functions, Namesake->Functions))
+        if (F.TokenHash != Other.TokenHash)
+          F.TokenHash = 0;
+      Bytes = encodeUnit(Agreed);
+    }
+  if (Error Failure = writeFile(Path, Bytes))
+    return Failure;
+  sys::fs::remove(Kept);
   return Error::success();
 }
 
@@ -132,7 +156,7 @@ Error DatabaseWriter::store(UnitRecord &Unit, StringRef Output) {
                   Unit.PlanStamp};
     retireBuilds(Index, New, Root);
     auto Twin = find_if(Before, [&](const UnitBuild &Old) {
-      return Old.Stamp == New.Stamp && Old.State != UnitBuild::Earlier;
+      return layoutOf(Old.Stamp) == layoutOf(New.Stamp) && Old.State != UnitBuild::Earlier;
     });
     if (Twin != Before.end())
       Unit.FirstTag = Twin->FirstTag;
@@ -143,7 +167,7 @@ Error DatabaseWriter::store(UnitRecord &Unit, StringRef Output) {
 
     if (Error Failure = writeHeader(Header, Folder, Root))
       return Failure;
-    if (Error Failure = writeFile(unitPath(Folder, Unit.Stamp), encodeUnit(Unit)))
+    if (Error Failure = writeRecord(Folder, Unit))
       return Failure;
     return replaceIndex(Folder, Unit.Source, Index, Before);
   });
@@ -164,7 +188,12 @@ Error DatabaseWriter::forget(StringRef Source, StringRef Output) {
 }
 
 bool DatabaseWriter::hasRecord(uint64_t Stamp) const {
-  return sys::fs::exists(unitPath(Folder, Stamp));
+  const auto HasLayout = [&](StringRef Path) {
+    uint64_t Other = 0;
+    return !sys::path::filename(Path).getAsInteger(16, Other) && layoutOf(Other) == layoutOf(Stamp);
+  };
+  const std::string Path = unitPath(Folder, Stamp);
+  return sys::fs::exists(Path) || any_of(filesUnder(sys::path::parent_path(Path)), HasLayout);
 }
 
 std::vector<UnitRecord> DatabaseWriter::buildsOf(StringRef Source, uint64_t PlanStamp) const {
@@ -181,7 +210,8 @@ bool DatabaseWriter::holds(StringRef Source, StringRef Output, uint64_t Stamp,
                            uint32_t FirstTag) const {
   auto Index = expectedToOptional(Archive::load<SourceIndex>(indexPath(Folder, Source)));
   std::string Key = relativePath(Output, Root);
-  return Index && hasRecord(Stamp) && any_of(Index->Builds, [&](const UnitBuild &Build) {
+  return Index && sys::fs::exists(unitPath(Folder, Stamp)) &&
+         any_of(Index->Builds, [&](const UnitBuild &Build) {
            return Build.State == UnitBuild::Current && Build.Output == Key &&
                   Build.Stamp == Stamp && Build.FirstTag == FirstTag;
          });

@@ -12,7 +12,8 @@ namespace ct {
 /// a call does not depend on how many other sources the database holds.
 ///
 /// `Output` is the absolute path of what the unit is built into. It stands for the configuration:
-/// a later build of the same source into the same file replaces the earlier one.
+/// a later build of the same source into the same file replaces the earlier one, whose record goes
+/// to the history.
 class DatabaseWriter {
 public:
   /// Touches nothing. The root is the one that the database has, or else `ProposedRoot`.
@@ -34,6 +35,7 @@ public:
   /// Whether this is still the current build.
   bool holds(llvm::StringRef Source, llvm::StringRef Output, uint64_t Stamp,
              uint32_t FirstTag) const;
+  /// Whether a build with the layout of this one is there, the history aside.
   bool hasRecord(uint64_t Stamp) const;
   /// The builds of `Source` with this PlanStamp, earlier ones included.
   std::vector<UnitRecord> buildsOf(llvm::StringRef Source, uint64_t PlanStamp) const;

@@ -102,7 +102,7 @@ Expected<SiteDatabase> readSiteDatabase(StringRef Folder) {
   if (!Header)
     return Header.takeError();
 
-  SiteDatabase Database;
+  SiteDatabase Database{.Folder = Folder.str()};
   std::error_code Code;
   for (sys::fs::directory_iterator File(indexFolder(Folder), Code), End; !Code && File != End;
        File.increment(Code))

@@ -24,6 +24,7 @@ struct SiteDatabase {
   /// Units that a report shows only if a capture holds them, such as those whose source is gone.
   std::vector<UnitRecord> Dormant;
   std::map<uint64_t, StaleUnit> Stale; ///< Of those, by PlanStamp.
+  std::string Folder;
 };
 
 llvm::Expected<SiteDatabase> readSiteDatabase(llvm::StringRef Folder);

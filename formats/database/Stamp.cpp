@@ -1,4 +1,4 @@
-#include "formats/database/UnitRecord.h"
+#include "formats/database/Stamp.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/xxhash.h"
 
@@ -49,6 +49,16 @@ void addFunction(Digest &Sum, const Function &F) {
 
 } // namespace
 
+uint64_t tokensOfUnit(const UnitRecord &Unit) {
+  Digest Tokens;
+  bool AreKnown = false;
+  for (const Function &F : Unit.Functions) {
+    Tokens.add(F.TokenHash);
+    AreKnown |= F.TokenHash != 0;
+  }
+  return AreKnown ? Tokens.value() : 0;
+}
+
 void stampUnit(UnitRecord &Unit) {
   Digest Plan;
   Plan.add(Unit.Source, Unit.Files.size(), Unit.Functions.size(), Unit.MemorySites.size());
@@ -75,7 +85,7 @@ void stampUnit(UnitRecord &Unit) {
     Layout.add(T.Kind, T.Slot);
   for (uint32_t Index : Unit.Totals)
     Layout.add(Index);
-  Unit.Stamp = Layout.value();
+  Unit.Stamp = Layout.value() ^ (tokensOfUnit(Unit) & TokenBitsOfStamp);
 }
 
 } // namespace ct

@@ -1,5 +1,6 @@
 #include "instrumenter/driver/EarlierRuns.h"
 #include "formats/capture/CaptureReader.h"
+#include "formats/database/Stamp.h"
 #include "formats/database/Tallies.h"
 #include "formats/support/Files.h"
 #include "runtime/include/ct_tags.h"
@@ -16,12 +17,12 @@ public:
 
   void beginRun(const RunInfo &) override { Ranges.clear(); }
   void unit(uint64_t Stamp, uint32_t FirstTag) override {
-    Ranges[FirstTag] = Stamp;
+    Ranges[FirstTag] = layoutOf(Stamp);
     Matches = Matches || Database.hasRecord(Stamp);
   }
   bool wantsTags() const override { return WantsTags; }
   void counters(uint64_t Stamp, StringRef, ArrayRef<uint8_t> Bytes) override {
-    std::vector<uint8_t> &Counters = Runs.ByStamp[Stamp].Counters;
+    std::vector<uint8_t> &Counters = Runs.ByStamp[layoutOf(Stamp)].Counters;
     Counters.resize(std::max(Counters.size(), Bytes.size()));
     for (size_t I = 0; I < Bytes.size(); ++I)
       Counters[I] |= Bytes[I];
@@ -64,7 +65,7 @@ std::vector<bool> EarlierRuns::coveredTallies(ArrayRef<UnitRecord> Builds) const
     return {};
   std::vector<uint64_t> Values(Builds.front().Tallies.size());
   for (const UnitRecord &Build : Builds) {
-    auto Found = ByStamp.find(Build.Stamp);
+    auto Found = ByStamp.find(layoutOf(Build.Stamp));
     if (Found == ByStamp.end())
       continue;
     std::vector<uint8_t> Counters = Found->second.Counters;

@@ -134,6 +134,7 @@ static Function withTallies(PlannedFunction From, llvm::function_ref<TallyId(Cou
     To.Decisions.push_back(std::move(Made));
   }
   To.Dead = From.Dead;
+  To.TokenHash = From.TokenHash;
   return To;
 }
 

@@ -5,8 +5,10 @@
 #include "instrumenter/sites/InlineDefinitions.h"
 #include "instrumenter/sites/StaticInitialisers.h"
 #include "instrumenter/sites/UnreadCode.h"
+#include "instrumenter/source/TokenHash.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/Mangle.h"
 #include "clang/Basic/TargetInfo.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -35,8 +37,12 @@ public:
         Statics(Parsed, Unit) {}
 
   llvm::Error run() {
-    for (const Definition &D : listDefinitions(Unit))
+    for (const Definition &D : listDefinitions(Unit)) {
+      // Counted here, as the level decides which of them get a record.
+      if (const auto Outer = OuterFunctions.find(D.Outermost); Outer != OuterFunctions.end())
+        ++Outer->second.Nested;
       find(D);
+    }
     Unit.Callers.offerSums(Unit.Request.Preprocessed, Unit.Plan);
     for (const LostCode &Code : Unread.findLost())
       list(Code);
@@ -117,8 +123,21 @@ private:
         Unit.Map.locate(IsLambda ? D.Where.Begin : Unit.Text.begin(D.Declared->getLocation()));
     Record.EndLine = Unit.Map.locate(Unit.Text.begin(D.Code->getEndLoc())).Line;
     Record.LinkageName = linkageName(D, Record.At);
+    Record.TokenHash = tokenHash(D);
     // Stable, so that of two at one place the outer stays first.
     llvm::stable_sort(Record.Decisions, [](const auto &A, const auto &B) { return A.At < B.At; });
+  }
+
+  uint64_t tokenHash(const Definition &D) {
+    if (D.Outermost != D.Declared)
+      if (const auto Outer = OuterFunctions.find(D.Outermost); Outer != OuterFunctions.end())
+        return hashOfNested(Outer->second.Hash, Outer->second.Nested);
+    Span Where = D.Where;
+    if (const TemplateDecl *Template = D.Declared->getDescribedTemplate();
+        Template && Unit.Text.isWritten(Template->getBeginLoc()))
+      Where.Begin = std::min(Where.Begin, Unit.Text.begin(Template->getBeginLoc()));
+    return OuterFunctions[D.Declared].Hash =
+               hashTokens(StringRef(Unit.Request.Preprocessed).slice(Where.Begin, Where.End));
   }
 
   void omit(const std::string &Name, unsigned Offset, const FunctionSettings &Settings) {
@@ -197,6 +216,11 @@ private:
   UnreadCode Unread;
   StaticInitialisers Statics;
   std::map<std::pair<std::string, bool>, Omission> Omissions;
+  struct OuterFunction {
+    uint64_t Hash = 0;
+    uint32_t Nested = 0; ///< The definitions in it so far.
+  };
+  std::map<const NamedDecl *, OuterFunction> OuterFunctions;
 };
 
 } // namespace

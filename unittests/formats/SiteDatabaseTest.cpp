@@ -60,6 +60,7 @@ TEST_F(Database, RangesStartAtOneAndAreKept) {
   EXPECT_EQ(build(unit("a.c", 5)), 11u);
   EXPECT_THAT(sources(read().Units), ElementsAre("a.c", "b.c"));
   EXPECT_EQ(filesUnder(Root + "/.ct/units").size(), 2u);
+  EXPECT_EQ(filesUnder(Root + "/.ct/history").size(), 3u);
 }
 
 TEST_F(Database, ConfigurationsShareARangeOnlyIfTheyAreEqual) {
