@@ -25,6 +25,7 @@ void EventReader::beginRun(const RunInfo &Info) {
   RunEvents = RuntimeTicks = 0;
   MeasuredCost = {};
   Cost.reset();
+  CostOnCores.clear();
   RunHasTotals = TotalsHaveTime = false;
   Origin = Events.Runs.empty() ? 0 : Events.Runs.back().End;
   Now = {Origin, 0, static_cast<uint32_t>(Events.Runs.size())};
@@ -95,7 +96,9 @@ void EventReader::endRun() {
   for (ContextId Task = 0; Task < Pending.size(); ++Task)
     dropLeftOvers(Task);
   Pending.clear();
-  abandonCalls();
+  Running.catchUpCores();
+  for (ContextId Task = 0; Task < Contexts.size(); ++Task)
+    Calls.abandon(Task, Running.ownTime(Task));
   Running.endRun();
   const RunSpan &Span = Events.Runs.back();
   if (Run.HasTimes && RunEvents > 1 && Span.Begin == Span.End) {
@@ -146,7 +149,8 @@ void EventReader::holdTime() {
   Warnings.add("time-backwards", Now,
                "time runs backwards by " + plural(Step, "tick") +
                    "; the event is taken to be at the time of the one before",
-               "check that the clock counts up and that its wrapping is accounted for");
+               "check that the clock counts up and that its wrapping is accounted for; if several "
+               "cores record, set CT_CORES");
 }
 
 inline void EventReader::setTime(uint64_t Time) {
@@ -169,9 +173,10 @@ inline void EventReader::chargeCost(const EventSpec *Spec, uint32_t Tag) {
       Kind == Event::FunctionEnter || Kind == Event::FunctionExit || Kind == Event::Probe;
   const uint64_t Since = Now.Time - Running.time();
   const double Runtime = std::min<double>(std::exchange(RuntimeTicks, 0) * TickScale, Since);
+  ProbeCost &OnCore = Now.Core ? CostOnCores.try_emplace(Now.Core, *Cost).first->second : *Cost;
   const double Probes =
-      Cost->upTo(TickScale == 1 ? Since : uint64_t(std::min(Since / TickScale, 0x1p60)),
-                 IsMeasured ? std::optional<uint32_t>(Tag & CT_TAG_SITE_MASK) : std::nullopt);
+      OnCore.upTo(TickScale == 1 ? Since : uint64_t(std::min(Since / TickScale, 0x1p60)),
+                  IsMeasured ? std::optional<uint32_t>(Tag & CT_TAG_SITE_MASK) : std::nullopt);
   Calls.charge(Running.charged(),
                Runtime + Probes + (Kind == Event::FunctionEnter ? Cost->aroundCall() : 0));
   DearerEvents += !IsMeasured && Calls.depth(Running.charged());
@@ -220,9 +225,28 @@ void EventReader::dropLeftOvers(ContextId Task) {
   Own.Data.clear();
 }
 
-void EventReader::abandonCalls() {
+/// It may have run unseen. A call that was open may have returned, and its caller too.
+void EventReader::forget(ContextId Task) {
+  Calls.abandon(Task, Running.ownTime(Task));
+  unfinished(Task).BlockingCall = ForeignSite;
+}
+
+void EventReader::forgetAllButOtherCores() {
   for (ContextId Task = 0; Task < Contexts.size(); ++Task)
-    Calls.abandon(Task, Running.ownTime(Task));
+    if (!Running.runsElsewhere(Task))
+      forget(Task);
+}
+
+/// Before each event that comes while a core's are being lost, and before the one that ends that.
+void EventReader::noteUnseenCore(const EventSpec *Spec) {
+  if (Running.seeCore())
+    forgetAllButOtherCores();
+  else if (Spec && Spec->Level >= Detail::Function)
+    return;
+  Tasks.eventsLost();
+  Event E = newEvent(Event::Damage);
+  E.Value = 1;
+  send(E);
 }
 
 void EventReader::send(const Event &E) {
@@ -242,17 +266,12 @@ void EventReader::lostEvents(uint64_t Count) {
   Event E = newEvent(Event::Lost);
   E.Value = Count;
   send(E);
-  // A call that was open may have returned, and its caller too. Threads lose only their own events.
+  // Threads lose only their own events.
   if (Running.onThread())
-    Calls.abandon(E.Task, Running.ownTime(E.Task));
+    forget(E.Task);
   else
-    abandonCalls();
+    forgetAllButOtherCores();
   unfinished(E.Task).Backtrace = NoBacktrace;
-  if (Running.onThread())
-    unfinished(E.Task).BlockingCall = ForeignSite;
-  else
-    for (Unfinished &Own : Pending)
-      Own.BlockingCall = ForeignSite;
   Running.eventsLost(Tasks.any());
   Tasks.eventsLost();
 }
@@ -288,6 +307,8 @@ void EventReader::controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) {
   if (Cost)
     chargeCost(Spec, Tag);
   Running.advance(Now.Time);
+  if (LLVM_UNLIKELY(Running.isAnyCoreUnseen()))
+    noteUnseenCore(Spec);
   if (!Spec && isReservedTag(Tag))
     return passOver(Tag);
   if (!Count)
@@ -417,15 +438,15 @@ void EventReader::readTask(Event::Class Kind, uint32_t Tag) {
   } else {
     E.Task = Tasks.follow(E.Kind, Id, Name, Now);
   }
+  if (E.Kind == Event::TaskEnter && Running.isAnyCoreUnseen())
+    forget(E.Task);
   if (E.Kind == Event::TaskEnter)
     Running.enterTask(E.Task);
   else if (E.Kind == Event::TaskExit)
     Running.exitTask(E.Task);
-  else if (E.Kind == Event::TaskCreate && E.Task != Running.running()) {
-    // Those of an earlier life in its context.
-    Calls.abandon(E.Task, Running.ownTime(E.Task));
-    unfinished(E.Task).BlockingCall = ForeignSite;
-  }
+  else if (E.Kind == Event::TaskCreate && E.Task != Running.running() &&
+           !Running.runsElsewhere(E.Task))
+    forget(E.Task); // What an earlier life in its context left.
   send(E);
 }
 

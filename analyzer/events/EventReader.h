@@ -14,6 +14,10 @@
 
 namespace ct {
 
+/// Of lost events on one core, the analyses hear where they begin. Until that core is seen again,
+/// this comes before what the others do with tasks, objects, memory and marks. It is no event.
+inline bool isGapOnOtherCore(const Event &E) { return E.Kind == Event::Damage && E.Value; }
+
 class EventReader final : public CaptureSink {
 public:
   /// `Program` is an ELF file that names frames and interrupts, and `Names` is an RTOS map; both
@@ -84,7 +88,9 @@ private:
   Unfinished &unfinished(ContextId Task);
   bool popData(uint32_t Tag, size_t Count);
   void dropLeftOvers(ContextId Task);
-  void abandonCalls();
+  void forget(ContextId Task);
+  void forgetAllButOtherCores();
+  void noteUnseenCore(const EventSpec *Spec);
   bool unwindTo(SiteId Function, ContextId &Task);
 
   Event newEvent(Event::Class Kind) const { return {Kind, Now, Running.running()}; }
@@ -126,6 +132,7 @@ private:
   double TickScale = 1;   ///< From this run's ticks to the recording's.
   ct_cost_frame MeasuredCost = {};
   std::optional<ProbeCost> Cost;
+  std::map<uint32_t, ProbeCost> CostOnCores; ///< Each follows its own records. Without core 0.
   uint64_t RuntimeTicks = 0, DearerEvents = 0;
   std::vector<Unfinished> Pending;
   std::vector<uint64_t> Operands; ///< Of the event being read, in the order sent.

@@ -59,10 +59,32 @@ void Processors::selectCore(uint32_t Core) {
   if (!IsNew)
     return;
   Now->Core = Core;
+  CoreNumbers.insert(Core);
   Now->Idle = Now->Task =
       Contexts.nextLife(Context::Outside, Core, "(no task on core " + std::to_string(Core) + ")");
   Clocks.resize(Contexts.size());
   settle(*Now);
+}
+
+bool Processors::runsElsewhere(ContextId Id) const {
+  if (Id < Clocks.size() && Clocks[Id].On)
+    return Clocks[Id].On != Now;
+  return Cores.size() > 1 && any_of(make_second_range(Cores), [&](const Processor &On) {
+           return &On != Now && !On.IsUnseen && (On.Idle == Id || On.Task == Id);
+         });
+}
+
+bool Processors::seeCore() {
+  UnseenCores -= Now->IsUnseen;
+  return std::exchange(Now->IsUnseen, false);
+}
+
+/// A core that has sent nothing up to `Time` has gone on with what it did.
+void Processors::catchUp(Processor &On, uint64_t Time) {
+  if (On.IsThread || !On.Started || Time <= On.Time)
+    return;
+  Clocks[On.Charged].OwnTime += Time - On.Time;
+  On.Time = Time;
 }
 
 void Processors::leaveTask(Processor &On, bool Whole) {
@@ -78,8 +100,19 @@ void Processors::leaveInterrupts(Processor &On, size_t Keep) {
   settle(On);
 }
 
+void Processors::takeFromProcessor(ContextId Task) {
+  if (Processor *On = Task < Clocks.size() ? Clocks[Task].On : nullptr) {
+    catchUp(*On, Now->Time);
+    On->TakenAway = On == Now || On->IsThread ? NoTask : Task;
+    leaveTask(*On, /*Whole=*/true);
+  } else if (Now->Task == Now->Unknown) {
+    leaveTask(*Now, /*Whole=*/false);
+  }
+}
+
 void Processors::enterTask(ContextId Task) {
-  exitTask(Task);
+  takeFromProcessor(Task);
+  Now->TakenAway = NoTask;
   leaveTask(*Now, /*Whole=*/true);
   Now->Task = Task;
   beginSlice(Task, 0);
@@ -87,10 +120,8 @@ void Processors::enterTask(ContextId Task) {
 }
 
 void Processors::exitTask(ContextId Task) {
-  if (Task < Clocks.size() && Clocks[Task].On)
-    leaveTask(*Clocks[Task].On, /*Whole=*/true);
-  else if (Now->Task == UnknownTask)
-    leaveTask(*Now, /*Whole=*/false);
+  if (std::exchange(Now->TakenAway, NoTask) != Task)
+    takeFromProcessor(Task);
 }
 
 void Processors::replaceTask(ContextId Before, ContextId After) {
@@ -99,11 +130,14 @@ void Processors::replaceTask(ContextId Before, ContextId After) {
 }
 
 ContextId Processors::interruptContext(uint64_t Number, StringRef Name, unsigned Level) {
-  SmallVectorImpl<ContextId> &Levels = InterruptLevels[Number];
+  SmallVectorImpl<ContextId> &Levels = InterruptLevels[{Now->Core, Number}];
   if (Level == Levels.size()) {
     std::string Label = Name.str();
     if (Level)
       Label = Contexts[Levels.front()].label() + " (level " + std::to_string(Level + 1) + ")";
+    else if (Now->Core)
+      Label = Context{Context::Interrupt, Number, Label}.label() + " on core " +
+              std::to_string(Now->Core);
     Levels.push_back(Contexts.nextLife(Context::Interrupt, Number, Label));
     Clocks.resize(Contexts.size());
   }
@@ -160,9 +194,25 @@ void Processors::eventsLost(bool HasTasks) {
   Now->LostEvents = true;
   if (onThread())
     return;
+  if (Now->Core && Now->Unknown == UnknownTask) {
+    Now->Unknown = Contexts.nextLife(Context::Outside, Now->Core,
+                                     "(unknown task on core " + std::to_string(Now->Core) + ")");
+    Unknowns.insert(Now->Unknown);
+    Clocks.resize(Contexts.size());
+  }
   if (HasTasks || !Now->Started)
-    Now->Running = Now->Task = UnknownTask;
-  Now->Charged = UnknownTask;
+    Now->Running = Now->Task = Now->Unknown;
+  Now->Charged = Now->Unknown;
+  if (Cores.size() > 1)
+    UnseenCores += !std::exchange(Now->IsUnseen, true);
+}
+
+void Processors::catchUpCores() {
+  uint64_t Latest = 0;
+  for (const Processor &On : make_second_range(Cores))
+    Latest = std::max(Latest, On.Time);
+  for (Processor &On : make_second_range(Cores))
+    catchUp(On, Latest);
 }
 
 void Processors::endRun() {
@@ -171,19 +221,14 @@ void Processors::endRun() {
     leaveTask(On, /*Whole=*/false);
     endSlice(On.Idle, /*Whole=*/true);
   };
-  uint64_t End = 0;
-  for (const Processor &On : make_second_range(Cores))
-    End = std::max(End, On.Time);
-  for (Processor &On : make_second_range(Cores)) {
-    if (On.Started)
-      Clocks[On.Charged].OwnTime += End - std::exchange(On.Time, End);
-    Stop(On);
-  }
+  for (auto &Entry : Cores)
+    Stop(Entry.second);
   for (auto &Entry : Threads)
     Stop(Entry.second);
   Threads.clear();
   InterruptLevels.clear();
   Cores.clear();
+  UnseenCores = 0;
   Now = &Cores[0];
 }
 

@@ -7,7 +7,7 @@
 #include "analyzer/events/Event.h"
 #include "analyzer/events/WarningLog.h"
 #include <array>
-#include <unordered_map>
+#include <set>
 
 namespace ct {
 
@@ -16,7 +16,9 @@ public:
   Processors(ContextTable &Contexts, WarningLog &Warnings, const std::vector<Analysis *> &Analyses)
       : Contexts(Contexts), Warnings(Warnings), Analyses(Analyses) {}
 
-  /// Ends every slice: a core's at the last event of any core, a thread's at its own last.
+  /// Brings each core up to the last event of any.
+  void catchUpCores();
+  /// Ends every slice at the last event of its processor.
   void endRun();
   /// The events that follow are this thread's.
   void selectThread(uint64_t Id, llvm::StringRef Name);
@@ -42,6 +44,16 @@ public:
   }
   /// A thread's waits send no event, so they count in its times.
   bool sawThreads() const { return SawThreads; }
+  /// The numbers of the cores so far, 0 among them. A software probe names all before its events.
+  const std::set<uint32_t> &cores() const { return CoreNumbers; }
+  /// Whether it stands for whoever ran after lost events: UnknownTask, or its like on another core.
+  bool isUnknown(ContextId Id) const { return Unknowns.contains(Id); }
+  /// Whether the context is known to be on another core than this one.
+  bool runsElsewhere(ContextId Id) const;
+  /// Whether a core has lost events and sent none since, so that what it does now is unseen.
+  bool isAnyCoreUnseen() const { return UnseenCores; }
+  /// This core is seen from here on. Returns whether it was not.
+  bool seeCore();
 
   /// Comes before each event. `Time` is not before time().
   void advance(uint64_t Time) {
@@ -65,6 +77,8 @@ private:
   struct Processor {
     ContextId Idle = NoTask; ///< Who runs when no task does: NoTask, or the thread.
     ContextId Task = NoTask;
+    ContextId Unknown = UnknownTask; ///< Who runs after lost events. Each core has its own.
+    ContextId TakenAway = NoTask;    ///< Another core entered it before this one said it had left.
     std::vector<ContextId> Interrupts;
     ContextId Running = NoTask;
     std::array<ContextId, 2> RanBefore{};
@@ -74,6 +88,7 @@ private:
     bool IsThread = false;
     bool Started = false;
     bool LostEvents = false;
+    bool IsUnseen = false;
   };
   struct Clock {
     uint64_t OwnTime = 0;
@@ -82,6 +97,8 @@ private:
   };
 
   void start(uint64_t Time);
+  void catchUp(Processor &On, uint64_t Time);
+  void takeFromProcessor(ContextId Task);
   void beginSlice(ContextId Id, unsigned Nesting);
   void endSlice(ContextId Id, bool Whole);
   void leaveTask(Processor &On, bool Whole);
@@ -95,9 +112,12 @@ private:
   std::vector<Clock> Clocks{UnknownTask + 1};
   std::map<uint64_t, Processor> Cores, Threads;
   Processor *Now = &Cores[0];
+  /// By core and number. An interrupt on top of another of its number has a context of its own.
+  std::map<std::pair<uint32_t, uint64_t>, llvm::SmallVector<ContextId, 1>> InterruptLevels;
   bool SawThreads = false;
-  /// By number. An interrupt on top of another of its number has a context of its own.
-  std::unordered_map<uint64_t, llvm::SmallVector<ContextId, 1>> InterruptLevels;
+  std::set<uint32_t> CoreNumbers{0};
+  std::set<ContextId> Unknowns{UnknownTask};
+  unsigned UnseenCores = 0;
 };
 
 } // namespace ct

@@ -1,5 +1,6 @@
 #include "analyzer/postmortem/Firmware.h"
 #include "formats/support/Files.h"
+#include "runtime/src/ct_state.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/DataExtractor.h"
@@ -8,6 +9,10 @@ using namespace llvm;
 using namespace llvm::object;
 
 namespace ct {
+
+uint32_t Firmware::cores() const {
+  return std::clamp<uint64_t>(Handovers.Size / sizeof(ct_handover), 1, CT_MOST_CORES);
+}
 
 uint64_t Firmware::pointerAt(StringRef Bytes) const {
   uint64_t Offset = 0;
@@ -79,6 +84,9 @@ Expected<Firmware> FirmwareReader::read() {
   Result.Cost = Symbols.lookup("ct_cost");
   Result.TotalsCost = Symbols.lookup("ct_totals_cost");
   Result.Stacks = Symbols.lookup("ct_stacks");
+  Result.Handovers = Symbols.lookup("ct_handovers");
+  Result.Turn = Symbols.lookup("ct_turn");
+  Result.HasCores = Result.Handovers || Result.Turn || Symbols.count("ct_lock_all");
   Result.SendsToBus = !Result.Recorder && (Symbols.count("ct_event") || Symbols.count("ct_port") ||
                                            Symbols.count("ct_ctrl_port"));
   findUnclearedCounters();

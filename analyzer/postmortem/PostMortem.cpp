@@ -151,12 +151,13 @@ Error DumpReader::writeEvents() {
         {Program.Cost, "the cost of events", &Bytes.Cost}})
     if (Error Failure = fetch(Place, What).moveInto(*Into))
       return Failure;
-  const std::optional<RecorderState> State = recorderState(Program, Recorder);
-  if (!State)
+  const std::vector<RecorderState> States = recorderStates(Program, Recorder);
+  if (States.empty())
     return refuse("the recorder's state in it makes no sense: it is from another build than " +
                   ElfPath + ", the program overwrote it, or the core ran while it was taken");
-  writeBlocks(Frames, Program, *State, Bytes, 0);
-  writeEndOfEvents(Frames, Program, *State, Bytes);
+  for (const RecorderState &State : States)
+    writeBlocks(Frames, Program, State, Bytes, {});
+  writeEndOfEvents(Frames, Program, States, Bytes);
   return Error::success();
 }
 

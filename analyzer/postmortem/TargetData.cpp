@@ -1,6 +1,7 @@
 #include "analyzer/postmortem/TargetData.h"
 #include "analyzer/text/Table.h"
 #include "runtime/src/ct_encode.h"
+#include "llvm/Support/EndianStream.h"
 
 using namespace llvm;
 
@@ -47,22 +48,24 @@ std::string writeUnits(FrameWriter &Frames, const Firmware &Program, ArrayRef<st
 }
 
 static uint32_t blocksInRing(const Firmware &Program) {
-  return Program.Buffer.Size / CT_BLOCK_BYTES;
+  return Program.ofCore(Program.Buffer, 0).Size / CT_BLOCK_BYTES;
 }
 
-std::optional<RecorderState> recorderState(const Firmware &Program, StringRef Bytes) {
+static std::optional<RecorderState> recorderState(const Firmware &Program, uint32_t Core,
+                                                  StringRef Bytes) {
   const size_t Word = Program.Format.wordBytes(), Blocks = blocksInRing(Program);
   if (!Blocks || Bytes.size() < sizeof(ct_ring) + 2 * Word)
     return std::nullopt;
-  RecorderState State;
+  RecorderState State{Core};
   StringRef Rest = Bytes.drop_front(Program.ClockFacts ? Word : 0);
   State.Ring = *Program.Format.take<ct_ring>(Rest);
   const StringRef Pointers = Bytes.drop_front(Program.ClockFacts ? 0 : offsetof(ct_ring, sent));
-  const uint64_t Cursor = Program.pointerAt(Pointers), Offset = Cursor - Program.Buffer.Address;
+  const uint64_t Cursor = Program.pointerAt(Pointers),
+                 Offset = Cursor - Program.ofCore(Program.Buffer, Core).Address;
   const uint64_t End =
       Program.pointerAt(Program.ClockFacts ? Bytes.take_back(Word) : Pointers.drop_front(Word));
   if (Program.ClockFacts && !End)
-    return RecorderState();
+    return RecorderState{Core};
 
   // A core that was halted while it opened a block still has its cursor in the one before.
   State.Blocks = State.Ring.opened;
@@ -80,6 +83,22 @@ std::optional<RecorderState> recorderState(const Firmware &Program, StringRef By
   return State;
 }
 
+std::vector<RecorderState> recorderStates(const Firmware &Program, StringRef Bytes) {
+  std::vector<RecorderState> States;
+  for (uint32_t Core = 0; Core < Program.cores(); ++Core) {
+    const auto State = recorderState(Program, Core, Program.ofCore(Bytes, Core));
+    if (!State)
+      return {};
+    States.push_back(*State);
+  }
+  return States;
+}
+
+/// Start-up cleared the buffer after its events.
+static bool wasCleared(const Firmware &Program, const RecordedBytes &Bytes, uint32_t Core) {
+  return Program.ClockFacts && Program.ofCore(Bytes.Buffer, Core).ends_with(StringRef("", 1));
+}
+
 static void writeCost(FrameWriter &Frames, const Firmware &Program, StringRef Bytes) {
   const auto Cost = Program.Format.take<ct_cost_frame>(Bytes);
   if (!Cost)
@@ -92,26 +111,49 @@ static void writeCost(FrameWriter &Frames, const Firmware &Program, StringRef By
 }
 
 void writeBlocks(FrameWriter &Frames, const Firmware &Program, const RecorderState &State,
-                 const RecordedBytes &Bytes, uint32_t From) {
-  // Start-up cleared the buffer after these events.
-  if (Program.ClockFacts && StringRef(Bytes.Buffer).ends_with(StringRef("", 1)))
+                 const RecordedBytes &Bytes, BlockRange Range) {
+  if (wasCleared(Program, Bytes, State.Core))
     return;
-  writeCost(Frames, Program, Bytes.Cost);
+  if (State.Core == 0)
+    writeCost(Frames, Program, Bytes.Cost);
   const uint32_t Blocks = blocksInRing(Program);
-  const uint32_t First = std::max(From, State.Ring.opened - std::min(State.Ring.opened, Blocks));
-  StringRef Count = StringRef(Bytes.EventCounts).substr(First % Blocks * sizeof(uint32_t));
+  const uint32_t First =
+      std::max(Range.From, State.Ring.opened - std::min(State.Ring.opened, Blocks));
+  StringRef Count =
+      Program.ofCore(Bytes.EventCounts, State.Core).substr(First % Blocks * sizeof(uint32_t));
   if (auto Events = Program.Format.take<uint32_t>(Count); Events && First < State.Blocks)
-    Frames.write(CT_FRAME_EVENT_COUNT, ct_event_count_frame{0, First, *Events}, "");
-  for (uint32_t Number = First; Number < State.Blocks; ++Number) {
-    StringRef Block = StringRef(Bytes.Buffer).substr(size_t(Number % Blocks) * CT_BLOCK_BYTES);
+    Frames.write(CT_FRAME_EVENT_COUNT, ct_event_count_frame{State.Core, First, *Events}, "");
+  for (uint32_t Number = First; Number < std::min(State.Blocks, Range.To); ++Number) {
+    StringRef Block =
+        Program.ofCore(Bytes.Buffer, State.Core).substr(size_t(Number % Blocks) * CT_BLOCK_BYTES);
     size_t Size = Number + 1 == State.Blocks ? State.NewestBytes : uint8_t(Block[CT_BLOCK_ROOM]);
-    Frames.write(CT_FRAME_EVENTS, ct_events_frame{0, Number}, Block.take_front(Size));
+    const uint32_t Sent = Number == Range.From ? Range.SentBytes : 0;
+    if (Program.cores() > 1)
+      Frames.write(CT_FRAME_CORE_EVENTS,
+                   ct_core_events_frame{State.Core, Number, Sent, Number + 1 != State.Blocks},
+                   Block.slice(Sent, Size));
+    else
+      Frames.write(CT_FRAME_EVENTS, ct_events_frame{0, Number}, Block.take_front(Size));
   }
 }
 
-void writeEndOfEvents(FrameWriter &Frames, const Firmware &Program, const RecorderState &State,
+static void writeCut(FrameWriter &Frames, const Firmware &Program, ArrayRef<RecorderState> States,
+                     const RecordedBytes &Bytes) {
+  std::string Payload;
+  raw_string_ostream Out(Payload);
+  for (const RecorderState &State : States) {
+    const bool HasRecords = State.Blocks && !wasCleared(Program, Bytes, State.Core);
+    for (const uint32_t Word : {State.Blocks - 1, State.NewestBytes, State.LostAtEnd})
+      support::endian::write<uint32_t>(Out, HasRecords ? Word : 0, Program.Format.order());
+  }
+  Frames.write(CT_FRAME_CUT, Payload);
+}
+
+void writeEndOfEvents(FrameWriter &Frames, const Firmware &Program, ArrayRef<RecorderState> States,
                       const RecordedBytes &Bytes) {
-  if (State.LostAtEnd) {
+  if (Program.cores() > 1) {
+    writeCut(Frames, Program, States, Bytes);
+  } else if (const RecorderState &State = States.front(); State.LostAtEnd) {
     uint8_t Record[CT_SYNC_BYTES];
     ct_coder Coder;
     size_t Size = ct_put_sync(Record, &Coder, 0, 0, State.LostAtEnd) - Record;

@@ -16,27 +16,33 @@ std::string writeUnits(FrameWriter &Frames, const Firmware &Program,
                        llvm::ArrayRef<std::string> Counters, uint32_t Dump, uint32_t Resets);
 
 struct RecorderState {
+  uint32_t Core = 0;
   ct_ring Ring = {};
   uint32_t Blocks = 0;      ///< That have records, from the first of the run.
   uint32_t NewestBytes = 0; ///< Of the last of those.
   uint32_t LostAtEnd = 0;   ///< Events that no record counts yet.
 };
 
-/// `Bytes` are those of ct_recorder. Gives nothing if they make no sense.
-std::optional<RecorderState> recorderState(const Firmware &Program, llvm::StringRef Bytes);
+/// One for each core. `Bytes` are those of ct_recorder. Gives none if they make no sense.
+std::vector<RecorderState> recorderStates(const Firmware &Program, llvm::StringRef Bytes);
 
 /// The bytes of ct_buffer, ct_event_counts, ct_names and ct_cost.
 struct RecordedBytes {
   std::string Buffer, EventCounts, Names, Cost;
 };
 
-/// Writes the blocks from the number `From` on that the buffer still holds, and what events cost.
+struct BlockRange {
+  uint32_t From = 0, To = UINT32_MAX;
+  uint32_t SentBytes = 0; ///< Of the block `From`, by a runtime for several cores.
+};
+
+/// Writes those of the blocks that a core's buffer still holds, and what events cost.
 void writeBlocks(FrameWriter &Frames, const Firmware &Program, const RecorderState &State,
-                 const RecordedBytes &Bytes, uint32_t From);
+                 const RecordedBytes &Bytes, BlockRange Range);
 
 /// What goes after the last block: the count of events lost since, and the names of tasks.
-void writeEndOfEvents(FrameWriter &Frames, const Firmware &Program, const RecorderState &State,
-                      const RecordedBytes &Bytes);
+void writeEndOfEvents(FrameWriter &Frames, const Firmware &Program,
+                      llvm::ArrayRef<RecorderState> States, const RecordedBytes &Bytes);
 
 } // namespace ct
 

@@ -7,6 +7,10 @@ using namespace std::chrono_literals;
 
 namespace ct {
 
+static std::string threadIn(StringRef StopReply) {
+  return StopReply.split("thread:").second.split(';').first.str();
+}
+
 Error GdbClient::attach() {
   std::string Features, StepBits;
   if (Error Failure = Link.ask("qSupported:swbreak+;hwbreak+").moveInto(Features))
@@ -22,8 +26,10 @@ Error GdbClient::attach() {
   RunsOnDetach = IsQemu || IsPyocd;
   if (Error Failure = Link.send("?"))
     return Failure;
-  if (Error Failure = Link.receive().takeError())
+  std::optional<std::string> Stop;
+  if (Error Failure = Link.receive().moveInto(Stop))
     return Failure;
+  Thread = threadIn(Stop.value_or(""));
   return makeSureOfHalt();
 }
 
@@ -170,8 +176,10 @@ Expected<bool> GdbClient::awaitStop(function_ref<bool()> IsOver) {
                                     : Link.receiveBy(GdbLink::Clock::now() + 10ms).moveInto(Reply))
       return Failure;
     const char Kind = Reply && !Reply->empty() ? Reply->front() : 0;
-    if (Reply && isStopReply(*Reply))
+    if (Reply && isStopReply(*Reply)) {
+      Thread = threadIn(*Reply);
       return Interrupted;
+    }
     HasEnded = Kind == 'W' || Kind == 'X';
     if (HasEnded)
       return createStringError("the program ended, and its memory is gone; give --until a "
@@ -196,8 +204,15 @@ Expected<bool> GdbClient::run(function_ref<bool()> IsOver) {
   return awaitStop(IsOver);
 }
 
-Error GdbClient::step() {
-  if (Error Failure = Link.send("s"))
+Error GdbClient::step(bool Alone) {
+  if (Alone && !StepsOneThread) {
+    std::string Actions;
+    if (Error Failure = Link.ask("vCont?").moveInto(Actions))
+      return Failure;
+    StepsOneThread = StringRef(Actions).contains(";s");
+  }
+  Alone = Alone && *StepsOneThread && !Thread.empty();
+  if (Error Failure = Link.send(Alone ? "vCont;s:" + Thread : "s"))
     return Failure;
   // An instruction that waits for an interrupt may never end.
   const auto Deadline = GdbLink::Clock::now() + 2s;

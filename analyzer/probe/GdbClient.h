@@ -50,7 +50,10 @@ public:
 
   /// Runs until the target halts, or is halted because `IsOver`. Returns whether it was that.
   llvm::Expected<bool> run(llvm::function_ref<bool()> IsOver);
-  llvm::Error step();
+  /// With `Alone`, other cores stay halted, if the server can do that.
+  llvm::Error step(bool Alone);
+  /// The thread that the last halt was reported for, if any. Servers show cores as threads.
+  llvm::StringRef haltedThread() const { return Thread; }
 
 private:
   llvm::Expected<bool> awaitStop(llvm::function_ref<bool()> IsOver);
@@ -61,6 +64,8 @@ private:
   llvm::raw_ostream &Console;
   std::function<void(llvm::StringRef)> TellRefusal;
   llvm::StringSet<> RefusedCalls;
+  std::string Thread;
+  std::optional<bool> StepsOneThread;
   uint64_t BytesInPacket = 128;
   bool IsQemu = false, RunsOnDetach = false, HasEnded = false, RefusesWrites = false;
 };

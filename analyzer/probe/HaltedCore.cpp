@@ -170,7 +170,7 @@ Expected<bool> HaltedCore::isStartingUp() {
 
 Expected<bool> HaltedCore::step() {
   const uint64_t From = Pc, Stack = stackPointer();
-  if (Error Failure = Client.step())
+  if (Error Failure = Client.step(/*Alone=*/Program.Data.HasCores))
     return Failure;
   if (Error Failure = refresh())
     return Failure;

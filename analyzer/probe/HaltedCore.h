@@ -18,6 +18,8 @@ public:
   /// Fails if the registers have changed since then.
   llvm::Error checkUnmoved();
 
+  /// Which of several it is, in the words of the server.
+  llvm::StringRef which() const { return Client.haltedThread(); }
   uint64_t pc() const { return Pc; }
   uint64_t stackPointer() const { return general(Program.IsArm ? 13 : 2); }
   uint64_t returnAddress() const { return general(Program.IsArm ? 14 : 1) & ~1ULL; }

@@ -68,7 +68,8 @@ void ProbeCapture::writeHeld() {
   if (!HasBegun && !(HeldBlocks.empty() && HeldHalts.empty()))
     writeEmptyDump();
   for (const Drained &Events : std::exchange(HeldBlocks, {}))
-    writeBlocks(Frames, Program.Data, Events.State, Events.Bytes, Events.From);
+    for (const RecorderState &State : Events.States)
+      writeBlocks(Frames, Program.Data, State, Events.Bytes, Events.Unread[State.Core]);
   for (const ct_halt_frame &Halt : std::exchange(HeldHalts, {}))
     Frames.write(CT_FRAME_HALT, Halt, "");
 }
@@ -92,8 +93,8 @@ Error ProbeCapture::loseRun(StringRef Test) {
   ++RunNumber;
   if (!Ram.keepsCounters())
     Dumps = Resets = 0;
-  HasBegun = IsStartingUp = false;
-  NextBlock = 0;
+  HasBegun = IsStartingUp = HasSaidHalts = false;
+  NextBlocks = {};
   LastCounters.clear();
   return flush();
 }
@@ -123,13 +124,13 @@ bool ProbeCapture::wentDown(ArrayRef<std::string> Counters) const {
 }
 
 /// A reset may take our breakpoints with it, and then only the RAM shows it.
-Error ProbeCapture::checkSameRun(const RecorderState &State) {
-  if (!NextBlock || State.Ring.sent >= NextBlock)
+Error ProbeCapture::checkSameRun(ArrayRef<RecorderState> States) {
+  if (all_of(States, [&](auto &State) { return State.Ring.sent >= NextBlocks[State.Core]; }))
     return Error::success();
   if (IsStartingUp && !HasBegun) {
     HeldBlocks.clear();
     HeldHalts.clear();
-    NextBlock = 0;
+    NextBlocks = {};
     return Error::success();
   }
   TargetRam::Contents Counters;
@@ -142,8 +143,12 @@ Error ProbeCapture::checkSameRun(const RecorderState &State) {
 }
 
 /// What was freed before we came is in an earlier capture, or in the program's own stream.
-uint32_t ProbeCapture::firstUnread(const RecorderState &State) const {
-  return Program.Data.ClockFacts ? std::max(NextBlock, State.Ring.sent) : NextBlock;
+BlockRange ProbeCapture::unread(const RecorderState &State, StringRef Handovers) const {
+  const uint32_t Next = NextBlocks[State.Core];
+  StringRef Own = Program.Data.ofCore(Handovers, State.Core);
+  const auto Handover = Program.Data.Format.take<ct_handover>(Own);
+  return {.From = Program.Data.ClockFacts ? std::max(Next, State.Ring.sent) : Next,
+          .SentBytes = Handover && State.Blocks ? Handover->sent_bytes : 0};
 }
 
 /// Gives nothing if there is no recorder to read.
@@ -151,23 +156,25 @@ Expected<std::optional<ProbeCapture::Drained>> ProbeCapture::readEvents(bool Wit
   const Firmware &Data = Program.Data;
   if (!Data.Recorder || !Data.Buffer)
     return std::nullopt;
-  std::vector<Variable> Places = {Data.Recorder, Data.Buffer, Data.EventCounts, Data.Names,
-                                  Data.Cost};
+  std::vector<Variable> Places = {Data.Recorder, Data.Buffer, Data.EventCounts,
+                                  Data.Names,    Data.Cost,   Data.Handovers};
   if (!WithBytes)
-    Places = {Data.Recorder, {}, {}, {}, {}};
+    Places = {Data.Recorder, {}, {}, {}, {}, {}};
   TargetRam::Contents Parts;
   if (Error Failure = Ram.read(Places).moveInto(Parts))
     return Failure;
-  const std::optional<RecorderState> State = recorderState(Data, Parts[0]);
-  if (!State) {
+  Drained Events{recorderStates(Data, Parts[0]), {Parts[1], Parts[2], Parts[3], Parts[4]}, {}};
+  if (Events.States.empty()) {
     if (WithBytes && !IsStartingUp)
       remark(CT_FRAME_WARNING, "the program has overwritten the recorder's state, so the events in "
                                "its buffer are left out");
     return std::nullopt;
   }
-  if (Error Failure = checkSameRun(*State))
+  if (Error Failure = checkSameRun(Events.States))
     return Failure;
-  return Drained{*State, {Parts[1], Parts[2], Parts[3], Parts[4]}, firstUnread(*State)};
+  for (const RecorderState &State : Events.States)
+    Events.Unread.push_back(unread(State, Parts[5]));
+  return Events;
 }
 
 Error ProbeCapture::readClockRate() {
@@ -186,18 +193,24 @@ Error ProbeCapture::readClockRate() {
 }
 
 void ProbeCapture::writeLastEvents(const Drained &Events) {
-  const RecorderState &State = Events.State;
-  const uint32_t From = firstUnread(State);
-  writeBlocks(Frames, Program.Data, State, Events.Bytes, From);
-  // Reports see that events are elsewhere by the number of the next block.
-  if (From > NextBlock && From >= State.Blocks && !State.LostAtEnd)
-    Frames.write(CT_FRAME_EVENTS, ct_events_frame{0, From}, "");
-  writeEndOfEvents(Frames, Program.Data, State, Events.Bytes);
+  for (const RecorderState &State : Events.States) {
+    // The run may have been found to be a new one since they were read.
+    BlockRange Range = unread(State, "");
+    Range.SentBytes = Events.Unread[State.Core].SentBytes;
+    writeBlocks(Frames, Program.Data, State, Events.Bytes, Range);
+    // Reports see that events are elsewhere by the number of the next block.
+    if (Program.Data.cores() == 1 && Range.From > NextBlocks[0] && Range.From >= State.Blocks &&
+        !State.LostAtEnd)
+      Frames.write(CT_FRAME_EVENTS, ct_events_frame{0, Range.From}, "");
+  }
+  writeEndOfEvents(Frames, Program.Data, Events.States, Events.Bytes);
 }
 
 /// The capture is whole by now, so a failure here is not the session's.
 void ProbeCapture::releaseEvents(const Drained &Events) {
-  if (Events.State.Blocks && !expectedToOptional(Ram.freeEvents(Events.State)).value_or(false))
+  if (!all_of(Events.States, [&](const RecorderState &State) {
+        return !State.Blocks || expectedToOptional(Ram.freeEvents(State)).value_or(false);
+      }))
     Status << "ct-server: warning: the last events could not be freed in the target, so a later "
               "capture of this run may have them again\n";
 }
@@ -253,22 +266,52 @@ Error ProbeCapture::dump(StringRef Test, bool IsLast) {
   return Error::success();
 }
 
-Error ProbeCapture::drain() {
-  std::optional<Drained> Events;
-  if (Error Failure = readEvents(/*WithBytes=*/true).moveInto(Events); Failure || !Events)
-    return Failure;
-  const ct_ring Ring = Events->State.Ring;
-  HeldBlocks.push_back(std::move(*Events));
-  if (Clock.flags == CT_RUN_TIMED)
-    HeldHalts.push_back({0, Ring.opened, 0, CT_HALT_AT, Ring.last, Ring.wraps});
-  NextBlock = Ring.opened;
+void ProbeCapture::sayHaltsStayIn() {
+  constexpr StringLiteral Text = "with several cores the debugger's halts are not taken out of "
+                                 "the times; have the clock stop while the cores are halted";
+  if (Clock.flags == CT_RUN_TIMED && !Ram.isEmulated() && !std::exchange(HasSaidHalts, true))
+    remark(CT_FRAME_CAVEAT, Text);
+}
+
+/// Any of the cores may be in the middle of an event, so each keeps its newest block.
+Error ProbeCapture::drainCores(Drained Events) {
+  sayHaltsStayIn();
+  std::vector<uint32_t> Freed;
+  for (const RecorderState &State : Events.States) {
+    BlockRange &Range = Events.Unread[State.Core];
+    Range.To = State.Blocks - std::min(State.Blocks, 1U);
+    if (Range.To > Range.From) {
+      NextBlocks[State.Core] = Range.To;
+      Freed.push_back(State.Core);
+    }
+  }
+  HeldBlocks.push_back(std::move(Events));
   if (!IsStartingUp)
     writeHeld();
   if (Error Failure = flush())
     return Failure;
-  const uint64_t Sent =
-      Program.Data.Recorder.Address + Program.Data.Format.wordBytes() + offsetof(ct_ring, sent);
-  return Ram.writeWord(Sent, Ring.opened);
+  for (const uint32_t Core : Freed)
+    if (Error Failure = Ram.setSent(Core, NextBlocks[Core], 0))
+      return Failure;
+  return Error::success();
+}
+
+Error ProbeCapture::drain() {
+  std::optional<Drained> Events;
+  if (Error Failure = readEvents(/*WithBytes=*/true).moveInto(Events); Failure || !Events)
+    return Failure;
+  if (Program.Data.cores() > 1)
+    return drainCores(std::move(*Events));
+  const ct_ring Ring = Events->States.front().Ring;
+  HeldBlocks.push_back(std::move(*Events));
+  if (Clock.flags == CT_RUN_TIMED)
+    HeldHalts.push_back({0, Ring.opened, 0, CT_HALT_AT, Ring.last, Ring.wraps});
+  NextBlocks[0] = Ring.opened;
+  if (!IsStartingUp)
+    writeHeld();
+  if (Error Failure = flush())
+    return Failure;
+  return Ram.setSent(0, Ring.opened, 0);
 }
 
 Error ProbeCapture::noteHalt(std::optional<double> Seconds, bool MidEvent) {
@@ -279,9 +322,14 @@ Error ProbeCapture::noteHalt(std::optional<double> Seconds, bool MidEvent) {
     return Error::success();
   if (Error Failure = readEvents(/*WithBytes=*/false).moveInto(Events); Failure || !Events)
     return Failure;
+  if (Program.Data.cores() > 1) {
+    if (any_of(Events->States, [](const RecorderState &State) { return State.Blocks; }))
+      sayHaltsStayIn();
+    return Error::success();
+  }
   const uint64_t Most =
       Seconds && Clock.hz ? uint64_t(std::ceil((*Seconds + UnseenSeconds) * Clock.hz)) : UINT64_MAX;
-  const RecorderState &State = Events->State;
+  const RecorderState &State = Events->States.front();
   for (uint32_t Later = 0; State.Blocks && Later <= uint32_t(MidEvent); ++Later)
     HeldHalts.push_back({0, State.Blocks - 1, State.NewestBytes + Later, CT_HALT_AT_MOST,
                          uint32_t(Most), uint32_t(Most >> 32)});

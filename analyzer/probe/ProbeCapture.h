@@ -37,15 +37,17 @@ public:
 
 private:
   struct Drained {
-    RecorderState State;
+    std::vector<RecorderState> States; ///< One for each core, as are the ranges.
     RecordedBytes Bytes;
-    uint32_t From = 0;
+    std::vector<BlockRange> Unread;
   };
 
   llvm::Expected<std::optional<Drained>> readEvents(bool WithBytes);
-  llvm::Error checkSameRun(const RecorderState &State);
+  llvm::Error checkSameRun(llvm::ArrayRef<RecorderState> States);
   bool wentDown(llvm::ArrayRef<std::string> Counters) const;
-  uint32_t firstUnread(const RecorderState &State) const;
+  BlockRange unread(const RecorderState &State, llvm::StringRef Handovers) const;
+  llvm::Error drainCores(Drained Events);
+  void sayHaltsStayIn();
   void releaseEvents(const Drained &Events);
   void writeLastEvents(const Drained &Events);
   llvm::Error readClockRate();
@@ -71,8 +73,9 @@ private:
   uint32_t RunNumber = 0, Dumps = 0;
 
   // Of the run in hand.
-  bool HasBegun = false, IsStartingUp = false;
-  uint32_t NextBlock = 0, Resets = 0;
+  bool HasBegun = false, IsStartingUp = false, HasSaidHalts = false;
+  uint32_t Resets = 0;
+  std::array<uint32_t, CT_MOST_CORES> NextBlocks = {};
   TargetRam::Contents LastCounters;
   std::vector<Drained> HeldBlocks;
   std::vector<ct_halt_frame> HeldHalts;

@@ -89,6 +89,16 @@ Expected<bool> TargetRam::freeEvents(const RecorderState &State) {
   if (!Data.ClockFacts)
     return false;
   // A send that is under way would put its own, lower, count of free blocks back.
+  if (Data.cores() > 1) {
+    Contents Turn;
+    if (Error Failure = read(Data.Turn).moveInto(Turn))
+      return Failure;
+    if (StringRef Word = Turn.front(); Data.Format.take<uint32_t>(Word).value_or(0) % 2)
+      return false;
+    if (Error Failure = setSent(State.Core, State.Blocks - 1, State.NewestBytes))
+      return Failure;
+    return true;
+  }
   Expected<Contents> Sending = read(Variable{IsSending, 1});
   if (!Sending || !areZero(*Sending))
     return Sending ? Expected<bool>(false) : Sending.takeError();
@@ -109,6 +119,16 @@ Expected<bool> TargetRam::freeEvents(const RecorderState &State) {
     if (Expected<bool> IsDone = Client.write(Address, Bytes); !IsDone || !*IsDone)
       return IsDone;
   return true;
+}
+
+Error TargetRam::setSent(uint32_t Core, uint32_t Block, uint32_t Bytes) {
+  const Firmware &Data = Program.Data;
+  if (Data.Handovers)
+    if (Error Failure = writeWord(
+            Data.ofCore(Data.Handovers, Core).Address + offsetof(ct_handover, sent_bytes), Bytes))
+      return Failure;
+  const uint64_t Ring = Data.ofCore(Data.Recorder, Core).Address + Data.Format.wordBytes();
+  return writeWord(Ring + offsetof(ct_ring, sent), Block);
 }
 
 Error TargetRam::writeWord(uint64_t Address, uint32_t Value) {

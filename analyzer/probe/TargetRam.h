@@ -16,7 +16,10 @@ public:
 
   /// The bytes of each place. They are read twice, and the core must not have moved.
   llvm::Expected<Contents> read(llvm::ArrayRef<Variable> Places);
-  llvm::Error writeWord(uint64_t Address, uint32_t Value);
+  /// Frees a core's blocks before this one, and says that so many of its bytes were taken too.
+  llvm::Error setSent(uint32_t Core, uint32_t Block, uint32_t Bytes);
+  /// Its clocks then stop with the cores.
+  bool isEmulated() const { return Client.isQemu(); }
   /// Closes the newest block and frees them all, as ct_drain would. Returns whether it could.
   llvm::Expected<bool> freeEvents(const RecorderState &State);
   /// Empty unless there is some text at `Address`.
@@ -35,6 +38,7 @@ public:
   llvm::Expected<ct_signature> signature();
 
 private:
+  llvm::Error writeWord(uint64_t Address, uint32_t Value);
   llvm::Expected<std::string> doubtOfGuards(bool InHaste);
   llvm::Error unreadable() const;
   std::string encode(uint64_t Value, size_t Size) const;

@@ -99,6 +99,14 @@ std::vector<Watch> Watches::hits() {
     return W.Address == Core.pc() &&
            !(IsRepeat && (W.Is == Watch::TestStart || W.Is == Watch::TestEnd));
   });
+  // Every core may start at the reset entry. Only one that comes again shows another reset.
+  if (Program.Data.HasCores && !Hits.empty() && Hits.front().Is == Watch::Reset) {
+    if (StartedCores.empty() || StartedCores.contains(Core.which()))
+      StartedCores.clear();
+    else
+      Hits.erase(Hits.begin());
+    StartedCores.insert(Core.which());
+  }
   return Hits;
 }
 

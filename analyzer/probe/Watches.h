@@ -46,6 +46,7 @@ private:
   std::set<uint64_t> TriedHandlers;
   /// The pc and stack pointer of calls that an interrupt took from us, and that will come again.
   std::set<std::pair<uint64_t, uint64_t>> Repeats;
+  llvm::StringSet<> StartedCores; ///< Those seen at the reset entry since the last reset.
 };
 
 } // namespace ct

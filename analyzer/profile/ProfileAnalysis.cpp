@@ -174,6 +174,7 @@ ProfileResult ProfileAnalysis::finish() const {
     Result.Tasks.push_back(
         {Task, ranked(Table, Result), ByTask[Task].Depth, {Chain.rbegin(), Chain.rend()}, Certain});
   }
+  Shares.addTo(Result);
   Totals.addTo(Result);
   rank(Result.Functions, Result, Reader.recording().Timed);
   return Result;

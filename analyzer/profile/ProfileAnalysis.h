@@ -3,6 +3,7 @@
 #define CT_ANALYZER_PROFILE_PROFILEANALYSIS_H
 
 #include "analyzer/events/EventReader.h"
+#include "analyzer/profile/CoreShares.h"
 #include "analyzer/profile/ProfileResult.h"
 #include "analyzer/profile/TotalsAnalysis.h"
 #include <cmath>
@@ -12,7 +13,7 @@ namespace ct {
 
 class ProfileAnalysis final : public Analysis {
 public:
-  explicit ProfileAnalysis(EventReader &Reader) : Reader(Reader), Totals(Reader) {
+  explicit ProfileAnalysis(EventReader &Reader) : Reader(Reader), Totals(Reader), Shares(Reader) {
     Reader.add(*this);
   }
 
@@ -44,6 +45,7 @@ private:
 
   const EventReader &Reader;
   TotalsAnalysis Totals;
+  CoreShares Shares;
   std::vector<Sums> ByPath;
   uint64_t Calls = 0, CallsOfEarlierRuns = 0;
   std::optional<CallCost> CostOfCalls = CallCost(); ///< Their sum, unless a run did not give it.

@@ -4,6 +4,7 @@
 #include "analyzer/text/Table.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include <cmath>
 
 using namespace llvm;
 
@@ -40,6 +41,29 @@ static Table functionTable(const std::vector<FunctionStats> &Functions,
   }
   if (Functions.size() > Layout.MostRows)
     Rows.addRow({"", "", "", "", "", "", moreRows(Functions.size(), Layout)});
+  return Rows;
+}
+
+static Table coreTable(const ProfileResult &Profile, const Recording &Events,
+                       const ProfileLayout &Layout) {
+  std::vector<Table::Column> Columns;
+  for (const uint32_t Core : Profile.Cores)
+    Columns.insert(Columns.end(),
+                   {{"calls on core " + utostr(Core), Table::Right}, {"of self", Table::Right}});
+  Columns.push_back({"function"});
+  Table Rows(std::move(Columns));
+  for (const FunctionStats &F : shown(Profile.Functions, Layout)) {
+    std::vector<std::string> Cells;
+    for (const CoreShare &Share : F.OnCores)
+      Cells.insert(Cells.end(),
+                   {utostr(Share.Calls),
+                    Events.Timed && F.SelfTime
+                        ? utostr(std::llround(100.0 * Share.SelfTime / F.SelfTime)) + "%"
+                        : "-"});
+    Cells.resize(2 * Profile.Cores.size(), "-");
+    Cells.push_back(Events.Sites[F.Function].Function);
+    Rows.addRow(std::move(Cells));
+  }
   return Rows;
 }
 
@@ -81,6 +105,8 @@ static void forEachTable(const ProfileResult &Profile, const Recording &Events,
                          const ProfileLayout &Layout,
                          function_ref<void(StringRef, const Table &)> Write) {
   Write("", functionTable(Profile.Functions, Profile, Events, Layout));
+  if (!Profile.Cores.empty())
+    Write("", coreTable(Profile, Events, Layout));
   if (Layout.ByTask)
     for (const TaskProfile &Task : Profile.Tasks)
       Write("In " + Events.Contexts[Task.Task].label() + ":",
@@ -208,6 +234,15 @@ void writeProfileJson(raw_ostream &Out, const ProfileResult &Profile, const Reco
     Json.ticks("net_self_time", Profile.Cost ? std::optional(F.NetSelfTime) : std::nullopt);
     Json.ticks("net_total_time", Profile.Cost ? std::optional(F.NetTotalTime) : std::nullopt);
     Json.spread(F.Returned, "_time");
+    if (!F.OnCores.empty())
+      Json.attributeArray("cores", [&] {
+        for (size_t Index = 0; Index < F.OnCores.size(); ++Index)
+          Json.object([&] {
+            Json.attribute("core", Profile.Cores[Index]);
+            Json.attribute("calls", F.OnCores[Index].Calls);
+            Json.ticks("self_time", F.OnCores[Index].SelfTime);
+          });
+      });
   };
   Json.object([&] {
     Json.recording();

@@ -13,6 +13,11 @@ struct CallCost {
   double Outside = 0; ///< Before the first and after the second, and so in its caller's.
 };
 
+/// Of a function on one core: the calls that began there, and its own time with the probes' cost.
+struct CoreShare {
+  uint64_t Calls = 0, SelfTime = 0;
+};
+
 struct FunctionStats {
   SiteId Function = ForeignSite;
   uint64_t Calls = 0;
@@ -22,6 +27,7 @@ struct FunctionStats {
   /// Without what the probes took; never below zero. They mean nothing without ProfileResult::Cost.
   uint64_t NetSelfTime = 0, NetTotalTime = 0;
   Spread NetReturned;
+  std::vector<CoreShare> OnCores; ///< One for each of ProfileResult::Cores, and none in a task's.
 };
 
 struct CallPair {
@@ -58,6 +64,7 @@ struct ProfileResult {
   std::vector<CallPair> Pairs;          ///< Most calls first.
   std::vector<TaskProfile> Tasks;
   std::vector<ProfileNode> Tree;
+  std::vector<uint32_t> Cores;  ///< Their numbers, if there are several.
   uint64_t UnfinishedCalls = 0; ///< Left by longjmp, cut off by lost events, or open at the end.
   uint64_t UncertainCalls = 0;  ///< Of all pairs.
   /// They followed a longjmp to code without probes, and are in no pair.

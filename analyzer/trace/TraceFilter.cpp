@@ -77,9 +77,10 @@ bool TraceFilter::wants(const Event &E) const {
     return false;
   // What is missing may have been anybody's.
   if (E.Kind == Event::Lost || E.Kind == Event::Damage)
-    return true;
+    return !isGapOnOtherCore(E);
   bool IsForeign = E.detail() == Detail::Rtos && E.Kind != Event::HeapEnd && E.Site == ForeignSite;
-  return !IsForeign && wantsTask(E.Task) && (wantsCall(E.Task) || isChosen(E.Site));
+  return !IsForeign && wantsCore(E.At.Core) && wantsTask(E.Task) &&
+         (wantsCall(E.Task) || isChosen(E.Site));
 }
 
 } // namespace ct

@@ -31,6 +31,7 @@ std::optional<TimeBound> parseTimeBound(llvm::StringRef Text);
 struct TraceSelection {
   Detail Level = Detail::Source;
   std::vector<NamePattern> Tasks;
+  std::vector<uint32_t> Cores;
   std::vector<NamePattern> Functions; ///< With all that happens in their calls.
   std::optional<TimeBound> From, To;
 };
@@ -48,6 +49,9 @@ public:
   uint64_t from() const { return ticks(Selection.From, 0); }
   uint64_t to() const { return ticks(Selection.To, UINT64_MAX); }
   bool wantsTask(ContextId Task) const;
+  bool wantsCore(uint32_t Core) const {
+    return Selection.Cores.empty() || llvm::is_contained(Selection.Cores, Core);
+  }
   /// Whether the task is now inside a chosen function, or none was chosen.
   bool wantsCall(ContextId Task) const;
   /// For the event being read.

@@ -111,13 +111,15 @@ public:
     const Event &E = Line.What;
     std::string Task = printable(Events.Contexts[E.Task].label());
     TaskWidth = std::max<unsigned>(TaskWidth, Task.size());
+    const std::string Core =
+        Reader.processors().cores().size() > 1 ? "  core " + utostr(E.At.Core) : "";
     Out << (Line.IsTrigger ? '>' : ' ') << right_justify(Events.formatMoment(E.At), TimeWidth)
-        << "  " << left_justify(Task, TaskWidth) << "  ";
+        << Core << "  " << left_justify(Task, TaskWidth) << "  ";
     Out.indent(2 * std::min(Line.Depth, DeepestIndent)) << printable(describe(E, Reader));
     if (E.Site != ForeignSite && E.detail() != Detail::Function)
       Out << "  (" << printable(Events.Sites[E.Site].place()) << ')';
     Out << '\n';
-    unsigned Margin = TimeWidth + TaskWidth + 7;
+    unsigned Margin = TimeWidth + Core.size() + TaskWidth + 7;
     writeChain(Out, Events.Backtraces[E.Backtrace], Margin);
     if (E.Kind == Event::Fault && Line.Path != CallStacks::NoPath) {
       Out.indent(Margin) << "open calls:\n";
@@ -202,19 +204,19 @@ private:
 class CsvTrace final : public TraceWriter {
 public:
   CsvTrace(raw_ostream &Out, const EventReader &Reader) : Out(Out), Reader(Reader) {
-    writeCsvRow(Out,
-                {"time", "position", "task", "kind", "depth", "function", "file", "line", "text"});
+    writeCsvRow(Out, {"time", "position", "task", "kind", "depth", "function", "file", "line",
+                      "text", "core"});
   }
 
   void write(const TraceLine &Line) override {
     const Recording &Events = Reader.recording();
     const Event &E = Line.What;
     const Site &Where = Events.Sites[E.Site];
-    writeCsvRow(Out, {ticksCell(Events, E.At.Time), utostr(E.At.Position),
-                      Events.Contexts[E.Task].label(), E.spec().Name.str(), utostr(Line.Depth),
-                      E.Site == ForeignSite ? "" : Where.Function, Where.File,
-                      Where.Line ? utostr(Where.Line) : "",
-                      E.detail() == Detail::Function ? "" : describe(E, Reader)});
+    writeCsvRow(
+        Out, {ticksCell(Events, E.At.Time), utostr(E.At.Position), Events.Contexts[E.Task].label(),
+              E.spec().Name.str(), utostr(Line.Depth), E.Site == ForeignSite ? "" : Where.Function,
+              Where.File, Where.Line ? utostr(Where.Line) : "",
+              E.detail() == Detail::Function ? "" : describe(E, Reader), utostr(E.At.Core)});
   }
 
 private:

@@ -23,6 +23,16 @@ TrackExport::Track &TrackExport::trackOf(ContextId Task, bool ForCalls) {
   return Tracks[Index];
 }
 
+/// Interrupts have one apart, since tasks are switched inside them.
+TrackExport::Track &TrackExport::trackOfCore(uint32_t Core, ContextId Who) {
+  const bool IsInterrupt = Reader.recording().Contexts[Who].Kind == Context::Interrupt;
+  Track &T = CoreTracks[{Core, IsInterrupt}];
+  if (T.OfCore.empty())
+    TakenNames.insert(T.OfCore =
+                          "(core " + std::to_string(Core) + (IsInterrupt ? " interrupts)" : ")"));
+  return T;
+}
+
 /// Perfetto joins tracks of one name, so a later task of that name gets its ID, and then a number.
 const std::string &TrackExport::nameOf(ContextId Task) {
   auto [Entry, IsNew] = Names.try_emplace(Task);
@@ -45,12 +55,13 @@ std::string TrackExport::sliceName(const Track &T, const OpenSlice &S) const {
   const Recording &Events = Reader.recording();
   if (T.ForCalls)
     return Events.Sites[S.Function].Function;
-  const Context &Who = Events.Contexts[T.Task];
+  const Context &Who = Events.Contexts[S.Task];
   return Who.label() + (Who.Kind == Context::Thread ? " (running or waiting)" : "");
 }
 
 void TrackExport::announce(const Track &T) {
-  Writer.addTrack(T.Number, nameOf(T.Task) + (T.ForCalls ? CallsSuffix : ""),
+  Writer.addTrack(T.Number,
+                  T.OfCore.empty() ? nameOf(T.Task) + (T.ForCalls ? CallsSuffix : "") : T.OfCore,
                   /*CountsBytes=*/false);
 }
 
@@ -85,7 +96,8 @@ void TrackExport::catchUp(Track &T, uint64_t Ticks) {
 
 void TrackExport::open(Track &T, const OpenSlice &New) {
   T.Open.push_back(New);
-  T.Open.back().Wanted &= New.Begin <= Filter.to() && Filter.wantsTask(T.Task);
+  T.Open.back().Wanted &=
+      New.Begin <= Filter.to() && Filter.wantsTask(New.Task) && Filter.wantsCore(Reader.now().Core);
   catchUp(T, New.Begin);
 }
 
@@ -99,17 +111,21 @@ void TrackExport::close(Track &T, uint64_t Ticks) {
 }
 
 void TrackExport::sliceBegan(ContextId Task, uint64_t Time, unsigned) {
-  open(trackOf(Task, /*ForCalls=*/false), {ForeignSite, Time, true});
+  open(trackOf(Task, /*ForCalls=*/false), {ForeignSite, Time, true, Task});
+  if (Reader.processors().cores().size() > 1)
+    open(trackOfCore(Reader.now().Core, Task), {ForeignSite, Time, true, Task});
 }
 
 void TrackExport::sliceEnded(const Slice &Ended) {
   close(trackOf(Ended.Task, /*ForCalls=*/false), Ended.End);
+  if (!CoreTracks.empty())
+    close(trackOfCore(Ended.Core, Ended.Task), Ended.End);
 }
 
 void TrackExport::callWentOn(ContextId Task, CallPathId Path) {
   if (Filter.level() >= Detail::Function)
     open(trackOf(Task, /*ForCalls=*/true),
-         {Reader.calls().paths()[Path].Function, Reader.now().Time, Filter.wantsCall(Task)});
+         {Reader.calls().paths()[Path].Function, Reader.now().Time, Filter.wantsCall(Task), Task});
 }
 
 void TrackExport::callPaused(ContextId Task, CallPathId) {

@@ -1,5 +1,6 @@
 // Lays events out on tracks. A task has one for when it ran and one for its calls, which last
-// across switches and so could not nest on the first. A heap has a counter.
+// across switches and so could not nest on the first. A heap has a counter. Each of several
+// cores has a track of who ran on it.
 #ifndef CT_ANALYZER_TRACE_TRACKEXPORT_H
 #define CT_ANALYZER_TRACE_TRACKEXPORT_H
 
@@ -33,6 +34,7 @@ private:
     SiteId Function; ///< ForeignSite for a stay on the processor.
     uint64_t Begin;
     bool Wanted;
+    ContextId Task = NoTask;
   };
   struct Track {
     ContextId Task = NoTask;
@@ -40,7 +42,8 @@ private:
     uint32_t Number = 0; ///< 0 until something is written on it.
     uint64_t Time = 0;
     std::vector<OpenSlice> Open;
-    size_t Begun = 0; ///< Open slices above these have not yet reached the window of time.
+    size_t Begun = 0;   ///< Open slices above these have not yet reached the window of time.
+    std::string OfCore; ///< The name of a core's track.
   };
   struct Counter {
     uint32_t Number = 0;
@@ -48,6 +51,7 @@ private:
   };
 
   Track &trackOf(ContextId Task, bool ForCalls);
+  Track &trackOfCore(uint32_t Core, ContextId Who);
   const std::string &nameOf(ContextId Task);
   std::string sliceName(const Track &T, const OpenSlice &S) const;
   void announce(const Track &T);
@@ -65,6 +69,7 @@ private:
   const TraceFilter &Filter;
   PerfettoWriter &Writer;
   std::vector<Track> Tracks;
+  std::map<std::pair<uint32_t, bool>, Track> CoreTracks;
   std::map<ContextId, std::string> Names;
   llvm::StringSet<> TakenNames;
   std::map<uint64_t, Counter> Counters;

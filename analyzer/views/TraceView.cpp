@@ -23,6 +23,8 @@ cl::opt<Detail>
           cl::sub(Command), cl::cat(reportOptions()));
 cl::list<std::string> Tasks("task", cl::desc("Only this task or interrupt: a name, pattern or ID"),
                             cl::value_desc("NAME"), cl::sub(Command), cl::cat(reportOptions()));
+cl::list<std::string> Cores("core", cl::desc("Only what happens on this core"), cl::value_desc("N"),
+                            cl::sub(Command), cl::cat(reportOptions()));
 cl::list<std::string> Functions("function", cl::desc("Only what happens inside this function"),
                                 cl::value_desc("NAME"), cl::sub(Command), cl::cat(reportOptions()));
 cl::opt<std::string> From("from", cl::desc("Start here: ticks, or such as 2.5ms"),
@@ -50,6 +52,9 @@ Expected<TraceSelection> selection() {
   TraceSelection Chosen{Level};
   for (const std::string &Name : Tasks)
     Chosen.Tasks.emplace_back(Name);
+  for (const std::string &Number : Cores)
+    if (!parseNumberInto(Number, Chosen.Cores.emplace_back()))
+      return createStringError("--core: '" + Number + "' is not the number of a core, from 0");
   for (const std::string &Name : Functions)
     Chosen.Functions.emplace_back(Name);
   for (auto [Option, Bound] : {std::pair(&From, &Chosen.From), std::pair(&To, &Chosen.To)})

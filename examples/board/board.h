@@ -23,6 +23,14 @@ void board_exit(int status);
 /* Sets RAM up, calls ct_start if the runtime is linked in, and runs main. */
 void board_start(void);
 
+/* The RISC-V board with -DBOARD_HARTS and QEMU's -smp. All harts but 0 sleep until they are
+   started, one at a time. board_sleep returns once the hart has been woken since it last returned.
+ */
+unsigned board_hart(void);
+void board_start_hart(unsigned hart, void (*entry)(void), void *stack_end);
+void board_wake_hart(unsigned hart);
+void board_sleep(void);
+
 /* The MPS2 boards: their clock, and a counter that runs at that rate. */
 #if defined(__ARM_ARCH) && __ARM_ARCH >= 8
 #define BOARD_HZ 20000000

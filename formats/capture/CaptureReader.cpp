@@ -1,5 +1,6 @@
 // Splits a file's frames into runs, and notices what is missing between them.
 #include "formats/capture/CaptureReader.h"
+#include "formats/capture/CoreStreams.h"
 #include "formats/capture/RepeatFilter.h"
 #include "formats/capture/Run.h"
 #include "formats/support/Files.h"
@@ -48,7 +49,6 @@ private:
   void noteRepeats(const Arrival &Next);
   Continuity switchRun(const Frame &Next, bool KeepsCounters, Continuity Gap);
   void noteResets(const ct_unit_frame &Unit);
-  void addBlock(const Frame &Next);
   void add(const Arrival &Next, Continuity Gap);
   void finishRun();
   void note(std::vector<std::string> &List, const Twine &Where, const Twine &Text);
@@ -93,7 +93,7 @@ bool RunSplitter::startsRun(const Arrival &Next, bool &KeepsCounters) const {
   }
   if (auto Unit = Part.as<ct_unit_frame>(CT_FRAME_UNIT); Unit && isSequenced(Next))
     return Unit->dump < Counters.LastDump || (Unit->dump == Counters.LastDump && !Current.InDump);
-  if (auto Events = Part.as<ct_events_frame>(CT_FRAME_EVENTS)) {
+  if (auto Events = blockOf(Part)) {
     auto Stream = Current.Gathered.Events.Streams.find(Events->stream);
     KeepsCounters = Part.Format.isNumbered();
     return Stream != Current.Gathered.Events.Streams.end() && !Stream->second.Blocks.empty() &&
@@ -194,17 +194,6 @@ void RunSplitter::noteResets(const ct_unit_frame &Unit) {
       Current.FirstResets.try_emplace(Unit.instance, Unit.resets).first->second != Unit.resets;
 }
 
-void RunSplitter::addBlock(const Frame &Next) {
-  StringRef Rest = Next.Payload;
-  auto Events = Next.Format.take<ct_events_frame>(Rest);
-  if (!Events)
-    return;
-  // A fault handler's dump repeats the block that a drain was just sending.
-  std::deque<EventBlock> &Blocks = Current.Gathered.Events.Streams[Events->stream].Blocks;
-  if (Blocks.empty() || Blocks.back().Number != Events->block)
-    Blocks.push_back({Rest.bytes_begin(), uint32_t(Rest.size()), Events->block});
-}
-
 void RunSplitter::add(const Arrival &Next, Continuity Gap) {
   const Frame &Part = *Next.Content;
   Run &Gathered = Current.Gathered;
@@ -212,8 +201,8 @@ void RunSplitter::add(const Arrival &Next, Continuity Gap) {
   Current.Previous = Part;
   Current.SinceFrame = std::max(Current.SinceFrame, Gap);
   Current.SinceBegin = std::max(Current.SinceBegin, Gap);
-  if (Part.Kind == CT_FRAME_EVENTS)
-    return addBlock(Part);
+  if (addEvents(Gathered.Events, Part))
+    return;
   if (auto Begin = Part.as<ct_begin_frame>(CT_FRAME_BEGIN)) {
     Current.Id = Begin->run;
     Current.InDump = true;

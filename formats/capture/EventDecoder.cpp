@@ -54,8 +54,14 @@ struct StreamCursor {
   uint64_t Halted = 0; ///< The part of that in which a debugger held the core.
   size_t NextHalt = 0;
   std::optional<uint64_t> SyncTime; ///< Of a SYNC that no event has followed yet.
+  uint64_t NextTime = 0;            ///< Of a core's next event.
+  uint32_t Rank = 0;                ///< Its last ORDER, which settles ties.
 
   uint64_t runningTime() const { return Time - Halted; }
+  bool comesBefore(const StreamCursor &Other) const {
+    return NextTime != Other.NextTime ? NextTime < Other.NextTime : int32_t(Rank - Other.Rank) < 0;
+  }
+  bool isPastCut() const { return Stream->Parts && NextBlock > Stream->Parts->BlocksAtCut; }
 };
 
 uint64_t timeOfNextRecord(const StreamCursor &Cursor) {
@@ -78,8 +84,13 @@ public:
   void run();
 
 private:
+  bool hasRecord(StreamCursor &Cursor);
   bool runToOrder(StreamCursor &Cursor);
-  void accountUpTo(StreamCursor &Cursor, uint32_t Block);
+  bool seekEvent(StreamCursor &Cursor);
+  bool reportEnd(StreamCursor &Cursor);
+  void mergeCores(std::vector<StreamCursor *> Cores);
+  void mergeThreads(ArrayRef<StreamCursor *> Threads);
+  void accountUpTo(StreamCursor &Cursor, const EventBlock &Block);
   bool openBlock(StreamCursor &Cursor);
   void takeOutHalts(StreamCursor &Cursor);
   bool decodeRecord(StreamCursor &Cursor);
@@ -193,7 +204,11 @@ bool Decoder::decodeRecord(StreamCursor &Cursor) {
     return false;
   }
   case CT_OP_TAG:
-    send(Cursor, In.rotatedTag());
+    // A merged capture names its cores so, and that is no event.
+    if (const uint32_t Tag = In.rotatedTag(); (Tag & ~CT_TAG_SITE_MASK) == CT_TAG_CORE)
+      Sink.controlTag(Tag, Cursor.runningTime(), Position);
+    else
+      send(Cursor, Tag);
     return false;
   }
 
@@ -234,70 +249,144 @@ bool Decoder::decodeRecord(StreamCursor &Cursor) {
 }
 
 /// Reports the events of the blocks that are missing before this one.
-void Decoder::accountUpTo(StreamCursor &Cursor, uint32_t Block) {
+void Decoder::accountUpTo(StreamCursor &Cursor, const EventBlock &Block) {
   // More blocks than this may hold so many events that their count has wrapped.
   constexpr uint32_t MostCountedBlocks = 1 << 23;
-  auto Stated = Cursor.Stream->EventsBefore.find(Block);
+  auto Stated = Cursor.Stream->EventsBefore.find(Block.Number);
   bool IsStated = Stated != Cursor.Stream->EventsBefore.end();
   uint32_t Before = IsStated ? Stated->second : Cursor.Accounted;
-  if (uint32_t Missing = Block - Cursor.ExpectedNumber)
+  const uint32_t Missing = Block.Number - Cursor.ExpectedNumber;
+  if (Missing || (Block.FollowsHole && (!IsStated || Before != Cursor.Accounted)))
     lose(Cursor, Missing < MostCountedBlocks ? std::max(int32_t(Before - Cursor.Accounted), 0) : 0);
   Cursor.Accounted = Before;
-  Cursor.ExpectedNumber = Block + 1;
+  Cursor.ExpectedNumber = Block.Number + 1;
 }
 
 bool Decoder::openBlock(StreamCursor &Cursor) {
-  if (Cursor.NextBlock == Cursor.Stream->Blocks.size())
+  const std::deque<EventBlock> &Blocks = Cursor.Stream->Blocks;
+  while (Cursor.Bytes.Broken && Cursor.NextBlock != Blocks.size() &&
+         Blocks[Cursor.NextBlock].GoesOn)
+    ++Cursor.NextBlock;
+  if (Cursor.NextBlock == Blocks.size())
     return false;
-  const EventBlock &Block = Cursor.Stream->Blocks[Cursor.NextBlock++];
-  accountUpTo(Cursor, Block.Number);
-  if (Cursor.Id == 0)
+  const EventBlock &Block = Blocks[Cursor.NextBlock++];
+  if (!Block.GoesOn)
+    accountUpTo(Cursor, Block);
+  if (Cursor.Id == 0 && !Cursor.Stream->Core)
     deliverNames(Block.Number);
   Pages.read(Block.Size + FrameOverhead);
   Cursor.Bytes = {Block.Records, Block.Records + Block.Size};
   return true;
 }
 
-/// Delivers events up to the next ORDER, and returns whether there was one.
-bool Decoder::runToOrder(StreamCursor &Cursor) {
-  do {
-    while (Cursor.Bytes.At != Cursor.Bytes.End && !Cursor.Bytes.Broken)
-      if (decodeRecord(Cursor))
-        return true;
+/// Goes on to the next block that has one, if need be.
+inline bool Decoder::hasRecord(StreamCursor &Cursor) {
+  while (LLVM_UNLIKELY(Cursor.Bytes.At == Cursor.Bytes.End || Cursor.Bytes.Broken)) {
     if (Cursor.Bytes.Broken) {
       if (!std::exchange(WarnedOfRecords, true))
         Sink.warning(formatv("{0}: the records after event {1} make no sense; the rest of such a "
-                             "block is left out",
+                             "block is left out; if several cores record, set CT_CORES",
                              FileName, Position)
                          .str());
       lose(Cursor, 0);
     }
-  } while (openBlock(Cursor));
+    if (!openBlock(Cursor))
+      return false;
+  }
+  return true;
+}
+
+/// Delivers events up to the next ORDER, and returns whether there was one.
+bool Decoder::runToOrder(StreamCursor &Cursor) {
+  while (hasRecord(Cursor))
+    if (decodeRecord(Cursor))
+      return true;
   return false;
+}
+
+/// Stops before the next event. So a loss is reported where it begins, and other cores' events are
+/// known to lie in it.
+bool Decoder::seekEvent(StreamCursor &Cursor) {
+  while (hasRecord(Cursor)) {
+    RecordBytes In = Cursor.Bytes;
+    const uint64_t Head = In.number();
+    if (Head % (1 << CT_OP_BITS) != CT_OP_OTHER || In.number() > CT_OTHER_ORDER) {
+      Cursor.NextTime = Cursor.Time + (Head >> CT_OP_BITS);
+      return true;
+    }
+    if (decodeRecord(Cursor))
+      Cursor.Rank = Cursor.Last.Order;
+  }
+  return false;
+}
+
+/// Returns whether events are missing after a core's last.
+bool Decoder::reportEnd(StreamCursor &Cursor) {
+  const PartsSoFar End = Cursor.Stream->Parts.value_or(PartsSoFar());
+  if (End.LacksEnd)
+    lose(Cursor, 0);
+  if (End.LostAtEnd)
+    lose(Cursor, End.LostAtEnd);
+  return End.LacksEnd || End.LostAtEnd;
+}
+
+void Decoder::mergeCores(std::vector<StreamCursor *> Cores) {
+  std::vector<StreamCursor *> Silent; // Have ended, and that was not a loss.
+  auto HasEnded = [&](StreamCursor *Core) {
+    if (seekEvent(*Core))
+      return false;
+    if (!reportEnd(*Core))
+      Silent.push_back(Core);
+    return true;
+  };
+  // So that the sink knows them all from the start.
+  for (const StreamCursor *Core : Cores)
+    select(*Core);
+  erase_if(Cores, HasEnded);
+  while (!Cores.empty()) {
+    const auto Next = min_element(Cores, [](auto *A, auto *B) { return A->comesBefore(*B); });
+    StreamCursor &Core = **Next;
+    if (!Silent.empty() && Core.isPastCut())
+      for (StreamCursor *Other : std::exchange(Silent, {}))
+        lose(*Other, 0);
+    if (Core.Id == 0)
+      deliverNames(Core.ExpectedNumber - 1);
+    decodeRecord(Core);
+    if (HasEnded(&Core))
+      Cores.erase(Next);
+  }
+}
+
+void Decoder::mergeThreads(ArrayRef<StreamCursor *> Threads) {
+  using Turn = std::pair<uint64_t, size_t>;
+  std::priority_queue<Turn, std::vector<Turn>, std::greater<>> Waiting;
+  auto Advance = [&](size_t Index) {
+    if (runToOrder(*Threads[Index]))
+      Waiting.emplace(Threads[Index]->Last.Order, Index);
+  };
+  for (size_t Index = 0; Index < Threads.size(); ++Index)
+    Advance(Index);
+  for (uint64_t Expected = 0; !Waiting.empty();) {
+    auto [Order, Index] = Waiting.top();
+    Waiting.pop();
+    if (Order != Expected && Events.MayLackBlocks)
+      lose(*Threads[Index], 0);
+    Expected = Order + 1;
+    Advance(Index);
+  }
 }
 
 void Decoder::run() {
   if (Events.Cost)
     Sink.probeCost(*Events.Cost);
   std::deque<StreamCursor> Cursors;
-  using Turn = std::pair<uint64_t, size_t>;
-  std::priority_queue<Turn, std::vector<Turn>, std::greater<>> Waiting;
-  auto Advance = [&](size_t Index) {
-    if (runToOrder(Cursors[Index]))
-      Waiting.emplace(Cursors[Index].Last.Order, Index);
-  };
+  std::vector<StreamCursor *> Cores, Threads;
   for (const auto &[Id, Stream] : Events.Streams) {
     Cursors.push_back({Id, &Stream});
-    Advance(Cursors.size() - 1);
+    (Stream.Core ? Cores : Threads).push_back(&Cursors.back());
   }
-  for (uint64_t Expected = 0; !Waiting.empty();) {
-    auto [Order, Index] = Waiting.top();
-    Waiting.pop();
-    if (Order != Expected && Events.MayLackBlocks)
-      lose(Cursors[Index], 0);
-    Expected = Order + 1;
-    Advance(Index);
-  }
+  mergeThreads(Threads);
+  mergeCores(Cores);
   deliverNames(UINT32_MAX);
   if (InexactHalts)
     Sink.caveat(formatv("{0}: the clock was not read at {1} of the debugger's halts; the {2} ticks "

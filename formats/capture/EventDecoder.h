@@ -14,8 +14,23 @@ namespace ct {
 
 struct EventBlock {
   const uint8_t *Records = nullptr;
-  uint32_t Size = 0;
+  uint32_t Size : 30 = 0;
+  uint32_t GoesOn : 1 = false;      ///< It is a further part of the block before.
+  uint32_t FollowsHole : 1 = false; ///< The block before lacks its end.
   uint32_t Number = 0;
+
+  EventBlock(const uint8_t *Records, uint32_t Size, uint32_t Number = 0, bool GoesOn = false,
+             bool FollowsHole = false)
+      : Records(Records), Size(Size), GoesOn(GoesOn), FollowsHole(FollowsHole), Number(Number) {}
+};
+
+/// How a stream ends whose blocks come in parts.
+struct PartsSoFar {
+  uint32_t Bytes = 0;     ///< Of the last block.
+  bool IsOpen = false;    ///< More of it may follow.
+  bool LacksEnd = false;  ///< Records were sent after those that are here.
+  uint32_t LostAtEnd = 0; ///< Events that no record counts yet.
+  size_t BlocksAtCut = 0; ///< For any after these, the capture may lack what other cores did.
 };
 
 struct EventStream {
@@ -25,6 +40,7 @@ struct EventStream {
   std::optional<uint64_t> Thread;
   llvm::StringRef ThreadName;
   std::optional<uint32_t> Core;
+  std::optional<PartsSoFar> Parts;
 };
 
 struct KeptName {

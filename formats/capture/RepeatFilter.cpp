@@ -25,6 +25,8 @@ static std::optional<uint64_t> slotOf(const Frame &Part) {
     Slot = {Part.Kind, Unit->dump, Unit->stamp_low, Unit->stamp_high, Unit->offset};
   else if (auto Events = Part.as<ct_events_frame>(CT_FRAME_EVENTS))
     Slot = {Part.Kind, Events->stream, Events->block};
+  else if (auto OfCore = Part.as<ct_core_events_frame>(CT_FRAME_CORE_EVENTS))
+    Slot = {Part.Kind, OfCore->core, OfCore->block, OfCore->offset};
   else
     return std::nullopt;
   return hashOf({reinterpret_cast<const char *>(Slot.data()), sizeof Slot});
@@ -45,6 +47,10 @@ unsigned framesBetween(const Frame &Earlier, const Frame &Later) {
 bool RepeatFilter::Trail::isContinuedBy(const Frame &Next) const {
   if (auto Events = Next.as<ct_events_frame>(CT_FRAME_EVENTS))
     return Events->block > LastBlock;
+  if (auto OfCore = Next.as<ct_core_events_frame>(CT_FRAME_CORE_EVENTS)) {
+    const auto Last = LastParts.find(OfCore->core);
+    return Last == LastParts.end() || std::pair(OfCore->block, OfCore->offset) > Last->second;
+  }
   std::optional<uint32_t> Dump = Next.dump();
   return !Dump || Dump > LastDump || (Dump == LastDump && InDump && Next.Kind == CT_FRAME_UNIT);
 }
@@ -60,6 +66,8 @@ void RepeatFilter::Trail::add(const Frame &Next) {
     Id = Begin->run;
   if (auto Events = Next.as<ct_events_frame>(CT_FRAME_EVENTS))
     LastBlock = Events->block;
+  if (auto OfCore = Next.as<ct_core_events_frame>(CT_FRAME_CORE_EVENTS))
+    LastParts[OfCore->core] = {OfCore->block, OfCore->offset};
   if (Next.dump())
     LastDump = Next.dump();
   InDump = Next.dump() || (InDump && Next.Kind != CT_FRAME_END);

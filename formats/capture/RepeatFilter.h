@@ -37,6 +37,7 @@ private:
   /// What has been let through of one run.
   struct Trail {
     std::optional<uint32_t> Id, LastDump, LastBlock;
+    std::map<uint32_t, std::pair<uint32_t, uint32_t>> LastParts; ///< Block and offset, by core.
     bool InDump = false;
     bool MayBeSpliced = false;
     bool IsUnproven = false; ///< It may be an earlier run again, and that has not been said yet.

@@ -140,6 +140,15 @@ void Delivery::reportDoubts(uint8_t Doubts) {
   if (New & CT_DOUBT_OVERRUN)
     warn("when the program faulted, a stack had run through .bss or start-up had not yet cleared "
          "it, so its events are left out, and its counters may show code as run that did not");
+  if (New & CT_DOUBT_STRAY_CORE)
+    warn("a core whose number is not below CT_CORES called the runtime, so its events are left "
+         "out; raise CT_CORES, or make CT_CORE_ID() count from 0");
+  if (New & CT_DOUBT_CLOCKS_DIFFER)
+    warn("the cores' clocks differ by more than CT_CLOCK_SKEW, so times are wrong; give all cores "
+         "one clock, and call ct_clock_tick twice a wrap");
+  if (New & CT_DOUBT_STUCK_CORE)
+    warn("the runtime gave up waiting for a dump, a drain or a core that stood still, so events "
+         "may be missing; if that was only slow, raise CT_CORE_PATIENCE");
 }
 
 /// Returns whether the frame made sense. Kinds that a later version may add are passed over.

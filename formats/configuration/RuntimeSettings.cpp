@@ -3,6 +3,7 @@
 #include "formats/support/Files.h"
 #include "formats/support/Numbers.h"
 #include "formats/support/Text.h"
+#include "runtime/include/ct_wire.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MathExtras.h"
@@ -85,6 +86,23 @@ Error RuntimeSettings::setFlightRecorder(StringRef Value, StringRef) {
     return IsOn.takeError();
   Macros["CT_FLIGHT_RECORDER"] = *IsOn ? "1" : "0";
   return Error::success();
+}
+
+Error RuntimeSettings::setCores(StringRef Value, StringRef) {
+  const uint64_t Cores = parseNumber(Value, CT_MOST_CORES).value_or(0);
+  if (!Cores)
+    return createStringError("'" + Value + "' is not a number of cores from 1 to " +
+                             Twine(CT_MOST_CORES));
+  Macros["CT_CORES"] = utostr(Cores);
+  return Error::success();
+}
+
+Error RuntimeSettings::setCoreId(StringRef Value, StringRef) {
+  if (Value.empty() || parseNumber(Value))
+    return createStringError("'" + Value +
+                             "' tells no cores apart; write a C expression, such as "
+                             "*(volatile unsigned *)0xd0000000");
+  return asExpression(Value).moveInto(Macros["CT_CORE_ID()"]);
 }
 
 Error RuntimeSettings::setPort(StringRef Value, StringRef Base) {

@@ -24,6 +24,8 @@ struct RuntimeSettings {
   llvm::Error setClockTick(llvm::StringRef Value, llvm::StringRef Base);
   llvm::Error setBufferBytes(llvm::StringRef Value, llvm::StringRef Base);
   llvm::Error setFlightRecorder(llvm::StringRef Value, llvm::StringRef Base);
+  llvm::Error setCores(llvm::StringRef Value, llvm::StringRef Base);
+  llvm::Error setCoreId(llvm::StringRef Value, llvm::StringRef Base);
   llvm::Error setPort(llvm::StringRef Value, llvm::StringRef Base);
   llvm::Error addMacro(llvm::StringRef Value, llvm::StringRef Base);
   llvm::Error addHeader(llvm::StringRef Value, llvm::StringRef Base);

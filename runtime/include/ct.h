@@ -19,7 +19,8 @@ typedef void ct_sink(void *context, const void *bytes, size_t size) CT_REENTRANT
 void ct_start(void) CT_REENTRANT;
 
 /* Sends all counters, and the events that were not sent before. Counters keep their values: the
-   reader takes care that nothing counts twice. Only one dump or drain may run at a time. */
+   reader takes care that nothing counts twice. Only one dump or drain may run at a time. With
+   several cores the runtime sees to that: a dump waits, and a drain returns at once. */
 void ct_dump(ct_sink *sink, void *context) CT_REENTRANT;
 
 /* The same, and what ran since the last dump or ct_reset is put down to the test `name`. */

@@ -1,5 +1,6 @@
 /* What RTOS hooks and allocator wrappers call. Each function sends one whole event with interrupts
-   off, to wherever TAG_DEST says, and may be called from any task or interrupt. */
+   off, to wherever TAG_DEST says, and may be called from any task or interrupt. With several
+   cores, call each on the core that it concerns. */
 #ifndef CT_HOOKS_H
 #define CT_HOOKS_H
 
@@ -95,9 +96,14 @@ void ct_heap_end(_ct_tag_t heap) CT_REENTRANT;
 /* Any event: `count` data tags in the order sent, then the control tag. */
 void ct_event(_ct_tag_t tag, const _ct_tag_t *data, unsigned count) CT_REENTRANT;
 
-/* Interrupts off, and back as they were, for a hook that keeps state of its own. These nest. */
+/* This core's interrupts off, and back as they were, for a hook that keeps state of its own. These
+   nest. */
 unsigned long ct_lock(void) CT_REENTRANT;
 void ct_unlock(unsigned long state) CT_REENTRANT;
+
+/* CT_CORE_ID(), which holds only while the caller cannot move, as under ct_lock. It is not checked
+   against CT_CORES. A runtime for one core lacks it, so hooks for several do not link with that. */
+unsigned ct_core_id(void);
 
 /* Cortex-M: for the SVCall vector, if tasks are unprivileged. Compile the runtime with
    CT_SVC_HANDLER set to the name of the handler that was there. */

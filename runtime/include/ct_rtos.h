@@ -55,6 +55,18 @@ void ctDataTag(_ct_tag_t value);
 #error "TAG_DEST must be TAG_TO_PTR, PCI_DRV or CT_DEVICE_DRV, or not be set"
 #endif
 
+/* On a port that cores share, the runtime says which of them a tag is from. */
+#if defined(CT_CORES) && !defined(CT_BUS_C)
+#if CT_CORES > 1
+void ct_core_ctrl_tag(_ct_tag_t tag);
+void ct_core_data_tag(_ct_tag_t value);
+#undef __ct_ctrl_tag__
+#undef __ct_data_tag__
+#define __ct_ctrl_tag__(v) ct_core_ctrl_tag((_ct_tag_t)(v))
+#define __ct_data_tag__(v) ct_core_data_tag((_ct_tag_t)(v))
+#endif
+#endif
+
 #ifdef __cplusplus
 }
 #endif

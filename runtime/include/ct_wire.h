@@ -66,8 +66,11 @@ struct ct_begin_frame {
 /* Closes a dump. A capture that ends with any other frame was cut short. If the runtime has doubts
    about the run, one byte follows. */
 #define CT_FRAME_END 2
-#define CT_DOUBT_UNPRIVILEGED 0x01 /* it was called by code that could not take its lock */
-#define CT_DOUBT_OVERRUN 0x02      /* at a fault, its RAM was overrun or not cleared */
+#define CT_DOUBT_UNPRIVILEGED 0x01  /* it was called by code that could not take its lock */
+#define CT_DOUBT_OVERRUN 0x02       /* at a fault, its RAM was overrun or not cleared */
+#define CT_DOUBT_STRAY_CORE 0x04    /* it was called on a core beyond CT_CORES */
+#define CT_DOUBT_CLOCKS_DIFFER 0x08 /* one core's was well ahead of another's */
+#define CT_DOUBT_STUCK_CORE 0x10    /* it gave up waiting for another core or dump */
 
 /* A unit. Then its counters from `offset` on, if any. No count straddles two frames. */
 #define CT_FRAME_UNIT 3
@@ -198,6 +201,23 @@ struct ct_stack_frame {
   uint32_t used; /* or CT_NO_MARK, if it is not painted */
 };
 #define CT_NO_MARK 0xffffffffUL
+
+/* From a runtime for several cores, in place of EVENTS. Then whole records of a block. Readers
+   merge the cores by time, and where that is equal by each core's last ORDER. */
+#define CT_FRAME_CORE_EVENTS 21
+struct ct_core_events_frame {
+  uint32_t core, block;
+  uint32_t offset;  /* the bytes of this block that were sent before */
+  uint32_t is_last; /* or else more of it may follow */
+};
+
+/* The frames before hold the events of all cores up to one instant. One of these for each core. */
+#define CT_FRAME_CUT 22
+struct ct_core_cut {
+  uint32_t block, bytes; /* where its records end; 0 if it has none */
+  uint32_t lost;         /* events dropped after those; its next block counts them again */
+};
+#define CT_MOST_CORES 32
 
 /* A record is numbers of seven bits a byte, lowest first, the top bit set in all bytes but the
    last. The first is (ticks since the record before << CT_OP_BITS | op). "^" marks a number that

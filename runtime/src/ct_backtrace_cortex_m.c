@@ -31,7 +31,9 @@ enum { CT_FLOAT_WORDS = 18, CT_SECURE_FLOAT_WORDS = 16 };
 #define CT_BANK_BITS 24
 
 #define CT_STACK_WORDS (CT_FAULT_STACK_BYTES / sizeof(uint32_t))
+#if CT_CORES == 1
 uint32_t ct_fault_stack[CT_STACK_WORDS] __attribute__((used, aligned(8)));
+#endif
 
 __attribute__((weak)) uintptr_t ct_stack_end(uintptr_t sp) {
   ct_lock_t lock = ct_port_lock(); /* for its privilege */
@@ -44,6 +46,10 @@ __attribute__((weak)) void ct_after_fault(void) {
   for (;;) {
   }
 }
+
+#if CT_CORES > 1
+CT_WARN_OF(ct_fault_handler, "it has one stack, for one core; call ct_fault from your own handler")
+#else
 
 static int holds_frame(uintptr_t sp) {
   uintptr_t own = (uintptr_t)ct_fault_stack, frame_end = sp + CT_BASIC_FRAME * sizeof sp;
@@ -139,4 +145,5 @@ __attribute__((naked)) void ct_fault_handler(void) {
           ".ltorg");
 }
 /* clang-format on */
+#endif
 #endif

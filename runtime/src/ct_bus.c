@@ -1,24 +1,18 @@
 /* Events as plain tags, for a hardware probe or the application's own ctTag and ctDataTag. */
+#define CT_BUS_C
 #include "../include/ct_hooks.h"
 #include "ct_target.h"
 
-/* GNU ld prints this where another file refers to `symbol`. */
-#if defined(__GNUC__) && defined(__ELF__)
-#define WARN_OF(symbol, text)                                                                      \
-  __asm__(".pushsection .gnu.warning." #symbol "\n.asciz \"" text "\"\n.popsection");
-#else
-#define WARN_OF(symbol, text)
-#endif
-
 #if CT_SOFTWARE_PROBE
 
-WARN_OF(ct_port, "compile this file with -DTAG_DEST=CT_DEVICE_DRV, as the runtime was")
-WARN_OF(ct_ctrl_port, "compile this file with -DTAG_DEST=CT_DEVICE_DRV, as the runtime was")
+CT_WARN_OF(ct_port, "compile this file with -DTAG_DEST=CT_DEVICE_DRV, as the runtime was")
+CT_WARN_OF(ct_ctrl_port, "compile this file with -DTAG_DEST=CT_DEVICE_DRV, as the runtime was")
 
 #else
 
 #if !defined(TAG_DEST) || TAG_DEST != CT_DEVICE_DRV
-WARN_OF(ctTag, "this file has TAG_DEST=CT_DEVICE_DRV and the runtime has not; give both the same")
+CT_WARN_OF(ctTag,
+           "this file has TAG_DEST=CT_DEVICE_DRV and the runtime has not; give both the same")
 
 #ifndef CT_OWN_PORTS
 volatile _ct_tag_t ct_port[2];
@@ -39,10 +33,10 @@ IN_ORDER volatile _ct_tag_t *ct_data_port = &ct_port[1];
 IN_ORDER volatile uint32_t ct_after_ports = COPIED;
 
 void ct_map_ports(volatile void *ports) {
-  ct_lock_t lock = ct_port_lock();
+  ct_lock_t lock = ct_lock_all();
   ct_ctrl_port = (volatile _ct_tag_t *)ports;
   ct_data_port = ct_ctrl_port + 1;
-  ct_port_unlock(lock);
+  ct_unlock_all(lock);
 }
 #endif
 
@@ -52,14 +46,39 @@ void ct_map_ports(volatile void *ports) {
 #define PORTS_ARE_KNOWN 1
 #endif
 
-void ct_event(_ct_tag_t tag, const _ct_tag_t *data, unsigned count) {
-  ct_lock_t lock = ct_port_lock();
+#if CT_CORES > 1
+/* There is one pair of ports, so here the cores must take turns. */
+static void name_core(void) {
+  static unsigned named; /* one more than the core, or 0 */
+  CT_THIS_CORE;
+  if (named != core + 1)
+    __ct_ctrl_tag__(CT_TAG_CORE | (core & 0xffff));
+  named = core + 1;
+}
+
+void ct_core_data_tag(_ct_tag_t value) {
+  ct_lock_t lock = ct_lock_all();
   if (PORTS_ARE_KNOWN) {
+    name_core();
+    __ct_data_tag__(value);
+  }
+  ct_unlock_all(lock);
+}
+
+void ct_core_ctrl_tag(_ct_tag_t tag) { ct_event(tag, 0, 0); }
+#else
+#define name_core() ((void)0)
+#endif
+
+void ct_event(_ct_tag_t tag, const _ct_tag_t *data, unsigned count) {
+  ct_lock_t lock = ct_lock_all();
+  if (PORTS_ARE_KNOWN) {
+    name_core();
     while (count--)
       __ct_data_tag__(*data++);
     __ct_ctrl_tag__(tag);
   }
-  ct_port_unlock(lock);
+  ct_unlock_all(lock);
 }
 
 void ct_function_enter(unsigned long site) { ct_event(CT_TAG_FUNCTION_ENTER | site, 0, 0); }

@@ -73,6 +73,17 @@ uint32_t ct_clock(void);
 #elif CT_CLOCK_BITS >= 32
 /* Not a macro, in which the user's names could be taken for our locals. */
 CT_INLINE uint32_t ct_now(void) { return (uint32_t)(CT_CLOCK_READ()); }
+#elif CT_CORES > 1
+/* Any core moves it on, and may be a little behind the one that did so last. */
+CT_CLOCK_STORAGE volatile uint32_t ct_widened;
+CT_INLINE uint32_t ct_narrow_now(void) { return (uint32_t)(CT_CLOCK_READ()); }
+CT_INLINE uint32_t ct_now(void) {
+  const uint32_t wrap = 1UL << CT_CLOCK_BITS, base = ct_widened - wrap / 8;
+  uint32_t now;
+  CT_FENCE();
+  now = base + (ct_narrow_now() - base) % wrap;
+  return ct_widened = now;
+}
 #else
 CT_CLOCK_STORAGE uint32_t ct_widened;
 CT_INLINE uint32_t ct_now(void) {

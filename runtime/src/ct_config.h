@@ -5,6 +5,7 @@
      ct_lock_t, ct_port_lock(), ct_port_unlock(state)   interrupts off, and back as they were
    and may give:
      CT_PORT_CYCLES(), CT_PORT_START_CYCLES()           a 32-bit counter, for CT_CLOCK_CYCLES
+     CT_PORT_CORE_ID()                                  the default of CT_CORE_ID()
      CT_PORT_LOCK_FAILED()                              after the lock: it had no effect
      CT_PORT_COPY_WORD(to, from)                        where the lock does not stop other cores */
 #ifndef CT_CONFIG_H
@@ -29,7 +30,22 @@
 #define CT_SOFTWARE_PROBE 0
 #endif
 
-/* The event buffer: a power of two, 512 or more. */
+/* How many cores run the program. CT_CORE_ID() then gives the number of this one, from 0. */
+#ifndef CT_CORES
+#define CT_CORES 1
+#endif
+
+/* By how many ticks the cores' readings of the clock may differ. */
+#ifndef CT_CLOCK_SKEW
+#define CT_CLOCK_SKEW 100
+#endif
+
+/* How often a core looks at another that stands still before it takes that for dead. */
+#ifndef CT_CORE_PATIENCE
+#define CT_CORE_PATIENCE 50000000UL
+#endif
+
+/* Each core's event buffer: a power of two, 512 or more. */
 #ifndef CT_BUFFER_BYTES
 #define CT_BUFFER_BYTES 4096
 #endif
@@ -172,18 +188,32 @@ void ct_send_clock_tick(void);
 #define CT_STRING(text) #text
 #define CT_STRING_OF(macro) CT_STRING(macro)
 
-/* CT_DOUBT_..., for the reports. Only a Cortex-M has cause for any. */
-#if defined(CT_PORT_LOCK_FAILED) || (defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M')
+/* GNU ld prints this where another file refers to `symbol`. */
+#if defined(__GNUC__) && defined(__ELF__)
+#define CT_WARN_OF(symbol, text)                                                                   \
+  __asm__(".pushsection .gnu.warning." #symbol "\n.asciz \"" text "\"\n.popsection");
+#else
+#define CT_WARN_OF(symbol, text)
+#endif
+
+/* CT_DOUBT_..., for the reports. Only a Cortex-M and several cores give cause for any. */
+#if CT_CORES > 1 || defined(CT_PORT_LOCK_FAILED) ||                                                \
+    (defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M')
 #define CT_HAS_DOUBTS
 extern volatile uint8_t ct_doubts;
 #endif
 
 /* Asked under the lock, before anything that needs it. If so, the reports will say so. */
-#ifdef CT_PORT_LOCK_FAILED
+#if defined(CT_PORT_LOCK_FAILED) && CT_CORES > 1
+#define CT_LOCK_FAILED()                                                                           \
+  (CT_UNLIKELY(CT_PORT_LOCK_FAILED()) && (ct_doubts |= CT_DOUBT_UNPRIVILEGED) != 0)
+#elif defined(CT_PORT_LOCK_FAILED)
 #define CT_LOCK_FAILED()                                                                           \
   (CT_UNLIKELY(CT_PORT_LOCK_FAILED()) && (ct_doubts = CT_DOUBT_UNPRIVILEGED) != 0)
 #else
 #define CT_LOCK_FAILED() 0
 #endif
+
+#include "ct_cores.h"
 
 #endif

@@ -2,7 +2,8 @@
 
    The code that records real events is run on a recorder of its own, which nobody reads. One run
    is a few events under the lock. A clock that is coarser than an event needs many, so they are
-   spread over the blocks that function events open, and over dumps and drains. */
+   spread over the blocks that function events open, and over dumps and drains. Of several cores,
+   only core 0 measures. */
 #ifndef CT_COST_H
 #define CT_COST_H
 
@@ -57,6 +58,9 @@ static CT_NOINLINE void measure_run(void) {
   rehearsal.recorder.end = &rehearsal.last_byte;
   rehearsal.recorder.coder.site = other;
   rehearsal.recorder.ring.last = ct_now();
+#if CT_CORES > 1
+  rehearsal.recorder.period = ct_period;
+#endif
   rehearsal.last_byte = 1;
   if (kind == CT_COST_CALLS) {
     rehearse(1);
@@ -80,6 +84,10 @@ static CT_NOINLINE void measure_run(void) {
 /* Under the lock. */
 static CT_NOINLINE void measure_if(int is_due) {
   unsigned word;
+#if CT_CORES > 1
+  if (ct_this_core())
+    return;
+#endif
   if (ct_cost.seal != seal_of_cost()) {
     for (word = 0; word < COST_WORDS; word++)
       ct_cost.sums.words[word] = 0;
@@ -89,12 +97,15 @@ static CT_NOINLINE void measure_if(int is_due) {
     measure_run();
 }
 
-#define measure_in_block() measure_if(ct_recorder.ring.opened % BLOCKS_APART == 0)
+#define measure_in_block() measure_if(RECORDER.ring.opened % BLOCKS_APART == 0)
 
 static void send_cost_and_events(struct ct_writer *writer, int in_dump) {
   uint32_t words[COST_WORDS], seal;
   unsigned left = in_dump ? CT_COST_KINDS * ENOUGH_RUNS : CT_COST_KINDS, word;
   ct_lock_t lock;
+#if CT_CORES > 1
+  uint32_t left_over;
+#endif
   for (;;) {
     lock = ct_port_lock();
     if (CT_LOCK_FAILED())
@@ -111,6 +122,13 @@ static void send_cost_and_events(struct ct_writer *writer, int in_dump) {
     words[word] = ct_cost.sums.words[word];
   seal = ct_cost.seal;
   ct_port_unlock(lock);
+#if CT_CORES > 1
+  /* Core 0 may never have measured, or be in the middle of it. */
+  for (word = 0, left_over = seal; word < COST_WORDS; word++)
+    left_over -= words[word];
+  if (left_over != CT_COST_SEAL)
+    seal = CT_COST_SEAL;
+#endif
   if (seal != CT_COST_SEAL && (in_dump || seal != ct_cost.seal_sent))
     ct_write_frame(writer, CT_FRAME_COST, words, sizeof words, 0, 0);
   ct_cost.seal_sent = seal;

@@ -3,23 +3,32 @@
 
 CT_BULK volatile struct ct_signature ct_signature CT_USED;
 
+#if CT_CORES > 1 && defined(__GCC_HAVE_SYNC_COMPARE_AND_SWAP_4)
 void ct_probe_count(volatile uint32_t *counter) {
-  ct_lock_t lock = ct_port_lock();
+  uint32_t count = *counter;
+  while (count + 1 && !__atomic_compare_exchange_n(counter, &count, count + 1, 1, __ATOMIC_RELAXED,
+                                                   __ATOMIC_RELAXED)) {
+  }
+}
+#else
+void ct_probe_count(volatile uint32_t *counter) {
+  ct_lock_t lock = ct_lock_all();
   uint32_t next = *counter + 1;
   if (next)
     *counter = next;
   (void)CT_LOCK_FAILED();
-  ct_port_unlock(lock);
+  ct_unlock_all(lock);
 }
+#endif
 
 void ct_probe_bit(volatile unsigned char *bits, unsigned index) {
   unsigned char bit = (unsigned char)(1u << index % 8);
   bits += index / 8;
   if (!(*bits & bit)) {
-    ct_lock_t lock = ct_port_lock();
+    ct_lock_t lock = ct_lock_all();
     *bits |= bit;
     (void)CT_LOCK_FAILED();
-    ct_port_unlock(lock);
+    ct_unlock_all(lock);
   }
 }
 
@@ -31,11 +40,19 @@ void ct_reset(void) {
     size_t left = (size_t)CT_BYTES_AT(place);
     /* Eight bytes at a time, so that no interrupt sees a counter half cleared. */
     while (left) {
-      ct_lock_t lock = ct_port_lock();
+      ct_lock_t lock = ct_lock_all();
+#if CT_CORES > 1
+      if (CT_STARTS_WORD(counters + left, left))
+        *(volatile ct_counter_word *)(volatile void *)(counters +
+                                                       (left -= sizeof(ct_counter_word))) = 0;
+      else
+        counters[--left] = 0;
+#else
       do
         counters[--left] = 0;
       while (left % 8);
-      ct_port_unlock(lock);
+#endif
+      ct_unlock_all(lock);
     }
   }
   ct_output.writer.was_reset = CT_RUN_WAS_RESET;

@@ -15,6 +15,13 @@ struct ct_output ct_output;
 
 #ifdef CT_HAS_DOUBTS
 volatile uint8_t ct_doubts CT_USED;
+#endif
+
+#if CT_CORES > 1
+/* Another core may add one while the frame is on its way. */
+static uint8_t doubts_sent;
+#define DOUBTS &doubts_sent, (doubts_sent = ct_doubts) != 0
+#elif defined(CT_HAS_DOUBTS)
 #define DOUBTS (const void *)&ct_doubts, ct_doubts != 0
 #else
 #define DOUBTS 0, 0
@@ -65,6 +72,9 @@ void ct_dump_named(const char *name, ct_sink *sink, void *context) {
   struct ct_begin_frame begin;
   ct_unit_place place;
   size_t length = 0;
+#if CT_CORES > 1
+  const uint32_t turn = ct_take_turn(1);
+#endif
   /* Volatile, or the loop becomes a call to strlen. */
   while (name && ((const volatile char *)name)[length])
     length++;
@@ -86,6 +96,9 @@ void ct_dump_named(const char *name, ct_sink *sink, void *context) {
   ct_write_stacks(&ct_output.writer);
 #endif
   ct_write_frame(&ct_output.writer, CT_FRAME_END, DOUBTS, 0, 0);
+#if CT_CORES > 1
+  ct_end_turn(turn);
+#endif
 }
 
 void ct_dump(ct_sink *sink, void *context) { ct_dump_named(0, sink, context); }
@@ -95,9 +108,17 @@ void ct_drain(ct_sink *sink, void *context) {
   if (!ct_output.writer.sink) {
     ct_dump(sink, context);
   } else {
+#if CT_CORES > 1
+    const uint32_t turn = ct_take_turn(0);
+    if (!turn)
+      return;
+#endif
     ct_output.writer.sink = sink;
     ct_output.writer.context = context;
     send_any_events(0);
+#if CT_CORES > 1
+    ct_end_turn(turn);
+#endif
   }
 }
 

@@ -35,7 +35,20 @@ void ct_write_frame(struct ct_writer *writer, unsigned kind, const void *fields,
 /* A counter that grew between the reading of two of its bytes would be a number it never held. */
 static void copy_counters(uint8_t *to, const volatile uint8_t *from, size_t size) {
   size_t at = 0;
-#ifdef CT_PORT_COPY_WORD
+#if CT_CORES > 1
+  while (at < size) {
+    ct_counter_word word;
+    size_t byte;
+    if (CT_STARTS_WORD(from + at, size - at)) {
+      word = *(const volatile ct_counter_word *)(const volatile void *)(from + at);
+      for (byte = 0; byte < sizeof word; byte++)
+        to[at++] = ((const volatile uint8_t *)&word)[byte];
+    } else {
+      to[at] = from[at];
+      at++;
+    }
+  }
+#elif defined(CT_PORT_COPY_WORD)
   for (; size - at >= sizeof(unsigned long); at += sizeof(unsigned long))
     CT_PORT_COPY_WORD(to + at, from + at);
 #endif

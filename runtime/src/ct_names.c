@@ -24,7 +24,38 @@ static volatile struct ct_kept_name *find(_ct_tag_t id) {
   return spare;
 }
 
+#define LETTER(at)                                                                                 \
+  ((at) / 4 < count ? (char)(data[count - 1 - (at) / 4] >> (24 - (at) % 4 * 8)) : 0)
+
+#if CT_CORES > 1
+static void keep_name(_ct_tag_t tag, const _ct_tag_t *data, unsigned count, uint32_t block);
+
+static int is_kept(const _ct_tag_t *data, unsigned count) {
+  const volatile struct ct_kept_name *entry = find(data[count]);
+  unsigned at = 0;
+  /* The table may have no room for it. */
+  if (!is_of(entry, data[count]) || entry->use != CT_NAME_ALIVE)
+    return entry->use == CT_NAME_ALIVE;
+  while (at < sizeof entry->name && entry->name[at] == LETTER(at))
+    at++;
+  return at == sizeof entry->name;
+}
+
+/* The cores share the table, and take turns only where it changes. */
 void ct_keep_name(_ct_tag_t tag, const _ct_tag_t *data, unsigned count, uint32_t block) {
+  const _ct_tag_t event = tag & ~CT_TAG_SITE_MASK;
+  if (event == CT_TAG_TASK_CREATE || event == CT_TAG_TASK_DELETE || event == CT_TAG_TASK_RENAME ||
+      (event == CT_TAG_TASK_ENTER && count > 1 && !is_kept(data, count - 1))) {
+    ct_lock_t lock = ct_lock_all();
+    keep_name(tag, data, count, block);
+    ct_unlock_all(lock);
+  }
+}
+#else
+#define keep_name ct_keep_name
+#endif
+
+void keep_name(_ct_tag_t tag, const _ct_tag_t *data, unsigned count, uint32_t block) {
   volatile struct ct_kept_name *entry;
   _ct_tag_t id, event = tag & ~CT_TAG_SITE_MASK;
   unsigned at;
@@ -46,7 +77,7 @@ void ct_keep_name(_ct_tag_t tag, const _ct_tag_t *data, unsigned count, uint32_t
   if (!count || event > CT_TAG_TASK_ENTER || (!same && entry->use == CT_NAME_ALIVE))
     return;
   for (at = 0; at < sizeof entry->name; at++) {
-    char letter = at / 4 < count ? (char)(data[count - 1 - at / 4] >> (24 - at % 4 * 8)) : 0;
+    char letter = LETTER(at);
     if (!same || entry->name[at] != letter) {
       entry->use = CT_NAME_FREE;
       entry->block = block;
@@ -64,13 +95,13 @@ void ct_send_names(struct ct_writer *writer) {
     struct ct_task_name_frame frame;
     char name[sizeof entry->name];
     size_t length = 0;
-    ct_lock_t lock = ct_port_lock();
+    ct_lock_t lock = ct_lock_all();
     frame.id_low = entry->id_low;
     frame.id_high = entry->id_high;
     frame.block = entry->block;
     while (entry->use && length < sizeof name && (name[length] = entry->name[length]) != 0)
       length++;
-    ct_port_unlock(lock);
+    ct_unlock_all(lock);
     if (length)
       ct_write_frame(writer, CT_FRAME_TASK_NAME, &frame, sizeof frame, name, length);
   }

@@ -22,18 +22,20 @@ void ct_task_stack(_ct_tag_t task, const volatile void *lowest, _ct_tag_t bytes,
                    unsigned long paint) {
   _ct_tag_t data[3];
   volatile struct ct_stack *stack;
-  ct_lock_t lock = ct_port_lock();
+  ct_lock_t lock = ct_lock_all();
   if (CT_LOCK_FAILED())
     return;
   if ((stack = entry_for(task)) != 0) {
     stack->bytes = 0;
+    CT_FENCE();
     stack->task = task;
     stack->lowest = (uintptr_t)lowest;
     stack->paint = paint;
     stack->room = bytes;
+    CT_FENCE();
     stack->bytes = bytes;
   }
-  ct_port_unlock(lock);
+  ct_unlock_all(lock);
   data[0] = task;
   data[1] = (uintptr_t)lowest;
   data[2] = bytes;
@@ -55,11 +57,11 @@ static uint32_t bytes_used(uintptr_t lowest, uint32_t bytes, uint32_t paint) {
    or was given up meanwhile. */
 static int measure(const volatile struct ct_stack *stack, struct ct_stack_frame *found,
                    _ct_tag_t *task) {
-  ct_lock_t lock = ct_port_lock();
+  ct_lock_t lock = ct_lock_all();
   _ct_tag_t lowest = stack->lowest, paint = stack->paint;
   *task = stack->task;
   found->size = (uint32_t)stack->bytes;
-  ct_port_unlock(lock);
+  ct_unlock_all(lock);
   if (!found->size)
     return 0;
   found->id_low = (uint32_t)*task;
@@ -67,6 +69,9 @@ static int measure(const volatile struct ct_stack *stack, struct ct_stack_frame 
   found->lowest_low = (uint32_t)lowest;
   found->lowest_high = (uint32_t)(lowest >> 16 >> 16);
   found->used = bytes_used((uintptr_t)lowest, found->size, (uint32_t)paint);
+#if CT_CORES > 1
+  CT_FENCE();
+#endif
   return stack->bytes == found->size && stack->task == *task && stack->lowest == lowest;
 }
 
@@ -107,7 +112,7 @@ void ct_write_stacks(struct ct_writer *writer) {
 #endif
 
 #ifdef CT_CALLERS_STACK_POINTER
-volatile unsigned ct_stack_in_use;
+volatile unsigned ct_stack_in_use CT_EACH_CORE;
 
 void ct_stack_reached(uintptr_t pointer) {
   volatile struct ct_stack *stack, *inner = 0;
@@ -121,7 +126,7 @@ void ct_stack_reached(uintptr_t pointer) {
       inner = stack;
   }
   if (inner) {
-    ct_stack_in_use = (unsigned)(inner - ct_stacks);
+    CT_STACK_IN_USE = (unsigned)(inner - ct_stacks);
     if (data - inner->lowest < inner->room) {
       inner->room = data - inner->lowest;
       ct_event(CT_TAG_STACK_POINTER, &data, 1);

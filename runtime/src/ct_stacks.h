@@ -12,14 +12,19 @@ void ct_write_stacks(struct ct_writer *writer);
 
 #if CT_WAITS && CT_SOFTWARE_PROBE && defined(__GNUC__)
 
-/* The entry on which the last function was entered. It is only a hint, and may be any number. */
-extern volatile unsigned ct_stack_in_use;
+/* The entry on which a core last entered a function. It is only a hint, and may be any number. */
+extern volatile unsigned ct_stack_in_use CT_EACH_CORE;
+#if CT_CORES > 1
+#define CT_STACK_IN_USE ct_stack_in_use[ct_this_core() % CT_CORES]
+#else
+#define CT_STACK_IN_USE ct_stack_in_use
+#endif
 
 /* Sends `pointer` if its stack has not been so deep before. */
 void ct_stack_reached(uintptr_t pointer);
 
 CT_INLINE int ct_may_be_deeper(uintptr_t pointer) {
-  const volatile struct ct_stack *stack = &ct_stacks[ct_stack_in_use % CT_STACKS];
+  const volatile struct ct_stack *stack = &ct_stacks[CT_STACK_IN_USE % CT_STACKS];
   unsigned long room = pointer - stack->lowest;
   return room < stack->room || room >= stack->bytes;
 }

@@ -44,6 +44,15 @@ struct ct_ring {
   uint32_t wraps;  /* of the clock */
 };
 
+/* With several cores, ct_recorder, ct_buffer and ct_event_counts are arrays with one for each, and
+   so is ct_handovers. `sent` never passes the block that the newest records are in. */
+struct ct_handover {
+  uint32_t sent_bytes;  /* of the block `sent` */
+  uint32_t is_held;     /* blocks are being sent, and must not be overwritten */
+  uint32_t oldest;      /* a flight recorder has given up the blocks before this one */
+  uint32_t lost_before; /* the block whose SYNC is to count `lost` */
+};
+
 /* ct_clock_facts is constant. It starts with this, and then has the text of CT_CLOCK_HZ. */
 struct ct_clock_rate {
   uint32_t flags; /* CT_RUN_TIMED and CT_CLOCK_STOPS */
@@ -55,7 +64,7 @@ struct ct_clock_rate {
    nothing. That is their sum and this. */
 #define CT_COST_SEAL 0x5ea1ed00UL
 
-/* ct_doubts, on Cortex-M: a byte, as in the frame END. */
+/* ct_doubts, on Cortex-M and several cores: a byte, as in the frame END. */
 
 /* ct_stacks: an array of these. Each field is an unsigned long. */
 struct ct_stack {

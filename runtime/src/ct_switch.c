@@ -10,7 +10,11 @@
 extern const struct ct_switch_record __start_ct_switches[] __attribute__((__weak__));
 extern const struct ct_switch_record __stop_ct_switches[] __attribute__((__weak__));
 
-#ifdef __thumb2__
+#if CT_CORES > 1
+CT_WARN_OF(ct_patched_probe, "another core may run a probe that is half patched; drop code-in-ram")
+#endif
+
+#if defined(__thumb2__) && CT_CORES == 1
 #if __ARM_ARCH_PROFILE == 'M'
 #define CT_CCR (*(const volatile uint32_t *)0xe000ed14)
 #define CT_CCR_CACHES_ON 0x30000UL

@@ -68,10 +68,10 @@ extern CT_STATE struct ct_output {
 extern struct ct_totals_frame ct_totals_cost;
 #endif
 
-/* The task last entered. */
+/* The task last entered on this core. Under the lock. */
 _ct_tag_t ct_running_task(void);
 
-/* Notes what a task event says of names; `block` is the next to be opened. Under the lock. */
+/* Notes what a task event says of names; `block` is the next that core 0 opens. Under the lock. */
 void ct_keep_name(_ct_tag_t tag, const _ct_tag_t *data, unsigned count, uint32_t block);
 void ct_send_names(struct ct_writer *writer);
 

@@ -1,4 +1,4 @@
-/* 32-bit PowerPC in supervisor mode, on one core. */
+/* 32-bit PowerPC in supervisor mode. */
 #ifndef CT_PORT_H
 #define CT_PORT_H
 

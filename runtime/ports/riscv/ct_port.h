@@ -1,4 +1,4 @@
-/* RISC-V in machine mode, on one hart. The instructions are given by number, since a
+/* RISC-V in machine mode. The instructions are given by number, since a
    program's -march may lack Zicsr. */
 #ifndef CT_PORT_H
 #define CT_PORT_H
@@ -26,5 +26,13 @@ CT_INLINE uint32_t ct_port_cycles(void) {
   return (uint32_t)cycles;
 }
 #define CT_PORT_CYCLES() ct_port_cycles()
+
+CT_INLINE unsigned ct_port_hart(void) {
+  unsigned long hart;
+  /* csrr hart, mhartid */
+  __asm__ __volatile__(".insn i 0x73, 2, %0, x0, 0xf14 - 0x1000" : "=r"(hart));
+  return (unsigned)hart;
+}
+#define CT_PORT_CORE_ID() ct_port_hart()
 
 #endif
