@@ -62,7 +62,9 @@ Panel taskPanel(const TaskResult &Tasks, const Recording &Events, const RunTimes
     }
     Cells.insert(Cells.end(), {shareOf(Task.RunTime, Now.Duration), utostr(Task.Entries)});
   }
-  stable_sort(Rows, [](const auto &Left, const auto &Right) { return Left.first > Right.first; });
+  llvm::sort(Rows, [](const auto &Left, const auto &Right) {
+    return std::tie(Right.first, Left.second) < std::tie(Left.first, Right.second);
+  });
 
   std::vector<Table::Column> Columns{{"task"}};
   if (HasCores)

@@ -207,12 +207,13 @@ void Findings::summarise(MemoryResult &Result) const {
   for (const auto &[Rule, Matched] : Accepted)
     append_range(Result.Accepted, makeLeaks(Matched, Rule));
   for (std::vector<Leak> *List : {&Result.Leaks, &Result.Accepted})
-    stable_sort(*List, [](const Leak &Left, const Leak &Right) {
-      return std::tie(Right.Bytes, Left.Site) < std::tie(Left.Bytes, Right.Site);
+    llvm::sort(*List, [](const Leak &Left, const Leak &Right) {
+      return std::tie(Right.Bytes, Left.Site, Left.Allowance) <
+             std::tie(Left.Bytes, Right.Site, Right.Allowance);
     });
   append_range(Result.Growing, make_second_range(Growing));
-  stable_sort(Result.Growing, [](const Growth &Left, const Growth &Right) {
-    return Left.bytesPerUnit() > Right.bytesPerUnit();
+  llvm::sort(Result.Growing, [](const Growth &Left, const Growth &Right) {
+    return std::pair(Right.bytesPerUnit(), Left.Site) < std::pair(Left.bytesPerUnit(), Right.Site);
   });
   for (const auto &[Error, Backtrace, Path] : Errors) {
     MemoryError &E = Result.Errors.emplace_back(Error);
