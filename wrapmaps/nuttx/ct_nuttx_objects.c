@@ -245,6 +245,7 @@ CT_WRAP(void, nxmq_notify_receive, (struct mqueue_inode_s * queue)) {
   __real_nxmq_notify_receive(queue);
 }
 
+struct mqueue_msg_s;
 CT_WRAP(int, nxmq_wait_receive,
         (struct mqueue_inode_s * queue, struct mqueue_msg_s **message, const struct timespec *until,
          clock_t ticks)) {

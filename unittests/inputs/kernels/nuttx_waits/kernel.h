@@ -47,7 +47,6 @@ typedef struct {
 struct inode {
   char i_name[8];
 };
-struct mqueue_msg_s;
 struct mqueue_inode_s {
   struct inode *inode;
   int16_t maxmsgs, nmsgs;
