@@ -89,7 +89,7 @@ def test_demo_finds_the_inversion_with_its_lock_and_both_lines(demo: Workspace) 
 
     stacks = demo.report("stacks", *CAPTURE)["stacks"]
     assert {stack["task"]: stack["size"] for stack in stacks} == \
-        dict.fromkeys(("sensor", "filter", "memory_test"), 960)
+        dict.fromkeys(("idle", "sensor", "filter", "memory_test"), 960)
 
 
 CONTENDED = r"""

@@ -49,6 +49,8 @@ void cpu_request_switch(void) {
   __asm__ volatile("dsb\nisb" ::: "memory");
 }
 
+__attribute__((naked)) uint32_t *cpu_stack_pointer(void) { __asm__("mov r0, sp\nbx lr"); }
+
 uint32_t cpu_lock(void) {
   uint32_t state;
   __asm__ volatile("mrs %0, primask\ncpsid i" : "=r"(state)::"memory");

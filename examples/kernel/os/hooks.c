@@ -8,22 +8,25 @@
 #if CT_WAITS
 #define STACK_PAINT 0xa5a5a5a5UL
 
-/* The idle task stands on the stack of main, whose size the kernel does not know. */
-static void describe_task(struct task *task) {
-  ct_task_priority((_ct_tag_t)task, task->priority);
-  if (!task->stack_pointer)
-    return;
-  for (uint32_t *word = (uint32_t *)task->stack; word != task->stack_pointer; word++)
+/* The idle task is running already. Its stack is what lies below the frame of kernel_run. */
+static void describe_task(struct task *task, char *callers_stack_pointer) {
+  int is_idle = task == current_task;
+  uint32_t *lowest =
+      is_idle ? (uint32_t *)(callers_stack_pointer - STACK_BYTES) : (uint32_t *)task->stack;
+  const uint32_t *in_use = is_idle ? cpu_stack_pointer() : task->stack_pointer;
+  for (volatile uint32_t *word = lowest; word != in_use; word++)
     *word = STACK_PAINT;
-  ct_task_stack((_ct_tag_t)task, task->stack, STACK_BYTES, STACK_PAINT);
-  hook_task_ready(task);
+  ct_task_stack((_ct_tag_t)task, lowest, STACK_BYTES, STACK_PAINT);
+  ct_task_priority((_ct_tag_t)task, task->priority);
+  if (!is_idle)
+    hook_task_ready(task);
 }
 #endif
 
 void hook_task_create(struct task *task) {
   ct_task_create((_ct_tag_t)task, task->name);
 #if CT_WAITS
-  describe_task(task);
+  describe_task(task, __builtin_dwarf_cfa());
 #endif
 }
 

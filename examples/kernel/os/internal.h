@@ -34,6 +34,7 @@ void cpu_start(void);
 void cpu_stop(void);
 void cpu_sleep(void);
 void cpu_request_switch(void);
+uint32_t *cpu_stack_pointer(void);
 uint32_t cpu_lock(void);
 void cpu_unlock(uint32_t state);
 

@@ -10,7 +10,8 @@
 int task_create(const char *name, unsigned priority, void (*entry)(void *), void *argument);
 void task_sleep(unsigned ticks);
 
-/* Makes the caller the idle task, below all others, and returns when they have ended. */
+/* Makes the caller the idle task, below all others, and returns when they have ended. The
+   caller's stack needs as much room left as a task's. */
 void kernel_run(void);
 /* How often the running task has been switched in. */
 unsigned task_entries(void);
