@@ -33,8 +33,9 @@ std::vector<std::string> ProbePeek::status() {
                                  " captured"};
   if (Peeks)
     Lines.push_back(formatv("A refresh halts the target for {0:f1} ms ({1} so far), which is no "
-                            "task's time.",
-                            1000 * HaltedSeconds / Peeks, Peeks));
+                            "task's time{2}.",
+                            1000 * HaltedSeconds / Peeks, Peeks,
+                            Program.Data.cores() > 1 ? " if the clock stops with the cores" : ""));
   return Lines;
 }
 
