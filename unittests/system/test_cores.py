@@ -26,7 +26,8 @@ def build(tmp_path_factory: pytest.TempPathFactory) -> Build:
     """Makes app.elf. The runtime is compiled once for each clock."""
     runtimes: dict[str, list[Path]] = {}
 
-    def make(work: Workspace, rounds: int, *flags: str, seed: int = 1, clock: str = TIMER) -> None:
+    def make(work: Workspace, rounds: int, *flags: str, seed: int = 1, clock: str = TIMER,
+             program: str = "app.c") -> None:
         compiler = [*HARTS.flags(), "-DBOARD_HARTS", "-DCT_CORES=2", "-DCT_WAITS=1"]
         if clock not in runtimes:
             home = Workspace(tmp_path_factory.mktemp("runtime"))
@@ -35,7 +36,7 @@ def build(tmp_path_factory: pytest.TempPathFactory) -> Build:
             runtimes[clock] = sorted(home.folder.glob("*.o"))
         compiler += [f"-DROUNDS={rounds}", f"-DSEED={seed}", *flags]
         work.run("ct-cc", "--coverage=statement", "--probe=atomic", "--calls", "--memory",
-                 *compiler, "-c", PROGRAM / "app.c")
+                 *compiler, "-c", PROGRAM / program, "-o", "app.o")
         work.run(*compiler, *HARTS.link_flags(), "-nostdlib", "app.o", PROGRAM / "kernel.c",
                  *runtimes[clock], "-o", "app.elf")
 
@@ -67,6 +68,10 @@ def check(work: Workspace, rounds: int, *capture: str) -> list[Any]:
     assert [event["kind"] for event in events if event["kind"] in ("object-take", "object-give")] \
         == ["object-take", "object-give"] * total
 
+    waits = work.report("waits", *capture)
+    assert sum(wait["count"] for wait in waits["waits"]) == kinds["task-wait"]
+    assert waits["findings"] == []
+
     profile = work.report("profile", *capture)
     functions = {function["name"]: function for function in profile["functions"]}
     assert {(pair["caller"], pair["callee"]): pair["calls"] for pair in profile["call_pairs"]
@@ -87,6 +92,22 @@ def test_harts_that_run_at_once_and_both_drain(work: Workspace, build: Build) ->
     run_in_parallel(work)
     check(work, 100)
     assert work.line_counts("app.c")[line_of(PROGRAM / "app.c", "leaf")] == 200 * TASKS
+
+
+def test_flood_on_both_harts_is_sent_or_counted(work: Workspace, build: Build) -> None:
+    rounds = 4000
+    build(work, rounds, program="flood.c")
+    run_in_parallel(work)
+    trace = work.report("trace")
+    events = [event for event in trace["events"] if event["kind"] != "lost"]
+    # Beside the rounds: main begins, flood is called twice, and second_hart once.
+    assert len(events) + trace["lost_events"] == 2 * 3 * rounds + 7
+    assert {warning["kind"] for warning in trace["warnings"]} <= {"lost-events"}
+    for hart in (0, 1):
+        marks = [(event["mark"], event["value"]) for event in events
+                 if event["kind"] == "mark" and event["core"] == hart]
+        assert marks and marks == sorted({(hart, value) for _, value in marks})
+    assert work.line_counts("flood.c")[line_of(PROGRAM / "flood.c", "counted")] == 2 * rounds
 
 
 @pytest.mark.parametrize("seed, clock", [(1, f"{TIMER} >> 6"), (2, ""),
