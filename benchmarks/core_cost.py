@@ -23,5 +23,5 @@ def costs(bench: Bench, cores: int) -> list[str]:
 def measure(bench: Bench) -> None:
     print_table("Events on a RISC-V hart: instructions",
                 ["CT_CORES", "function event", "task switch", "allocation", "take",
-                 "take in a blocking call"],
+                 "take, with a line"],
                 (costs(bench, cores) for cores in ([2] if bench.quick else [1, 2])))
