@@ -7,6 +7,7 @@
 #include "analyzer/memory/MemoryResult.h"
 #include "analyzer/profile/ProfileResult.h"
 #include "analyzer/tasks/TaskResult.h"
+#include "analyzer/timeline/Timeline.h"
 
 namespace ct {
 

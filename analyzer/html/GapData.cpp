@@ -38,6 +38,7 @@ json::Value gapData(ArrayRef<Gap> Gaps) {
                                {"source", Banner(figure::Coverage, true)},
                                {"memory", Banner(figure::Memory)},
                                {"timeline", Banner(figure::Tasks)},
+                               {"waits", Banner(figure::Tasks)},
                                {"profile", Banner(figure::Profile)}}}};
 }
 

@@ -36,7 +36,7 @@ void writeHtmlReport(raw_ostream &Out, const HtmlContent &Content) {
                           {"captures", jsonList(Content.Captures, FileName)},
                           {"gaps", gapData(Content.Gaps)},
                           {"coverage", coverageData(Content.Covered)},
-                          {"events", eventData(Content)}});
+                          {"events", eventData(Content.Found)}});
   for (size_t Index = 0; Index < Content.Covered.Files.size(); ++Index)
     writeBlock(Out, "source-" + Twine(Index), sourceData(Content.Covered.Files[Index]));
   Out << Tail;

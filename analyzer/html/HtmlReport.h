@@ -3,9 +3,7 @@
 #define CT_ANALYZER_HTML_HTMLREPORT_H
 
 #include "analyzer/coverage/Coverage.h"
-#include "analyzer/memory/MemoryResult.h"
-#include "analyzer/profile/ProfileResult.h"
-#include "analyzer/tasks/TaskResult.h"
+#include "analyzer/views/EventResults.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace ct {
@@ -15,11 +13,7 @@ struct HtmlContent {
   std::vector<std::string> Captures;
   llvm::ArrayRef<Gap> Gaps; ///< Of all the views.
   const Coverage &Covered;
-  const Recording &Events;
-  const MemoryResult &Memory;
-  const TaskResult &Tasks;
-  const Timeline &Slices;
-  const ProfileResult &Profile;
+  const EventResults &Found;
 };
 
 void writeHtmlReport(llvm::raw_ostream &Out, const HtmlContent &Content);

@@ -8,8 +8,8 @@ set(page "${CMAKE_CURRENT_LIST_DIR}/page")
 set(libraries d3/dist/d3 prismjs/components/prism-core prismjs/components/prism-clike
               prismjs/components/prism-c prismjs/components/prism-cpp)
 list(TRANSFORM libraries REPLACE "(.+)" "${CT_NODE_MODULES}/\\1.min.js")
-set(scripts data elements table summary files decisions source memory timeline-chart timeline
-            profile gaps main)
+set(scripts data place elements table summary files decisions source memory stacks lanes load
+            timeline-rows timeline-picture timeline-chart timeline responses waits profile gaps main)
 list(TRANSFORM scripts REPLACE "(.+)" "${page}/\\1.js")
 set(styles "${page}/report.css" "${page}/views.css")
 

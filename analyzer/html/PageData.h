@@ -11,7 +11,16 @@ namespace ct {
 llvm::json::Value coverageData(const Coverage &Covered);
 llvm::json::Value sourceData(const FileCoverage &File);
 llvm::json::Value gapData(llvm::ArrayRef<Gap> Gaps);
-llvm::json::Value eventData(const HtmlContent &Content);
+llvm::json::Value eventData(const EventResults &Found);
+
+/// The parts of eventData().
+llvm::json::Value memoryData(const MemoryResult &Memory, const Recording &Events);
+llvm::json::Value stackData(const StackResult &Stacks);
+llvm::json::Value taskData(const TaskResult &Tasks);
+llvm::json::Value timelineData(const Timeline &Kept, const Recording &Events);
+llvm::json::Value waitData(const WaitResult &Waits, const Recording &Events);
+llvm::json::Value chainData(const CallChain &Frames);
+llvm::json::Value spreadData(const Spread &Times);
 
 /// An object's values in the order of `Keys`, which the first object sets. Others stay as they are.
 llvm::json::Value asRow(llvm::json::Value Item, std::vector<std::string> &Keys);

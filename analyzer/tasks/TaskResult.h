@@ -73,36 +73,6 @@ struct TaskResult {
   bool SawWaits = false;             ///< The capture has events of objects or waits.
 };
 
-/// A stay on the processor, with any interrupts on top of it; or several that lie close together.
-struct TimelineSlice {
-  uint64_t Begin = 0, End = 0;
-  uint64_t RunTime = 0;
-  uint64_t Count = 1;
-};
-
-struct TimelineRow {
-  ContextId Task = NoTask;
-  std::vector<TimelineSlice> Slices; ///< By time; they do not overlap.
-};
-
-struct TimelineNote {
-  enum Class : uint8_t { Mark, Fault, Lost };
-  Class Kind = Mark;
-  ContextId Task = NoTask;
-  Moment At;
-  uint32_t Number = 0;           ///< Of a mark.
-  std::optional<uint64_t> Value; ///< Of a mark, or the number of lost events.
-  BacktraceId Backtrace = NoBacktrace;
-};
-
-/// Of bounded size, however long the capture.
-struct Timeline {
-  std::vector<TimelineRow> Rows; ///< Tasks, threads and interrupts, in order of appearance.
-  uint64_t Resolution = 0;       ///< Slices within this many ticks were joined; 0 if each is exact.
-  std::vector<TimelineNote> Notes; ///< The first 2,000 of each kind.
-  uint64_t NotesLeftOut = 0;
-};
-
 } // namespace ct
 
 #endif

@@ -3,22 +3,29 @@
 #define CT_ANALYZER_VIEWS_EVENTRESULTS_H
 
 #include "analyzer/input/Inputs.h"
-#include "analyzer/memory/MemoryResult.h"
+#include "analyzer/memory/LeakPolicy.h"
 #include "analyzer/profile/ProfileResult.h"
+#include "analyzer/stacks/StackAnalysis.h"
 #include "analyzer/tasks/TaskResult.h"
+#include "analyzer/timeline/Timeline.h"
+#include "analyzer/waits/WaitAnalysis.h"
 
 namespace ct {
 
 struct EventResults {
   Recording Events;
   MemoryResult Memory;
+  StackResult Stacks;
   TaskResult Tasks;
-  Timeline Slices;
+  WaitResult Waits;
   ProfileResult Profile;
+  Timeline Slices;
 };
 
 /// Reads the captures once, for `Others` too.
-llvm::Expected<EventResults> analyseEvents(Inputs &In, llvm::ArrayRef<CaptureSink *> Others = {});
+llvm::Expected<EventResults> analyseEvents(Inputs &In, const LeakPolicy &Leaks,
+                                           std::optional<TimeBound> StarvedAfter,
+                                           llvm::ArrayRef<CaptureSink *> Others = {});
 
 } // namespace ct
 

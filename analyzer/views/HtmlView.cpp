@@ -1,8 +1,10 @@
 // ct-report html
 #include "analyzer/coverage/Analysis.h"
+#include "analyzer/gaps/WaitGaps.h"
 #include "analyzer/html/HtmlReport.h"
 #include "analyzer/views/EventResults.h"
 #include "analyzer/views/EventViews.h"
+#include "analyzer/views/StarvationOption.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
@@ -16,6 +18,8 @@ cl::SubCommand Command("html", "Every view in one page that opens offline");
 cl::opt<std::string> Title("title", cl::desc("The page's title (default: the project's folder)"),
                            cl::value_desc("TEXT"), cl::sub(Command), cl::cat(reportOptions()));
 ScoringOptions Scoring(Command);
+LeakOptions Leaks(Command);
+StarvationOption Starvation(Command);
 
 std::string titleFor(const Inputs &In) {
   const Project &Sites = In.project();
@@ -38,10 +42,18 @@ void addSourcesOfSites(Coverage &Covered, const Recording &Events, const Project
         Covered.Files.push_back({File.Path, Sites.readSource(File)});
 }
 
-std::vector<Gap> gatherGaps(const Inputs &In, const Coverage &Covered, EventResults &Found,
-                            const FileChoice &Files) {
-  std::vector<Gap> Gaps = excludeFindings(Found.Memory, Found.Events, Files);
+Expected<std::vector<Gap>> gatherGaps(const Inputs &In, const Coverage &Covered,
+                                      EventResults &Found, const FileChoice &Files) {
+  std::vector<Gap> Gaps;
+  if (Error Failure = settleLeaks(Found.Memory, Found.Events, Files).moveInto(Gaps))
+    return Failure;
+  append_range(Gaps, excludeFindings(Found.Memory, Found.Events, Files));
   append_range(Gaps, gapsOf(Found.Memory, Found.Events));
+  for (Gap &OfStack : gapsOf(Found.Stacks, Found.Events)) {
+    OfStack.Affects = figure::Memory; // The view that shows the stacks.
+    Gaps.push_back(std::move(OfStack));
+  }
+  append_range(Gaps, gapsOf(Found.Waits, Found.Events));
   append_range(Gaps, gapsOf(Found.Profile, Found.Events));
   append_range(Gaps, gapsOf(Found.Slices, Found.Events));
   Gaps = gatherEventGaps(In, Found.Events, figure::Events, Files, std::move(Gaps));
@@ -55,27 +67,36 @@ Expected<Verdict> run() {
     return Failure;
   if (outputPath() == "-" && outs().is_displayed())
     return createStringError("the page is not for a terminal; name a file with -o report.html");
+  if (Error Failure = Starvation.parse())
+    return Failure;
   Expected<Inputs> In = openInputs(DatabaseUse::Optional);
   if (!In)
     return In.takeError();
+  Expected<LeakPolicy> Policy = Leaks.choose(*In);
+  if (!Policy)
+    return Policy.takeError();
   CoverageCollector Collector(In->project());
   ModuleList Modules;
-  Expected<EventResults> Found = analyseEvents(*In, {&Collector, &Modules});
+  Expected<EventResults> Found =
+      analyseEvents(*In, *Policy, Starvation.limit(), {&Collector, &Modules});
   if (!Found)
     return Found.takeError();
+  if (Error Failure = Starvation.checkClock(Found->Waits, Found->Events))
+    return Failure;
   const CollectedTallies Tallies = Collector.finish();
   Expected<CoverageOptions> Options = Scoring.choose(*In, Tallies, Modules);
   if (!Options)
     return Options.takeError();
   Coverage Covered = analyseCoverage(In->project(), Tallies, *Options);
-  const std::vector<Gap> Gaps = gatherGaps(*In, Covered, *Found, Options->Files);
+  std::vector<Gap> Gaps;
+  if (Error Failure = gatherGaps(*In, Covered, *Found, Options->Files).moveInto(Gaps))
+    return Failure;
   addSourcesOfSites(Covered, Found->Events, In->project());
   for (const std::string &Warning : Covered.Warnings)
     In->warn(Warning);
 
   if (Error Failure = writeReport([&](raw_ostream &Out) {
-        writeHtmlReport(Out, {titleFor(*In), In->options().Captures, Gaps, Covered, Found->Events,
-                              Found->Memory, Found->Tasks, Found->Slices, Found->Profile});
+        writeHtmlReport(Out, {titleFor(*In), In->options().Captures, Gaps, Covered, *Found});
         return Error::success();
       }))
     return Failure;

@@ -1,6 +1,6 @@
 #include "analyzer/profile/ProfileAnalysis.h"
 #include "analyzer/tasks/TaskAnalysis.h"
-#include "analyzer/tasks/TimelineAnalysis.h"
+#include "analyzer/timeline/TimelineAnalysis.h"
 #include "unittests/analyzer/TagScript.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <random>
@@ -52,7 +52,7 @@ protected:
 
   TaskAnalysis Tasks{Reader};
   ProfileAnalysis Profile{Reader};
-  TimelineAnalysis Slices{Reader, /*MostSlices=*/200};
+  TimelineAnalysis Slices{Reader, /*Room=*/200};
 };
 
 TEST_F(Timing, ARenamedTaskIsOneTask) {
@@ -405,14 +405,12 @@ TEST_F(Timing, RandomSchedulesAgreeWithATickByTickModel) {
     EXPECT_EQ(F.SelfTime, Self[site(F.Function).Line]);
     EXPECT_EQ(F.TotalTime, Total[site(F.Function).Line]);
   }
-  size_t Count = 0;
-  for (const TimelineRow &Row : Slices.finish().Rows)
-    for (const TimelineSlice &Slice : Row.Slices) {
-      Drawn[label(Row.Task)] += Slice.RunTime;
-      ++Count;
-    }
+  const Timeline Kept = llvm::cantFail(Slices.finish());
+  for (const TimelineLane &Lane : Kept.Lanes)
+    for (const TimelineSpan &Span : Lane.Spans)
+      if (Lane.Kind == Activity::Running)
+        Drawn[label(Lane.Task)] += Span.Time;
   EXPECT_EQ(Drawn, RunTime);
-  EXPECT_LE(Count, 200u);
 }
 
 } // namespace

@@ -8,6 +8,7 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update",
@@ -21,6 +22,15 @@ const check = () => document.querySelector('[aria-busy=false], main > .warning')
     requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(done))) :
     frames(1);
 frames(2);
+"""
+
+DRAWN_TEXTS = """
+const canvas = document.querySelector('canvas'), pen = canvas.getContext('2d'), texts = [];
+pen.fillText = text => texts.push(text);
+canvas.dispatchEvent(new Event('theme'));
+delete pen.fillText;
+canvas.dispatchEvent(new Event('theme'));
+return texts;
 """
 
 
@@ -48,6 +58,25 @@ class Browser:
         self.driver.get("about:blank")
         self.driver.get(f"{page.as_uri()}#{view}")
         self.settle()
+
+    def back(self) -> None:
+        self.driver.back()
+        self.settle()
+
+    def evaluate(self, expression: str) -> Any:
+        return self.driver.execute_script(f"return {expression}")
+
+    def address(self) -> str:
+        """What follows the #, once the page has brought it up to date."""
+        WebDriverWait(self.driver, 30, 0.05).until(lambda _: not self.evaluate("place.timer"))
+        return str(self.evaluate("location.hash.slice(1)"))
+
+    def picture(self) -> str:
+        return str(self.evaluate("document.querySelector('canvas').toDataURL()"))
+
+    def drawn_texts(self) -> list[str]:
+        """All that the timeline's chart writes on its canvas."""
+        return list(self.driver.execute_script(DRAWN_TEXTS))
 
     def find(self, selector: str) -> list[Any]:
         return list(self.driver.find_elements(By.CSS_SELECTOR, selector))

@@ -143,19 +143,14 @@ def test_timeline_of_a_listing_works_by_keyboard(browser: Browser, work: Workspa
     browser.press(Keys.DOWN, Keys.DOWN, "n")
     assert browser.texts(".status") == [
         "uart_rx_ · 100 ticks · ran for 170 ticks from 100 ticks"]
-
-    def picture() -> str:
-        return str(browser.driver.execute_script(
-            "return document.querySelector('canvas').toDataURL()"))
-
-    whole = picture()
+    whole = browser.picture()
     browser.press("+")
-    assert picture() != whole
+    assert browser.picture() != whole
     browser.press("0")
-    assert picture() == whole
+    assert browser.picture() == whole
     browser.click("#theme")
-    assert picture() != whole
-    for view in "12356":
+    assert browser.picture() != whole
+    for view in "123w56":
         browser.press(view)
         assert browser.texts("h1, .empty")
 
@@ -223,3 +218,63 @@ int main() { run(first); run(second); }
     assert any(row.startswith("first second 1 (not certain for 1)")
                for row in browser.texts("tbody tr"))
     assert "Times include waiting" in browser.texts("p.faint")[0]
+
+
+def test_back_restores_the_tree_and_the_source(browser: Browser, page: Path) -> None:
+    browser.open(page, "files")
+    browser.press("/", ".c")
+    browser.click("th button", "Lines")
+    browser.click("button.twisty")
+    rows = browser.texts("tbody tr")
+    browser.find("td a")[-1].click()
+    browser.settle()
+    browser.click("button.badge")
+    decisions = browser.texts(".decision:not([hidden])")
+    browser.press("3")
+    browser.back()
+    assert decisions and browser.texts(".decision:not([hidden])") == decisions
+    browser.back()
+    assert browser.texts("tbody tr") == rows
+    assert browser.find("input")[0].get_attribute("value") == ".c"
+    assert browser.texts("th[aria-sort=ascending]") == ["Lines"]
+    assert browser.driver.switch_to.active_element == browser.find("td a")[-1]
+
+
+def test_the_longest_call_leads_to_its_moment_and_back(browser: Browser, page: Path) -> None:
+    browser.open(page, "profile")
+    browser.click(".flame button", "worker")
+    frames = browser.texts(".flame button")
+    browser.click("th button", "Function")
+    assert browser.texts("tbody tr")[0].startswith("alarm_on ")
+    browser.click("tbody tr td:last-child a")
+    assert f"was in alarm_on ({ODD_FILE}:1) for " in browser.texts(".status")[0]
+    assert "alarm_on" in browser.drawn_texts()
+    browser.back()
+    assert browser.texts(".flame button") == frames
+    assert browser.texts("tbody tr")[0].startswith("alarm_on ")
+
+
+def test_baseline_growth_and_accepted_leaks(browser: Browser, work: Workspace) -> None:
+    work.write("a.c", """#include <ct.h>
+#include <stdlib.h>
+void *volatile kept;
+int main(void) {
+  kept = malloc(100);
+  ct_mark(1);
+  kept = malloc(7);
+  for (int round = 0; round < 3000; round++)
+    kept = malloc(8), free(malloc(1));
+}
+""")
+    work.write("known.yaml",
+               "accepted-leaks:\n  - path: a.c\n    lines: 7\n    reason: <for> ever\n")
+    work.run("ct-cc", "--coverage=none", "--memory", "gcc", f"-I{RUNTIME}/include", "a.c")
+    work.run("./a.out")
+    browser.open(html(work, "r.html", "--baseline=mark:1", "--config=known.yaml", "run.ctc"))
+    assert browser.texts("h2")[0] == "Memory: 1 leak, 0 errors, 1 growing site, 1 accepted leak"
+    browser.click(".finding a", "Keeps growing")
+    assert browser.texts(".target p")[0].startswith("a.c:9: malloc grows by ")
+    assert "100 bytes in 1 block from before the baseline" in browser.texts("#baseline-0")[0]
+    assert browser.texts("tbody tr")[0] == "a.c:7 7 B 1 <for> ever"
+    failed = work.run("ct-report", "html", "--baseline=mark:2", "-o", "r.html", "run.ctc", status=2)
+    assert "--baseline mark:2: " in failed.stderr

@@ -78,16 +78,23 @@ function decisionLabel({kind, outcomes, conditions}) {
   ];
 }
 
-/** @param {DecisionData} decision @param {HTMLElement} line That the details go under. */
-function decisionBadge(decision, line) {
+/**
+ * @param {DecisionData} decision
+ * @param {string} name That no other decision in the file has.
+ * @param {HTMLElement} below That the details go into.
+ */
+function decisionBadge(decision, name, below) {
+  const open = remembered('decisions', /** @type {Record<string, boolean>} */ ({}));
   /** @type {HTMLElement | undefined} */
   let details;
+  const show = () => {
+    if (open[name] && !details) below.append(details = decisionDetails(decision));
+    if (details) details.hidden = !open[name];
+    return set(badge, {'aria-expanded': Boolean(open[name])});
+  };
   const badge = button(`button.badge.${decisionState(decision)}`, decisionLabel(decision), () => {
-    if (details)
-      details.hidden = !details.hidden;
-    else
-      line.append(details = decisionDetails(decision));
-    set(badge, {'aria-expanded': !details.hidden});
+    open[name] = !open[name];
+    show();
   });
-  return set(badge, {'aria-expanded': false, title: decision.text});
+  return set(show(), {title: decision.text});
 }

@@ -69,6 +69,22 @@ const taskLink = task => link(address('timeline', {task}), events.contexts[task]
 /** @param {number} time @param {number} [task] */
 const momentLink = (time, task = -1) => link(address('timeline', {task, time}), moment(time));
 
+/**
+ * To the timeline, with the stretch selected.
+ * @param {Stretch} stretch
+ * @param {Record<string, number>} where
+ * @param {Content} label
+ */
+const stretchLink = ([time, until], where, label = duration(until - time)) =>
+  link(address('timeline', {...where, time, until}), label);
+
+/** @param {number} object */
+const objectLink = object => link(address('waits', {object}), events.objects[object].title);
+
+/** @param {string} separator @param {Content[]} items @returns {Content[]} */
+const joined = (separator, items) =>
+  items.filter(Boolean).map((item, at) => [at > 0 && separator, item]);
+
 /** @param {Chain} chain */
 const chainList = chain => chain.length > 0 &&
   el('ol.chain', chain.map(frame => el('li', sourceLink(frame.file, frame.line, frame.label))));
@@ -117,11 +133,21 @@ function scoreCell(score) {
             bar(score[0] / score[1], 'span.bar.of-coverage'));
 }
 
-/** @param {string} label @param {string} placeholder @param {(text: string) => void} onInput */
+/**
+ * Calls `onInput` at once too, with what the box held when the reader left it.
+ * @param {string} label
+ * @param {string} placeholder
+ * @param {(text: string, isTyped: boolean) => void} onInput
+ */
 function searchBox(label, placeholder, onInput) {
   const box = /** @type {HTMLInputElement} */ (
     set(el('input'), {type: 'search', placeholder, 'aria-label': label}));
-  box.addEventListener('input', () => onInput(box.value.trim().toLowerCase()));
+  const kept = remembered(label, {text: ''});
+  const tell = (/** @type {boolean} */ isTyped) =>
+    onInput((kept.text = box.value).trim().toLowerCase(), isTyped);
+  box.addEventListener('input', () => tell(true));
+  box.value = kept.text;
+  tell(false);
   return box;
 }
 
@@ -169,20 +195,21 @@ function drawToWidth(element, draw) {
 /**
  * Builds a long list a part at a time.
  * @template T
+ * @param {string} name That no other list in the view has.
  * @param {T[]} items
  * @param {(item: T, index: number) => Content} render
  * @param {number} atLeast How many to show at first.
  */
-function pagedList(items, render, atLeast) {
-  const list = el('div.list');
+function pagedList(name, items, render, atLeast) {
+  const list = el('div.list'), kept = remembered(`list of ${name}`, {count: atLeast});
   let shown = 0;
   const more = button('button.more', '', () => show(shown + 100));
   const show = (/** @type {number} */ count) => {
     append(list, items.slice(shown, count).map((item, at) => render(item, shown + at)));
-    shown = Math.min(count, items.length);
+    shown = Math.min(kept.count = count, items.length);
     more.textContent = `Show more (${number(items.length - shown)} left)`;
     more.hidden = shown === items.length;
   };
-  show(atLeast);
+  show(kept.count);
   return [list, more];
 }

@@ -10,6 +10,8 @@
  * @property {Content} [remark]
  */
 
+const TREE_PAGE = 200;
+
 const STALE_NAMES = {
   current: '',
   changed: 'changed since',
@@ -103,7 +105,8 @@ function treeTable(filter) {
     });
   }
   const open = openAtFirst(roots, Boolean(filter) || coverage.files.length === 1);
-  return table(roots, columns, {children: row => row.children, open, pageSize: 200});
+  return table(roots, columns,
+               {children: row => row.children, open, name: 'tree', pageSize: TREE_PAGE});
 }
 
 /** @param {HTMLElement} view */
@@ -111,8 +114,12 @@ function showFiles(view) {
   if (!coverage.files.length)
     return fill(view,
                 emptyView('No source files: there is no site database. Name it with', '--db'));
-  const tree = el('div', treeTable(''));
+  const tree = el('div');
   const search = searchBox('Filter files and functions', 'Filter files and functions  ( / )',
-                           filter => fill(tree, treeTable(filter)));
+                           (filter, isTyped) => {
+                             // What was closed must not hide what is found.
+                             if (isTyped) tableState('tree', TREE_PAGE).open = {};
+                             fill(tree, treeTable(filter));
+                           });
   fill(view, el('div.toolbar', el('h1', 'Files'), search), tree);
 }

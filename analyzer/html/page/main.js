@@ -2,30 +2,33 @@
 
 /** @type {View[]} */
 const VIEWS = [
-  {name: 'summary', title: 'Summary', show: showSummary},
-  {name: 'files', title: 'Coverage', show: showFiles},
-  {name: 'memory', title: 'Memory', show: showMemory},
-  {name: 'timeline', title: 'Timeline', show: showTimeline},
-  {name: 'profile', title: 'Profile', show: showProfile},
-  {name: 'gaps', title: 'Left out', show: showGaps},
+  {name: 'summary', title: 'Summary', key: '1', show: showSummary},
+  {name: 'files', title: 'Coverage', key: '2', show: showFiles},
+  {name: 'memory', title: 'Memory', key: '3', show: showMemory},
+  {name: 'timeline', title: 'Timeline', key: '4', show: showTimeline},
+  {name: 'waits', title: 'Waits', key: 'w', show: showWaits},
+  {name: 'profile', title: 'Profile', key: '5', show: showProfile},
+  {name: 'gaps', title: 'Left out', key: '6', show: showGaps},
 ];
 
 async function showAddressedView() {
   const [name, query] = location.hash.slice(1).split('?');
   const tab = VIEWS.find(view => view.name === (name === 'source' ? 'files' : name)) || VIEWS[0];
-  fill(byId('views'),
-       VIEWS.map(
-         (view, at) => set(
-           link(address(view.name), view.title),
-           {'aria-current': view === tab && 'page', 'data-key': at + 1, title: `Key: ${at + 1}`})));
+  fill(byId('views'), VIEWS.map(view => set(link(address(view.name), view.title), {
+                                  'aria-current': view === tab && 'page',
+                                  'data-key': view.key,
+                                  title: `Key: ${view.key}`
+                                })));
   document.title = `${tab.title} · ${report.title}`;
   showTip('');
+  const restorePlace = enterPlace();
   // A view that is still loading fills an element that is no longer on the page.
   const view = set(el('div'), {'aria-busy': true});
   fill(byId('view'), gapBanner(name === 'source' ? name : tab.name), view);
   byId('view').focus({preventScroll: true});
   scrollTo(0, 0);
   await (name === 'source' ? showSource : tab.show)(view, new URLSearchParams(query));
+  if (view.isConnected) restorePlace();
   set(view, {'aria-busy': false});
 }
 
@@ -37,7 +40,7 @@ function onShortcut(event) {
     event.key === '/' ? 'input[type=search]' : `[data-key="${CSS.escape(event.key)}"]`);
   if (!(control instanceof HTMLElement)) return;
   event.preventDefault();
-  control.focus();
+  control.focus({preventScroll: control instanceof HTMLAnchorElement});
   control.click();
 }
 
@@ -58,7 +61,8 @@ async function start() {
   fill(byId('title'), title);
   fill(byId('about'), `ct-report ${version} · `,
        captures.length > 3 ? plural(captures.length, 'capture') : captures.join(', '));
-  addEventListener('hashchange', showAddressedView);
+  watchPlace();
+  addEventListener('popstate', showAddressedView);
   addEventListener('keydown', onShortcut);
   await showAddressedView();
 }

@@ -21,8 +21,17 @@ const actText = act => [placeLink(act.site), ' ', whoAndWhen(act)];
 
 /** Leaks and errors as points in time. An error belongs to no one heap. */
 function memoryMarkers() {
-  const {leaks, errors} = events.memory;
+  const {leaks, errors, baseline} = events.memory;
   return [
+    ...(baseline ? [{
+      time: baseline.time,
+      task: -1,
+      heap: '',
+      sign: '│',
+      href: address('memory', {baseline: 0}),
+      text: 'Baseline of leaks'
+    }] :
+                   []),
     ...leaks.flatMap((leak, at) => leak.origins.map(
                        ({time, task, heap}) => ({
                          time,
@@ -65,6 +74,7 @@ function timeAxis(scale, width) {
 /** @param {HeapData} heap @param {number} height */
 function heapChart(heap, height) {
   const chart = el('div.chart');
+  chart.style.height = `${height}px`;
   const [begin, end] = timeSpan();
   const markers = memoryMarkers().filter(marker => !marker.heap || marker.heap === heap.id);
   // Each point stands for a stretch of time, whose peak must not be lost.
@@ -129,15 +139,32 @@ function leakCard(leak, index) {
   return set(
     el('div.card.problem', el('h3', `◆ ${leakTitle(leak)}`),
        el('p', placeLink(leak.site), what && [': ', el('code', what), ' in ', el('code', name)]),
+       leak.remark && el('p', `It is ${leak.remark}.`),
        leak.uncertainBlocks > 0 &&
          warning(`Not certain for ${plural(leak.uncertainBlocks, 'block')}: ${leak.doubt}.`),
-       pagedList(leak.origins,
+       pagedList(`leak ${index}`, leak.origins,
                  origin => [el('p', `${bytes(origin.bytes)} from heap ${origin.heap}, first `,
                                whoAndWhen(origin)),
                             origin.chain.length > 1 && chainList(origin.chain)],
                  3)),
     {id: `leak-${index}`});
 }
+
+/** @param {GrowthData} growth @returns {Content} */
+const growthText = ({site, text, accepted}) => [el('code', events.sites[site].what), ` ${text}`,
+                                                accepted && el('span.badge', 'accepted')];
+
+/** @param {GrowthData} growth @param {number} index */
+const growthCard = (growth, index) =>
+  set(el(growth.accepted ? 'div.card' : 'div.card.problem', el('h3', '↗ Keeps growing'),
+         el('p', placeLink(growth.site), ': ', growthText(growth))),
+      {id: `growth-${index}`});
+
+/** @param {LeakData[]} leaks */
+const acceptedTable = leaks => table(leaks, [
+  placeColumn, figureColumn('Left', leak => leak.bytes, bytes),
+  {title: 'Blocks', key: leak => leak.blocks}, {title: 'Reason', key: leak => leak.remark}
+]);
 
 /** @param {ErrorData} error @param {number} index */
 function errorCard(error, index) {
@@ -160,24 +187,37 @@ const useColumns = () => [{title: 'Allocations', key: row => row.use.allocations
 /** @param {HTMLElement} view @param {URLSearchParams} where */
 function showMemory(view, where) {
   const {heaps, leaks, errors, sites, tasks, foreign} = events.memory;
-  if (!heaps.length && !sites.length)
-    return fill(view, emptyView('No allocations were recorded. Instrument with', '--memory'));
+  const {accepted, growing, baseline, advice} = events.memory;
+  if (!heaps.length && !sites.length) {
+    return fill(view, stackSection(),
+                emptyView('No allocations were recorded. Instrument with', '--memory'));
+  }
   const reach = (/** @type {string} */ kind) => Math.max(20, Number(where.get(kind)) + 1);
   fill(
-    view, el('h1', 'Memory'), pagedList(heaps, heapCard, 4),
+    view, el('h1', 'Memory'), pagedList('heaps', heaps, heapCard, 4),
+    growing.length > 0 &&
+      section(plural(growing.length, 'growing site'),
+              pagedList('growth', growing, growthCard, reach('growth'))),
     el('div.panels',
        section(plural(leaks.length, 'leak'),
-               leaks.length ?
-                 pagedList(leaks, leakCard, reach('leak')) :
-                 el('p.faint', 'Nothing that instrumented code allocated was left at the end.')),
+               leaks.length ? pagedList('leaks', leaks, leakCard, reach('leak')) :
+                              el('p.faint',
+                                 `Nothing ${baseline || accepted.length ? 'else ' : ''}` +
+                                   'that instrumented code allocated was left at the end.'),
+               advice && el('p.faint', `${advice}.`),
+               baseline &&
+                 set(el('p.faint', `${baseline.text}. `,
+                        link(address('timeline', {time: baseline.time}), 'Show the moment')),
+                     {id: 'baseline-0'})),
        section(plural(errors.length, 'error'),
-               errors.length ? pagedList(errors, errorCard, reach('error')) :
+               errors.length ? pagedList('errors', errors, errorCard, reach('error')) :
                                el('p.faint', 'No bad free or failed allocation.'))),
     foreign.liveBlocks > 0 &&
       el('p.faint',
          'Code that was not instrumented left ' +
            `${bytes(foreign.liveBytes)} in ${
              plural(foreign.liveBlocks, 'block')}, not counted as leaks.`),
+    accepted.length > 0 && section('Accepted leaks', acceptedTable(accepted)), stackSection(),
     section('By site',
             table(sites,
                   [
@@ -186,6 +226,7 @@ function showMemory(view, where) {
                     {title: 'Calls', key: row => row.calls}, ...useColumns()
                   ])),
     tasks.some(row => row.task) && section('By task', table(tasks, [taskColumn, ...useColumns()])));
-  for (const kind of ['leak', 'error'].filter(kind => where.has(kind)))
+  if (where.has('stacks')) reveal(document.getElementById('stacks'));
+  for (const kind of ['leak', 'error', 'growth', 'baseline'].filter(kind => where.has(kind)))
     reveal(document.getElementById(`${kind}-${where.get(kind)}`));
 }

@@ -18,6 +18,8 @@ function flameGraph(task, chosenSite) {
   }
   const roots = children.get(-1) || [];
   const whole = sum(roots, root => weights[root]);
+  const kept =
+    remembered('flame', {focus: Math.max(-1, ...roots.filter(root => tree[root][1] === task))});
   const graph = el('div.flame'), status = set(el('p.status'), {'aria-live': 'polite'});
 
   /** @param {number} index */
@@ -52,7 +54,7 @@ function flameGraph(task, chosenSite) {
 
   /** @param {number} focus */
   function zoomTo(focus) {
-    const path = [focus];
+    const path = [kept.focus = focus];
     while (path[0] >= 0) path.unshift(tree[path[0]][0]);
     fill(graph);
     showTip('');
@@ -76,7 +78,7 @@ function flameGraph(task, chosenSite) {
   }
 
   graph.addEventListener('mouseleave', () => showTip(''));
-  zoomTo(Math.max(-1, ...roots.filter(root => tree[root][1] === task)));
+  zoomTo(kept.focus);
   fill(status,
        `Width is ${events.timed ? 'time' : 'calls, as there is no clock'}. Choose a frame ` +
          'to zoom in on it and see those that are too narrow or too deep to draw.');
@@ -84,13 +86,20 @@ function flameGraph(task, chosenSite) {
 }
 
 /** @param {FunctionTimes[]} functions @param {number} chosenSite */
-function functionTable(functions, chosenSite) {
+function functionTable(functions, chosenSite, task = -1) {
+  const lanes = lanesOfKind('calling').filter(lane => task < 0 || lane.task === task);
+  const extremes = extremesOf(lanes, span => span.subject);
   /** @type {Column<FunctionTimes>[]} */
   const times = [
     figureColumn('Self', row => row.selfTime, duration),
     figureColumn('Total', row => row.totalTime, duration),
-    ...spreadColumns((/** @type {FunctionTimes} */ row) => row.returned)
+    ...spreadColumns((/** @type {FunctionTimes} */ row) => row.returned, row => extremes(row.site))
   ];
+  const cores = functions.some(row => row.callsByCore.length) ? events.profile.cores : [];
+  /** @type {Column<FunctionTimes>[]} */
+  const callsByCore = cores.map(
+    (core, at) => figureColumn(`On core ${core}`,
+                               row => row.callsByCore.length ? row.callsByCore[at] : -1, number));
   return table(functions,
                [
                  {
@@ -100,6 +109,7 @@ function functionTable(functions, chosenSite) {
                  },
                  placeColumn,
                  {title: 'Calls', key: row => row.calls},
+                 ...callsByCore,
                  ...events.timed ? times : [],
                ],
                {marked: row => row.site === chosenSite});
@@ -161,7 +171,7 @@ function showProfile(view, where) {
     chosen.length > 0 && functionTable(chosen, 0), tasks.length > 0 && flameGraph(task, site),
     ownPairs.length > 0 && chosen.length > 0 && section('Callers and callees', pairTable(ownPairs)),
     section(ofTask ? `Functions in ${narrowedTo}` : 'Functions',
-            functionTable(ofTask ? ofTask.functions : functions, site)),
+            functionTable(ofTask ? ofTask.functions : functions, site, ofTask ? task : -1)),
     !narrowedTo && tasks.length > 0 && [
       section('Call pairs', pairTable(pairs)), section('Deepest call chains', deepestChainTable())
     ]);

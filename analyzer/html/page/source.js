@@ -62,6 +62,15 @@ function remarksOn(file) {
       atSite(error.act.site,
              () => el('p.remark.missed', link(address('memory', {error: at}), errorTitle(error)),
                       ' ', whoAndWhen(error.act))));
+  events.memory.growing.forEach(
+    (growth, at) =>
+      atSite(growth.site,
+             () => el('p.remark', link(address('memory', {growth: at}), 'Keeps growing'), ': ',
+                      growthText(growth))));
+  for (const leak of events.memory.accepted)
+    atSite(leak.site,
+           () => el('p.remark', el('b', 'Accepted'), `: ${leakTitle(leak)}: ${leak.remark}`));
+  waitRemarks().forEach(({site, build}) => atSite(site, build));
   for (const {site, calls, selfTime, totalTime} of events.profile.functions) {
     atSite(site,
            () => el('p.remark.timing', link(address('profile', {site}), plural(calls, 'call')),
@@ -88,6 +97,8 @@ class Listing {
     this.missed = groupBy(source.missed, site => site[0]);
     this.remarks = remarksOn(coverage.files[index]);
     this.current = 0;
+    // A block is higher once it is built, and so moves all that follows.
+    this.built = remembered('blocks', /** @type {Record<number, boolean>} */ ({}));
     /** @type {HTMLElement[]} */
     this.blocks = [];
     /** @param {IntersectionObserverEntry[]} entries */
@@ -100,7 +111,7 @@ class Listing {
       const block = el('div');
       block.style.height = `${LINE_HEIGHT * Math.min(LINES_PER_BLOCK, this.text.length - first)}px`;
       this.blocks.push(block);
-      if (this.text.length <= LINES_BUILT_AT_ONCE)
+      if (this.text.length <= LINES_BUILT_AT_ONCE || this.built[this.blocks.length - 1])
         this.build(this.blocks.length - 1);
       else
         nearby.observe(block);
@@ -124,6 +135,7 @@ class Listing {
                            startsInComment(this.text, first));
     append(block, code.map((content, offset) => this.buildLine(first + offset + 1, content)));
     block.style.height = '';
+    this.built[at] = true;
   }
 
   /** @param {number} line @param {Content} code */
@@ -133,6 +145,7 @@ class Listing {
     const missed = state === 'partial' && this.missed.get(line) || [];
     const tests = data ? data[3].map(test => coverage.tests[test]) : [];
     const remarks = this.remarks.get(line) || [];
+    const details = el('div');
     return append(
       element, remarks.map(remark => remark.above && remark.build()),
       el(
@@ -141,7 +154,8 @@ class Listing {
         el('span.hits',
            data && state && [data[1][2] && data[1][1] === 1 ? '' : hitCount(data[1]), sign(state)]),
         el('div.text', el('code', code),
-           (this.decisions.get(line) || []).map(decision => decisionBadge(decision, element)),
+           (this.decisions.get(line) || [])
+             .map((decision, at) => decisionBadge(decision, `${line}:${at}`, details)),
            missed.map(
              ([, column, callee]) =>
                el('span.badge.missed',
@@ -149,19 +163,20 @@ class Listing {
            tests.length > 0 &&
              set(el('span.badge', tests.length > 1 ? plural(tests.length, 'test') : tests[0]),
                  {title: tests.join('\n')}))),
-      remarks.map(remark => !remark.above && remark.build()));
+      remarks.map(remark => !remark.above && remark.build()), this.decisions.has(line) && details);
   }
 
-  /** @param {number} line */
-  goTo(line) {
+  /** @param {number} line @param {boolean} opens Its decisions that are partly covered. */
+  goTo(line, opens = true) {
     const block = Math.floor((line - 1) / LINES_PER_BLOCK);
     [block - 1, block, block + 1].forEach(at => this.build(at));
     const element = document.getElementById(`line-${line}`);
     if (!element) return;
     this.current = line;
-    history.replaceState(null, '', address('source', {file: this.index, line}));
-    element.querySelectorAll('button.partial[aria-expanded=false]')
-      .forEach(badge => /** @type {HTMLElement} */ (badge).click());
+    changeAddress(address('source', {file: this.index, line}));
+    if (opens)
+      element.querySelectorAll('button.partial[aria-expanded=false]')
+        .forEach(badge => /** @type {HTMLElement} */ (badge).click());
     reveal(element);
   }
 
@@ -193,8 +208,9 @@ function outline(file, listing) {
         {title: data.name});
   const legend = Object.entries(STATE_NAMES)
                    .map(([state, name]) => el('span', sign(/** @type {Status} */ (state)), name));
-  return set(el('nav.outline', pagedList(file.functions, entry, 300), el('div.legend', legend)),
-             {'aria-label': 'Functions'});
+  return set(
+    el('nav.outline', pagedList('functions', file.functions, entry, 300), el('div.legend', legend)),
+    {'aria-label': 'Functions'});
 }
 
 const STALE_EXPLANATIONS = {
@@ -219,11 +235,13 @@ async function showSource(view, where) {
       warning(STALE_EXPLANATIONS[file.state], ' The figures are those of the version that ran.'));
     return;
   }
-  const listing = new Listing(index, await unpack(`source-${index}`));
+  const source = await unpack(`source-${index}`);
+  if (!view.isConnected) return;
+  const listing = new Listing(index, source);
   /** @param {string} label @param {string} key @param {1 | -1} direction */
   const stepButton = (label, key, direction) => set(
     button('button', [label, el('kbd', key)], () => listing.step(direction)), {'data-key': key});
   append(toolbar, stepButton('Next to test ', 'n', 1), stepButton('Previous ', 'p', -1));
   append(view, el('div.source', listing.element, outline(file, listing)));
-  if (where.has('line')) listing.goTo(Number(where.get('line')));
+  if (where.has('line')) listing.goTo(Number(where.get('line')), !history.state);
 }

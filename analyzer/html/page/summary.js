@@ -21,8 +21,12 @@ function metricTile(metric) {
 }
 
 function findingsPanel() {
-  const {leaks, errors, heaps} = events.memory;
+  const {leaks, errors, heaps, accepted} = events.memory;
+  const growing = [...events.memory.growing.entries()].filter(([, growth]) => !growth.accepted);
   const lines = [
+    ...growing.slice(0, SUMMARY_ROWS / 2)
+      .map(([at,
+             {site}]) => [link(address('memory', {growth: at}), 'Keeps growing'), placeLink(site)]),
     ...errors.slice(0, SUMMARY_ROWS / 2)
       .map((error,
             at) => [link(address('memory', {error: at}), errorTitle(error)), actText(error.act)]),
@@ -33,14 +37,16 @@ function findingsPanel() {
   const shown = heaps.find(heap => leaks.length > 0 && heap.id === leaks[0].origins[0].heap) ||
     [...heaps].sort((a, b) => b.use.peakBytes - a.use.peakBytes)[0];
   return section(
-    `Memory: ${plural(leaks.length, 'leak')}, ${plural(errors.length, 'error')}`,
+    `Memory: ${plural(leaks.length, 'leak')}, ${plural(errors.length, 'error')}` +
+      (growing.length ? `, ${plural(growing.length, 'growing site')}` : '') +
+      (accepted.length ? `, ${plural(accepted.length, 'accepted leak')}` : ''),
     el('div.card',
        heaps.length > 1 && el('p.faint', `Heap ${shown.id}, one of ${number(heaps.length)}`),
        shown && heapChart(shown, 120),
        lines.map(([title, place]) => el('p.finding', el('b', title), el('span', place)))));
 }
 
-/** @param {[label: Content, share: number, figure: string][]} rows */
+/** @param {[label: Content, share: number, figure: Content][]} rows */
 const ranking = rows => el(
   'div.card.ranking',
   rows.map(([label, share, figure]) => [el('span', label), bar(share), el('span.number', figure)]));
@@ -78,18 +84,24 @@ function leastCoveredPanel() {
 }
 
 function timelinePanel() {
-  const chart = new TimelineChart(2 * SUMMARY_ROWS);
-  const isWhole = chart.rows.length === events.timeline.rows.length;
+  const kept = remembered('chart', {where: /** @type {Record<string, number>} */ ({})});
+  const chart = new TimelineChart(tasksToDraw(2 * SUMMARY_ROWS, []), where => {
+    kept.where = where;
+    keepPlaceSoon();
+  });
+  chart.goTo(kept.where);
+  const isWhole = chart.tasks.length >= tasksWithLanes().size;
   return section(isWhole ? 'Timeline' : 'Timeline of the busiest tasks', chart.element);
 }
 
 /** @param {HTMLElement} view */
 function showSummary(view) {
   const hasMemory = events.memory.sites.length > 0 || events.memory.heaps.length > 0;
-  const hasTasks = events.timed && events.timeline.rows.length > 0;
+  const hasTasks = events.timed && events.timeline.lanes.some(lane => lane.kind === 'running');
   fill(view, el('h1', 'Summary'), el('div.tiles', measuredMetrics().map(metricTile)),
-       !measuredMetrics().length && el('p.faint', 'No coverage was measured.'),
+       !measuredMetrics().length && el('p.faint', 'No coverage was measured.'), waitFindingsPanel(),
        el('div.panels', hasMemory && findingsPanel(), hasTasks && busiestTasksPanel(),
+          worstResponsesPanel(), fullestStacksPanel(),
           events.timed && events.profile.functions.length > 0 && hottestFunctionsPanel(),
           leastCoveredPanel()),
        hasTasks && timelinePanel());

@@ -13,12 +13,17 @@
  * @template Row
  * @typedef {object} TableOptions
  * @property {(row: Row) => Row[]} [children]
- * @property {Set<Row>} [open] The rows whose children are shown.
+ * @property {Set<Row>} [open] The rows whose children are shown at first.
+ * @property {string} [name] For a table that is built anew, and keeps its order.
  * @property {number} [pageSize]
  * @property {(row: Row) => boolean} [marked]
  */
 
 const textOrder = new Intl.Collator('en', {numeric: true});
+
+/** @param {string} name @param {number} limit */
+const tableState = (name, limit) => remembered(
+  name, {limit, sortedBy: -1, direction: 1, open: /** @type {Record<string, boolean>} */ ({})});
 
 /**
  * @template Row
@@ -30,8 +35,8 @@ function table(rows, columns, options = {}) {
   const {children, open = new Set(), pageSize = 25, marked = () => false} = options;
   const numeric = columns.map(column => rows.length > 0 && typeof column.key(rows[0]) === 'number');
   const body = el('tbody');
-  const more = button('button.more', '', () => draw(limit += Math.max(pageSize, 100)));
-  let limit = pageSize, sortedBy = -1, direction = 1;
+  const more = button('button.more', '', () => draw(kept.limit + Math.max(pageSize, 100)));
+  const kept = tableState(options.name || nextName('table'), pageSize);
 
   const heads = columns.map(
     (column, at) =>
@@ -40,15 +45,15 @@ function table(rows, columns, options = {}) {
 
   /** @param {number} at */
   function sortBy(at) {
-    direction = at === sortedBy ? -direction : numeric[at] && !columns[at].leastFirst ? -1 : 1;
-    sortedBy = at;
-    heads.forEach(head => head.removeAttribute('aria-sort'));
-    set(heads[at], {'aria-sort': direction > 0 ? 'ascending' : 'descending'});
-    draw(limit);
+    const atFirst = numeric[at] && !columns[at].leastFirst ? -1 : 1;
+    kept.direction = at === kept.sortedBy ? -kept.direction : atFirst;
+    kept.sortedBy = at;
+    draw(kept.limit);
   }
 
   /** @param {Row[]} siblings */
   function sorted(siblings) {
+    const {sortedBy, direction} = kept;
     if (sortedBy < 0) return siblings;
     const keyed = siblings.map(row => ({row, key: columns[sortedBy].key(row)}));
     keyed.sort((a, b) => direction *
@@ -57,50 +62,62 @@ function table(rows, columns, options = {}) {
     return keyed.map(entry => entry.row);
   }
 
-  /** @param {Row} row @param {number} position Among the rows that are shown. */
-  function twisty(row, position) {
-    if (!children || !children(row).length) return el('span.twisty');
+  /** @typedef {{row: Row, depth: number, path: string}} Entry */
+
+  /** @param {Entry} entry */
+  const isOpen = ({row, path}) => path in kept.open ? kept.open[path] : open.has(row);
+
+  /** @param {Entry} entry @param {number} position Among the rows that are shown. */
+  function twisty(entry, position) {
+    if (!children || !children(entry.row).length) return el('span.twisty');
     const toggle = () => {
-      if (!open.delete(row)) open.add(row);
-      draw(Math.max(limit, position + pageSize));
+      kept.open[entry.path] = !isOpen(entry);
+      draw(Math.max(kept.limit, position + pageSize));
       /** @type {HTMLElement} */ (body.children[position].querySelector('.twisty')).focus();
     };
     return set(
-      button('button.twisty', open.has(row) ? '▾' : '▸', toggle),
-      {'aria-expanded': open.has(row), 'aria-label': `Contents of ${columns[0].key(row)}`});
+      button('button.twisty', isOpen(entry) ? '▾' : '▸', toggle),
+      {'aria-expanded': isOpen(entry), 'aria-label': `Contents of ${columns[0].key(entry.row)}`});
   }
 
-  /** @param {{row: Row, depth: number}} entry @param {number} position */
-  function drawRow({row, depth}, position) {
+  /** @param {Entry} entry @param {number} position */
+  function drawRow(entry, position) {
+    const {row, depth} = entry;
     const cells = columns.map(({key, cell}, at) => el(numeric[at] ? 'td.number' : 'td',
                                                       cell          ? cell(row) :
                                                         numeric[at] ? number(Number(key(row))) :
                                                                       String(key(row))));
     if (children) {
-      cells[0].prepend(twisty(row, position));
+      cells[0].prepend(twisty(entry, position));
       cells[0].style.paddingLeft = `${0.4 + 1.2 * depth}em`;
     }
     return el(marked(row) ? 'tr.marked' : 'tr', cells);
   }
 
-  /** @param {number} count */
-  function draw(count) {
-    /** @type {{row: Row, depth: number}[]} */
+  /** @param {number} limit */
+  function draw(limit) {
+    /** @type {Entry[]} */
     const shown = [];
-    const add = (/** @type {Row[]} */ siblings, /** @type {number} */ depth) => {
+    /** @type {(siblings: Row[], depth: number, above: string) => void} */
+    const add = (siblings, depth, above) => {
       for (const row of sorted(siblings)) {
-        shown.push({row, depth});
-        if (children && open.has(row)) add(children(row), depth + 1);
+        const entry = {row, depth, path: children ? `${above}/${columns[0].key(row)}` : ''};
+        shown.push(entry);
+        if (children && isOpen(entry)) add(children(row), depth + 1, entry.path);
       }
     };
-    add(rows, 0);
-    limit = count;
+    add(rows, 0, '');
+    kept.limit = limit;
+    heads.forEach(head => head.removeAttribute('aria-sort'));
+    if (kept.sortedBy >= 0)
+      set(heads[kept.sortedBy], {'aria-sort': kept.direction > 0 ? 'ascending' : 'descending'});
     fill(body, shown.slice(0, limit).map(drawRow));
     more.hidden = shown.length <= limit;
     more.textContent = `Show more (${number(shown.length - limit)} left)`;
   }
 
-  draw(limit);
+  if (!columns[kept.sortedBy]) kept.sortedBy = -1;
+  draw(kept.limit);
   return el('div.table', el('table', el('thead', el('tr', heads)), body), more);
 }
 
@@ -117,13 +134,21 @@ const figureColumn = (title, key, format) =>
 /**
  * @template Row
  * @param {(row: Row) => Spread} spreadOf
+ * @param {(row: Row) => (Span | undefined)[]} extremes The shortest and the longest, if known.
  * @returns {Column<Row>[]}
  */
-function spreadColumns(spreadOf) {
-  return ['Shortest', 'Mean', 'Longest'].map((title, figure) => figureColumn(title, row => {
-                                               const spread = spreadOf(row);
-                                               return spread ? spread[figure] : -1;
-                                             }, duration));
+function spreadColumns(spreadOf, extremes) {
+  return ['Shortest', 'Mean', 'Longest'].map((title, figure) => {
+    const key = (/** @type {Row} */ row) => (spreadOf(row) || [-1, -1, -1])[figure];
+    const cell = (/** @type {Row} */ row) => {
+      if (key(row) < 0) return '–';
+      const span = figure !== 1 && extremes(row)[figure / 2];
+      // The extreme may be a call that is in no lane. A call's net time is rounded by a tick.
+      const isIt = span && Math.abs(span.time - key(row)) <= 1;
+      return span && isIt ? spanLink(span, duration(key(row))) : duration(key(row));
+    };
+    return {title, key, cell};
+  });
 }
 
 /** @type {Column<{task: number}>} */

@@ -66,8 +66,11 @@ interface LeakData {
   blocks: number;
   uncertainBlocks: number;
   doubt: string;
+  /** Why it is accepted, or which limit it is over. */
+  remark: string;
   origins: {task: number; time: number; heap: string; bytes: number; blocks: number; chain: Chain}[];
 }
+interface GrowthData { site: number; text: string; accepted: boolean }
 interface ErrorData {
   kind: string;
   message: string;
@@ -81,7 +84,17 @@ interface ErrorData {
 }
 type HeapPoint = [time: number, bytes: number, peakBytes: number];
 interface HeapData { id: string; use: MemoryUse; peakAt: number; points: HeapPoint[] }
-type Slice = [begin: number, length: number, runTime: number, count: number];
+type Stretch = [begin: number, end: number];
+type Activity = 'running' | 'ready' | 'preempted' | 'waiting' | 'suspended' | 'calling';
+/** unpackLane() says what the numbers are. `level` is the core of stays, or the depth of calls. */
+interface LaneData { task: number; kind: Activity; level: number; spans: number[][] }
+interface Lane { task: number; kind: Activity; level: number; spans: Span[] }
+/** As TimelineSpan, with -1 where joined spans differ. `before` is the lane's time up to it. */
+interface Span {
+  lane: Lane; begin: number; end: number; time: number; before: number; count: number;
+  subject: number; flags: number; wokenBy: number; site: number; wokenAt: number;
+}
+interface Thinning { resolution: number; exact: Stretch[] }
 interface NoteData {
   kind: 'mark' | 'fault' | 'lost';
   task: number;
@@ -90,13 +103,68 @@ interface NoteData {
   value: string;
   chain: Chain;
 }
-interface TaskData { task: number; entries: number; runTime: number; share: number; slices: Spread }
+interface TimeTaken { task: number; time: number; site: number; siteTime: number }
+interface ResponseData {
+  when: Stretch;
+  ownTime: number;
+  others: TimeTaken[];
+  locks: {object: number; site: number; time: number; holder: number | null}[];
+}
+interface TaskData {
+  task: number;
+  entries: number;
+  runTime: number;
+  share: number;
+  slices: Spread;
+  priority: number | null;
+  timing: {count: number; responses: Spread; periods: Spread; worst: ResponseData | null} & Record<
+    'longestReady' | 'longestPreempted' | 'shortestPeriod' | 'longestPeriod' | 'openReady' |
+    'openResponse', Stretch | null>;
+}
+interface StackData {
+  task: number;
+  size: number;
+  used: number;
+  isMark: boolean;
+  callBytes: number;
+  time: number;
+  chain: {name: string; file: string; line: number; inDoubt: boolean}[];
+}
+interface LockUse extends Act { object: number }
+interface FindingData {
+  kind: 'deadlock' | 'priority-inversion' | 'starvation' | 'lock-order';
+  certain: boolean;
+  count: number;
+  when: Stretch;
+  tasks: number[];
+  objects: number[];
+  steps: {wanted: LockUse; held: LockUse}[];
+  ranInstead: TimeTaken[];
+  /** A headline, and then sentences. */
+  explanation: string[];
+  times: {
+    lengths: [words: string, ticks: number][];
+    moments: [words: string, time: number, task: number][];
+  };
+}
+interface WaitPlace { task: number; object: number; site: number; forRoom: boolean }
+interface WaitData extends WaitPlace {
+  count: number;
+  totalTime: number;
+  longest: Stretch;
+  timeouts: number;
+  stillOpen: number;
+  wakers: {task: number; count: number}[];
+}
+interface QueueData extends LockUse { highest: number; capacity: number; exact: boolean }
 interface FunctionTimes {
   site: number;
   calls: number;
   selfTime: number;
   totalTime: number;
   returned: Spread;
+  /** For each of the profile's cores; empty in a task's functions. */
+  callsByCore: number[];
 }
 type CallNode = [
   parent: number, task: number, site: number, label: string, calls: number, selfTime: number,
@@ -108,10 +176,16 @@ interface EventData {
   lost: number;
   duration: number;
   runs: [begin: number, end: number][];
-  contexts: {kind: 'outside' | 'task' | 'thread' | 'interrupt'; name: string; id: string}[];
+  contexts: {kind: 'outside' | 'task' | 'thread' | 'interrupt'; name: string; id: string;
+             idle: boolean}[];
+  objects: {kind: string; name: string; title: string}[];
   sites: {name: string; what: string; place: string; file: string; line: number}[];
   memory: {
     leaks: LeakData[];
+    accepted: LeakData[];
+    growing: GrowthData[];
+    baseline: {time: number; text: string} | null;
+    advice: string;
     errors: ErrorData[];
     heaps: HeapData[];
     sites: {site: number; calls: number; use: MemoryUse}[];
@@ -121,11 +195,22 @@ interface EventData {
   tasks: TaskData[];
   switches: number;
   includesWaiting: boolean;
+  stacks: StackData[];
+  cores: {core: number; load: number}[];
+  waits: {
+    seen: boolean;
+    findings: FindingData[];
+    waits: WaitData[];
+    open: (WaitPlace & {when: Stretch})[];
+    queues: QueueData[];
+  };
   timeline: {
-    rows: {task: number; slices: Slice[]}[];
-    resolution: number;
+    lanes: LaneData[];
+    ofTasks: Thinning;
+    ofCalls: Thinning;
+    deeperCalls: number;
+    deepestCall: number;
     notes: NoteData[];
-    notesLeftOut: number;
   };
   profile: {
     functions: FunctionTimes[];
@@ -135,6 +220,7 @@ interface EventData {
       chainIsCertain: boolean;
     }[];
     tree: CallNode[];
+    cores: number[];
     costNote: string;
     functionsWithTotals: number;
     unfinishedCalls: number;
@@ -168,6 +254,7 @@ interface ReportData {
 interface View {
   name: string;
   title: string;
+  key: string;
   show(view: HTMLElement, where: URLSearchParams): unknown;
 }
 
