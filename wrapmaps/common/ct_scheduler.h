@@ -38,8 +38,6 @@ struct ct_scheduler_state {
 /* `ct_scheduler` is the state of the caller's core: use it only while the caller cannot move. */
 #if defined(CT_CORES) && CT_CORES > 1
 #define CT_SCHEDULER_CORES CT_CORES
-unsigned ct_core_id(void);
-
 /* The last is for cores that the runtime does not know. */
 static struct ct_scheduler_state ct_schedulers[CT_CORES + 1];
 
