@@ -13,18 +13,26 @@ static std::optional<uint64_t> jitterOf(const ResponseStats &Timing) {
   return Timing.Periods.Count > 1 ? std::optional(Timing.jitter()) : std::nullopt;
 }
 
+static std::string blockInWords(const TimeBlocked &Lock, const Recording &Events) {
+  const KernelObject &Object = Events.Objects[Lock.Object];
+  std::string Text = (Object.Kind == CT_QUEUE ? "waiting for room in " : "waiting for ") +
+                     Object.title() + atSite(Lock.Site, Events);
+  if (Lock.Holder)
+    Text += ", held by " + Events.Contexts[*Lock.Holder].title();
+  if (Lock.Meanwhile.empty())
+    return Text;
+  const TimeTaken &Most = Lock.Meanwhile.front();
+  return Text + "; meanwhile " + Events.Contexts[Most.By].title() + " ran for " +
+         lengthInWords(Most.Time, Events) + mostlyIn(Most, Events);
+}
+
 std::vector<std::string> explain(const Response &Worst, const Recording &Events) {
   std::vector<std::pair<uint64_t, std::string>> Parts{{Worst.OwnTime, "running"}};
   for (const TimeTaken &Other : Worst.Others)
     Parts.emplace_back(Other.Time,
                        "to " + Events.Contexts[Other.By].title() + mostlyIn(Other, Events));
-  for (const TimeBlocked &Lock : Worst.Locks) {
-    const KernelObject &Object = Events.Objects[Lock.Object];
-    Parts.emplace_back(
-        Lock.Time, (Object.Kind == CT_QUEUE ? "waiting for room in " : "waiting for ") +
-                       Object.title() + atSite(Lock.Site, Events) +
-                       (Lock.Holder ? ", held by " + Events.Contexts[*Lock.Holder].title() : ""));
-  }
+  for (const TimeBlocked &Lock : Worst.Locks)
+    Parts.emplace_back(Lock.Time, blockInWords(Lock, Events));
   stable_sort(Parts, [](const auto &A, const auto &B) { return A.first > B.first; });
   std::vector<std::string> Lines;
   for (const auto &[Time, What] : Parts)
@@ -116,6 +124,7 @@ static void writeWorstJson(EventJson &Json, const Response &Worst, const Recordi
     Json.ticks("time", Lock.Time);
     writeSite(Json, "site", Lock.Site);
     Json.task("holder", Lock.Holder.value_or(NoTask));
+    writeTimesTaken(Json, "meanwhile", Lock.Meanwhile, Events);
   });
 }
 

@@ -36,7 +36,7 @@ void ResponseTimes::release(Responder &Task, const Moment &At) {
   Task.Phase = Responder::Responds;
   Task.Began = At;
   Task.Others.clear();
-  Task.Locks.clear();
+  Task.Blocks.clear();
 }
 
 void ResponseTimes::complete(Responder &Task, const Moment &At) {
@@ -46,10 +46,12 @@ void ResponseTimes::complete(Responder &Task, const Moment &At) {
   std::optional<Response> &Worst = Task.IsStartUp ? Task.LongestStartUp : Task.Stats.Worst;
   if (Worst && Worst->length() >= Whole.length())
     return;
-  Worst = {Whole, Whole.length() - Task.Others.total(), Task.Others.byContext(), Task.Locks};
+  Worst = {Whole, Whole.length() - Task.Others.total(), Task.Others.byContext()};
   erase_if(Worst->Others, [](const TimeTaken &Part) { return !Part.Time; });
-  for (const TimeBlocked &Lock : Task.Locks)
-    Worst->OwnTime -= Lock.Time;
+  for (const Block &Part : Task.Blocks) {
+    Worst->OwnTime -= Part.Lock.Time;
+    Worst->Locks.emplace_back(Part.Lock).Meanwhile = Part.Meanwhile.byContext();
+  }
   stable_sort(Worst->Locks, [](auto &A, auto &B) { return A.Time > B.Time; });
 }
 
@@ -64,6 +66,9 @@ void ResponseTimes::spanBegan(const TaskSpan &Span) {
   } else if (Span.State == TaskState::Waiting) {
     const std::optional<ObjectUse> &Holder = States.objects().holderOf(Span.Object);
     Task.Holder = Holder ? std::optional(Holder->Task) : std::nullopt;
+    Task.DuringWait.clear();
+    if (Holder || Span.ForRoom)
+      Blocked.push_back(Span.Task);
   }
 }
 
@@ -79,6 +84,7 @@ void ResponseTimes::readyEnded(ResponseStats &Stats, const TaskSpan &Span) {
 /// Whether a semaphore serves as a lock may show only when it is given, so this is settled late.
 void ResponseTimes::blockEnded(Responder &Task, const TaskSpan &Span) {
   Task.Stats.UnseenWakes += Span.Ended == TaskSpan::Unseen;
+  erase(Blocked, Span.Task);
   const ObjectStates &Objects = States.objects();
   const bool IsPartOfWork =
       Span.State == TaskState::Waiting &&
@@ -92,12 +98,13 @@ void ResponseTimes::blockEnded(Responder &Task, const TaskSpan &Span) {
   }
   if (Task.Phase != Responder::Responds)
     return;
-  auto Lock = find_if(Task.Locks, [&](const TimeBlocked &Known) {
-    return Known.Object == Span.Object && Known.Site == Span.Site;
+  auto Part = find_if(Task.Blocks, [&](const Block &Known) {
+    return Known.Lock.Object == Span.Object && Known.Lock.Site == Span.Site;
   });
-  if (Lock == Task.Locks.end())
-    Lock = Task.Locks.insert(Lock, {Span.Object, Span.Site, 0, Task.Holder});
-  Lock->Time += Span.length();
+  if (Part == Task.Blocks.end())
+    Part = Task.Blocks.insert(Part, Block{{Span.Object, Span.Site, 0, Task.Holder}});
+  Part->Lock.Time += Span.length();
+  Part->Meanwhile.add(Task.DuringWait);
 }
 
 void ResponseTimes::spanEnded(const TaskSpan &Span) {
@@ -115,6 +122,13 @@ void ResponseTimes::timePassed(uint64_t Ticks) {
   for (const Seat &S : States.seats())
     if (S.Task && !S.Interrupts.empty() && States[*S.Task].Span.State == TaskState::Running)
       responder(*S.Task).Others.add(S.running(), States[S.running()].Function, Ticks);
+  for (ContextId Id : Blocked) {
+    const std::optional<ObjectUse> &Holder = States.objects().holderOf(States[Id].Span.Object);
+    const std::optional<SeatId> On = States[Holder ? Holder->Task : Id].Seat;
+    const ContextId Other = On && States.seats()[*On].IsCore ? States.seats()[*On].running()
+                                                             : firstRunning(States.seats());
+    Tasks[Id].DuringWait.add(Other, States[Other].Function, Ticks);
+  }
 }
 
 void ResponseTimes::eventComes(const Event &E) {

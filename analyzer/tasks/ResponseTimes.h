@@ -20,6 +20,10 @@ public:
   void statesForgotten(TaskSpan::Ending Why) override;
 
 private:
+  struct Block {
+    TimeBlocked Lock;
+    TimeTally Meanwhile;
+  };
   struct Responder {
     enum : uint8_t {
       New, ///< It has done nothing yet.
@@ -30,7 +34,8 @@ private:
     bool IsStartUp = false; ///< The response began before any task had run.
     Moment Began;
     TimeTally Others;
-    std::vector<TimeBlocked> Locks;
+    std::vector<Block> Blocks;
+    TimeTally DuringWait;
     std::optional<ContextId> Holder; ///< Of what it waits for, when the wait began.
     std::optional<Moment> LastRelease;
     std::optional<Response> LongestStartUp;
@@ -45,6 +50,7 @@ private:
 
   const TaskStates &States;
   std::vector<Responder> Tasks;
+  std::vector<ContextId> Blocked; ///< In a wait that may lie inside a response.
   bool AfterGap = false;
 };
 

@@ -25,6 +25,12 @@ struct Seat {
 
 using SeatId = uint32_t; ///< Index into the seats.
 
+/// On the first seat that is not vacant, or NoTask.
+inline ContextId firstRunning(llvm::ArrayRef<Seat> Seats) {
+  const auto *const Busy = llvm::find_if(Seats, [](const Seat &S) { return !S.isVacant(); });
+  return Busy == Seats.end() ? NoTask : Busy->running();
+}
+
 /// By its name, such as "IDLE0" or "osRtxIdleThread".
 inline bool isIdleTask(const Context &Who) {
   const size_t At = llvm::StringRef(Who.Name).find_insensitive("idle");

@@ -11,7 +11,8 @@ struct TimeBlocked {
   ObjectId Object = NoObject;
   SiteId Site = ForeignSite;
   uint64_t Time = 0;
-  std::optional<ContextId> Holder; ///< When the first such wait began.
+  std::optional<ContextId> Holder;  ///< When the first such wait began.
+  std::vector<TimeTaken> Meanwhile; ///< Who ran, on the holder's core; the longest first.
 };
 
 /// From a task's being woken to its next wait for work. The parts add up to its length.

@@ -36,8 +36,7 @@ const TimeTally &TaskStates::ranInstead(ContextId Task) const {
 
 /// Which core a ready task is waiting for shows only when it gets one.
 void TaskStates::chargeReadyTasks(uint64_t Ticks) {
-  const auto Busy = find_if(Seats, [](const Seat &S) { return !S.isVacant(); });
-  const ContextId First = Busy == Seats.end() ? NoTask : Busy->running();
+  const ContextId First = firstRunning(Seats);
   for (ContextId Id : ReadyTasks) {
     Followed &Task = Tasks[Id];
     Task.Anywhere.add(First, (*this)[First].Function, Ticks);

@@ -40,8 +40,11 @@ void WaitAnalysis::waitSettled(const TaskSpan &Wait) {
 void WaitAnalysis::followQueue(const Event &E) {
   const ObjectState &Now = States.objects()[E.Object];
   if (E.Kind == Event::ObjectRename && E.FormerObject != E.Object)
-    if (const auto Former = Queues.find(E.FormerObject); Former != Queues.end())
+    if (const auto Former = Queues.find(E.FormerObject); Former != Queues.end()) {
       Queues.try_emplace(E.Object, QueueFill{E.Object, 0, Former->second.Capacity, true, E.At});
+      if (!Former->second.Highest)
+        Queues.erase(Former);
+    }
   QueueFill &Queue =
       Queues.try_emplace(E.Object, QueueFill{.Object = E.Object, .At = E.At}).first->second;
   if (E.Kind == Event::ObjectLevel && E.Size)
