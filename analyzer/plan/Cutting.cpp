@@ -63,7 +63,7 @@ namespace {
 class Cutter {
 public:
   Cutter(std::vector<Weight> Weights, Size Room,
-         function_ref<Expected<Growth>(size_t, size_t)> Measure)
+         function_ref<Expected<Excess>(size_t, size_t)> Measure)
       : Weights(std::move(Weights)), Room(Room), Measure(Measure) {}
 
   Expected<Cut> run();
@@ -84,8 +84,8 @@ private:
 
   std::vector<Weight> Weights;
   Size Room;
-  function_ref<Expected<Growth>(size_t, size_t)> Measure;
-  std::map<std::pair<size_t, size_t>, Growth> Known;
+  function_ref<Expected<Excess>(size_t, size_t)> Measure;
+  std::map<std::pair<size_t, size_t>, Excess> Known;
   double Limit = 1; ///< Less, if the linker script has less room than we were told.
 };
 
@@ -183,7 +183,7 @@ Expected<Cut> Cutter::run() {
 } // namespace
 
 Expected<Cut> cutIntoParts(std::vector<Weight> Weights, Size Room,
-                           function_ref<Expected<Growth>(size_t, size_t)> Measure) {
+                           function_ref<Expected<Excess>(size_t, size_t)> Measure) {
   return Cutter(std::move(Weights), Room, Measure).run();
 }
 

@@ -24,7 +24,7 @@ struct Weight {
 
 struct Share {
   size_t Begin = 0, End = 0;
-  Growth Measured;
+  Excess Measured;
 };
 
 struct Cut {
@@ -43,7 +43,7 @@ unsigned partsNeeded(llvm::ArrayRef<Weight> Weights, Size Room);
 /// `Measure` builds the program with probes in the functions from `Begin` up to `End`.
 llvm::Expected<Cut>
 cutIntoParts(std::vector<Weight> Weights, Size Room,
-             llvm::function_ref<llvm::Expected<Growth>(size_t Begin, size_t End)> Measure);
+             llvm::function_ref<llvm::Expected<Excess>(size_t Begin, size_t End)> Measure);
 
 } // namespace ct
 

@@ -27,7 +27,7 @@ struct PlanRequest {
 struct ProbeChoice {
   ProbeKind Probe = ProbeKind::Flag;
   bool AddsLean = false;
-  Growth Whole;        ///< In one build.
+  Excess Whole;        ///< In one build.
   unsigned Builds = 0; ///< 0 if it does not fit.
   bool IsEstimate = false;
 };
@@ -46,7 +46,7 @@ struct Obstacle {
   ProbeChoice With;
   std::string Function;
   Place At;
-  Growth Needs;
+  Excess Needs;
 };
 
 struct FitPlan {

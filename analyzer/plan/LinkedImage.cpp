@@ -67,7 +67,7 @@ Expected<LinkedImage> LinkedImage::read(StringRef Path) {
   return Image;
 }
 
-Growth LinkedImage::over(const LinkedImage &Plain) const {
+Excess LinkedImage::over(const LinkedImage &Plain) const {
   return {(Sections - Plain.Sections).atLeast(Padded - Plain.Padded).atLeast({}), !Overflows};
 }
 

@@ -18,7 +18,7 @@ struct LinkedImage {
   /// The error names no file.
   static llvm::Expected<LinkedImage> read(llvm::StringRef Path);
 
-  Growth over(const LinkedImage &Plain) const;
+  Excess over(const LinkedImage &Plain) const;
 
   /// Null if the linker has left the unit out.
   const LinkedUnit *find(const UnitRecord &Unit) const;

@@ -19,7 +19,7 @@ struct Size {
 };
 
 /// What a build adds to the program without probes.
-struct Growth {
+struct Excess {
   Size Added;
   bool Links = true; ///< Else it overflows a region of the linker script.
 

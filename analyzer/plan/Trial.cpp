@@ -132,7 +132,7 @@ PartPlan Trial::planOf(ArrayRef<Share> Parts) const {
   return Plan;
 }
 
-Expected<Growth> Trial::measure(size_t Begin, size_t End) {
+Expected<Excess> Trial::measure(size_t Begin, size_t End) {
   if (End - Begin == Row.size())
     return Whole;
   const PartPlan Plan = planOf({{Begin, End}, {0, Begin}, {End, Row.size()}});

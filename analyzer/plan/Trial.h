@@ -21,14 +21,14 @@ public:
   static llvm::Expected<Trial> survey(Workshop &Shop, const LinkedImage &Plain,
                                       std::vector<std::string> Options);
 
-  llvm::Expected<Growth> measure(size_t Begin, size_t End);
+  llvm::Expected<Excess> measure(size_t Begin, size_t End);
 
   /// A part for each of these runs of the row.
   PartPlan planOf(llvm::ArrayRef<Share> Parts) const;
 
   std::vector<RowEntry> Row;
   std::vector<Weight> Weights; ///< Of the row. They add up to Whole.
-  Growth Whole;
+  Excess Whole;
   ProbeKind Kind = ProbeKind::Flag; ///< That most functions have.
   bool SkipsCovered = false;        ///< Whether --skip-covered has left out any probe.
   bool SendsEvents = false;

@@ -10,9 +10,9 @@ namespace {
 /// Of functions that truly cost `Costs` of flash, and are all guessed to cost the same.
 Cut cutOf(const std::vector<int64_t> &Costs, int64_t Room, int64_t Fixed = 0,
           int64_t ScriptRoom = Size::Unlimited) {
-  const auto Measure = [&](size_t Begin, size_t End) -> llvm::Expected<Growth> {
+  const auto Measure = [&](size_t Begin, size_t End) -> llvm::Expected<Excess> {
     const int64_t Flash = std::accumulate(Costs.data() + Begin, Costs.data() + End, Fixed);
-    return Growth{{Flash, 0}, Flash <= ScriptRoom};
+    return Excess{{Flash, 0}, Flash <= ScriptRoom};
   };
   std::vector<Weight> Guess(Costs.size(), {1, 0});
   reweigh(Guess, llvm::cantFail(Measure(0, Costs.size())).Added);
