@@ -20,7 +20,12 @@
 /* Copies share only with those of the same name: change it with any struct below. */
 #define CT_PROCESS_NAME "ct-process-5"
 
-enum { CT_BLOCK_BYTES = 32768, CT_QUEUE_WORDS = 16384, CT_NAME_BYTES = 16, CT_BUCKET_BITS = 8 };
+enum {
+  CT_LIVE_BLOCK_BYTES = 32768,
+  CT_QUEUE_WORDS = 16384,
+  CT_NAME_BYTES = 16,
+  CT_BUCKET_BITS = 8
+};
 
 struct ct_file {
   enum { CT_NOWHERE, CT_FILE, CT_PIPE, CT_RING } kind;
@@ -110,7 +115,7 @@ struct ct_process {
   struct ct_file file;
   uint64_t caveat_offset; /* of the frame that ct_output_caveat wrote, or 0 */
   size_t unwritten;
-  uint8_t output[CT_BLOCK_BYTES + 4096];
+  uint8_t output[CT_LIVE_BLOCK_BYTES + 4096];
 };
 
 static struct ct_process *ct_process;

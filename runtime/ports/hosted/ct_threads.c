@@ -77,7 +77,7 @@ static int ct_next_block(struct ct_thread *thread, uint64_t time) {
     thread->block->frame.stream = thread->stream;
     thread->block->frame.block = thread->blocks++;
     ct_sync(thread, time);
-    thread->limit = (uint8_t *)thread->block + CT_BLOCK_BYTES - CT_EVENT_ROOM;
+    thread->limit = (uint8_t *)thread->block + CT_LIVE_BLOCK_BYTES - CT_EVENT_ROOM;
     ct_measure_cost(thread);
   }
   ct_leave();
@@ -86,10 +86,10 @@ static int ct_next_block(struct ct_thread *thread, uint64_t time) {
 
 static struct ct_live_events *ct_new_block(void) {
   struct ct_live_events_frame frame;
-  uint64_t offset = ct_output_gap(0, CT_BLOCK_BYTES);
-  void *block = ct_map_gap(0, CT_BLOCK_BYTES, offset);
+  uint64_t offset = ct_output_gap(0, CT_LIVE_BLOCK_BYTES);
+  void *block = ct_map_gap(0, CT_LIVE_BLOCK_BYTES, offset);
   if (!block)
-    return (struct ct_live_events *)ct_map_zeros(CT_BLOCK_BYTES);
+    return (struct ct_live_events *)ct_map_zeros(CT_LIVE_BLOCK_BYTES);
   ct_set_distance(&frame.distance_low, &frame.distance_high, offset);
   ct_output_frame(CT_FRAME_LIVE_EVENTS, &frame, sizeof frame, 0);
   return (struct ct_live_events *)block;
