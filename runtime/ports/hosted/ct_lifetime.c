@@ -1,9 +1,9 @@
 /* This module's own part in the run, from its loading to its unloading or the program's end. */
 #include "ct_process.h"
 
-#define CT_OWN __attribute((weak, visibility("hidden")))
-extern const struct ct_unit __start_ct_units[] CT_OWN, __stop_ct_units[] CT_OWN;
-extern char __start_ct_counters[] CT_OWN;
+#define CT_OF_MODULE __attribute((weak, visibility("hidden")))
+extern const struct ct_unit __start_ct_units[] CT_OF_MODULE, __stop_ct_units[] CT_OF_MODULE;
+extern char __start_ct_counters[] CT_OF_MODULE;
 
 /* Coming last in the link, this makes the counters start and end on a page boundary. */
 static char ct_counters_end __attribute((section("ct_counters"), aligned(4096)));
@@ -87,7 +87,7 @@ static int ct_describe_if_ours(struct dl_phdr_info *info, size_t size, void *con
 }
 
 #ifdef CT_UNIT_TABLE
-extern const struct ct_unit *const ct_unit_table[] CT_OWN;
+extern const struct ct_unit *const ct_unit_table[] CT_OF_MODULE;
 
 /* With room behind it for a copy of the units. */
 static size_t ct_module_size(void) {
