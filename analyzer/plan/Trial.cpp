@@ -69,7 +69,7 @@ void Trial::lineUp(ArrayRef<UnitRecord> Records, const LinkedImage &Image) {
       ++Kinds[F.Probe];
       SendsEvents |= F.Tag.has_value();
     }
-    SendsEvents |= !Unit.MemorySites.empty() || !Unit.Totals.empty();
+    SendsEvents |= !Unit.MemorySites.empty() || !Unit.Totals.empty() || !Unit.BlockingSites.empty();
     SkipsCovered |= any_of(Unit.Tallies, [](const Tally &T) { return T.Kind == Tally::Omitted; });
   }
   Kind = max_element(Kinds, less_second())->first;

@@ -39,7 +39,7 @@ struct RecordBytes {
 };
 
 struct LastNumbers {
-  uint64_t Site = 0, Task = 0, Heap = 0, Pointer = 0, Order = 0;
+  uint64_t Site = 0, Task = 0, Heap = 0, Pointer = 0, Order = 0, Object = 0;
 };
 
 struct StreamCursor {
@@ -233,8 +233,11 @@ bool Decoder::decodeRecord(StreamCursor &Cursor) {
     Tag = CT_TAG_EXTRA | (Extra >> CT_EXTRA_COUNT_BITS & CT_TAG_SITE_MASK);
     Count = Extra % (1 << CT_EXTRA_COUNT_BITS);
     if (Extra >> CT_EXTRA_COUNT_BITS < CT_BRIEF_KINDS && (Count == 1 || Count == 2)) {
-      const uint64_t Id = In.number() ^ Last.Task;
       Tag = CT_TAG_OBJECT_TAKE + (Extra >> CT_EXTRA_COUNT_BITS << CT_TAG_TYPE_SHIFT);
+      const bool IsOfTask = Tag == CT_TAG_TASK_READY;
+      const uint64_t Id = In.number() ^ (IsOfTask ? Last.Task : Last.Object);
+      if (!IsOfTask && (Id || Tag != CT_TAG_TASK_WAIT))
+        Last.Object = Id;
       send(Cursor, Tag | (Count == 2 ? In.number() & CT_TAG_SITE_MASK : CT_FOREIGN_SITE), Id);
       return false;
     }

@@ -239,8 +239,9 @@ struct ct_core_cut {
 #define CT_EXTRA_COUNT_BITS 3
 #define CT_TAG_ROTATION 12
 
-/* The first kinds of CT_OTHER_EXTRA are the events from CT_TAG_OBJECT_TAKE on: the ID, XORed with
-   that of the task last entered, and any site. */
+/* The first kinds of CT_OTHER_EXTRA are the events from CT_TAG_OBJECT_TAKE on: the ID and any site.
+   A task's ID is XORed with that of the task last entered, and an object's with the last object's.
+ */
 #define CT_BRIEF_KINDS 6
 
 #endif

@@ -163,6 +163,9 @@ CT_NOINLINE uint8_t *ct_make_room(uint32_t now, size_t bytes) {
     at = NEWEST_BLOCK;
   }
   RECORDER.end = NEWEST_BLOCK + CT_BLOCK_ROOM;
+#if CT_CORES > 1
+  RECORDER.object = 0;
+#endif
   at =
       ct_put_sync(at, &RECORDER.coder, RECORDER.ring.wraps, RECORDER.ring.last, RECORDER.ring.lost);
   commit(CT_ON(core, at));

@@ -29,8 +29,9 @@ struct ct_recorder {
   uint32_t period; /* of `ring.last` */
   uint32_t order;  /* of its last event, among those of other cores at the same time */
   uint32_t time_of_misfit;
+  _ct_tag_t object; /* the last since the SYNC */
   /* To 128 bytes, so that no two cores write to one line of the cache. */
-  uint8_t padding[128 - 8 * sizeof(long) - (CT_FLIGHT_RECORDER ? 40 : 36)];
+  uint8_t padding[128 - 9 * sizeof(long) - (CT_FLIGHT_RECORDER ? 40 : 36)];
 #endif
   uint8_t *end; /* of the room that needs no SYNC first */
 };

@@ -4,6 +4,19 @@
 
 CT_BULK volatile struct ct_stack ct_stacks[CT_STACKS] CT_USED;
 
+#ifdef CT_CALLERS_STACK_POINTER
+volatile struct ct_stack_window ct_stack_window CT_EACH_CORE;
+
+static void close_windows(void) {
+  volatile struct ct_stack_window *windows = (volatile struct ct_stack_window *)&ct_stack_window;
+  unsigned core;
+  for (core = 0; core < CT_CORES; core++)
+    windows[core].bytes = 0;
+}
+#else
+#define close_windows() ((void)0)
+#endif
+
 #define FOR_EACH_STACK(stack) for ((stack) = ct_stacks; (stack) < ct_stacks + CT_STACKS; (stack)++)
 
 /* Under the lock. The task's own entry, or else a free one, or else null. */
@@ -34,6 +47,7 @@ void ct_task_stack(_ct_tag_t task, const volatile void *lowest, _ct_tag_t bytes,
     stack->room = bytes;
     CT_FENCE();
     stack->bytes = bytes;
+    close_windows();
   }
   ct_unlock_all(lock);
   data[0] = task;
@@ -112,26 +126,37 @@ void ct_write_stacks(struct ct_writer *writer) {
 #endif
 
 #ifdef CT_CALLERS_STACK_POINTER
-volatile unsigned ct_stack_in_use CT_EACH_CORE;
-
 void ct_stack_reached(uintptr_t pointer) {
   volatile struct ct_stack *stack, *inner = 0;
   _ct_tag_t data = pointer;
+  uintptr_t below = 0, above = UINTPTR_MAX; /* the nearest edges of any stack */
   ct_lock_t lock = ct_port_lock();
   if (CT_LOCK_FAILED())
     return;
-  /* One task's stack may be an array on another's. */
   FOR_EACH_STACK(stack) {
-    if (data - stack->lowest < stack->bytes && (!inner || stack->bytes < inner->bytes))
+    uintptr_t lowest, bytes = (uintptr_t)stack->bytes;
+    if (!bytes)
+      continue;
+    lowest = (uintptr_t)stack->lowest;
+    /* One task's stack may be an array on another's. */
+    if (pointer - lowest < bytes && (!inner || bytes < inner->bytes))
       inner = stack;
+    if (pointer < lowest)
+      above = lowest < above ? lowest : above;
+    else if (pointer - lowest >= bytes && lowest + bytes > below)
+      below = lowest + bytes;
   }
   if (inner) {
-    CT_STACK_IN_USE = (unsigned)(inner - ct_stacks);
-    if (data - inner->lowest < inner->room) {
-      inner->room = data - inner->lowest;
+    const uintptr_t lowest = (uintptr_t)inner->lowest, top = lowest + (uintptr_t)inner->bytes;
+    if (pointer - lowest < inner->room) {
+      inner->room = pointer - lowest;
       ct_event(CT_TAG_STACK_POINTER, &data, 1);
     }
+    below = lowest + inner->room > below ? lowest + (uintptr_t)inner->room : below;
+    above = top < above ? top : above;
   }
+  CT_STACK_WINDOW.lowest = below;
+  CT_STACK_WINDOW.bytes = above - below;
   ct_port_unlock(lock);
 }
 #endif

@@ -12,21 +12,23 @@ void ct_write_stacks(struct ct_writer *writer);
 
 #if CT_WAITS && CT_SOFTWARE_PROBE && defined(__GNUC__)
 
-/* The entry on which a core last entered a function. It is only a hint, and may be any number. */
-extern volatile unsigned ct_stack_in_use CT_EACH_CORE;
+/* The addresses around a core's last function entry at which no stack would be deeper than before.
+ */
+extern volatile struct ct_stack_window {
+  uintptr_t lowest, bytes;
+} ct_stack_window CT_EACH_CORE;
 #if CT_CORES > 1
-#define CT_STACK_IN_USE ct_stack_in_use[ct_this_core() % CT_CORES]
+#define CT_STACK_WINDOW ct_stack_window[ct_this_core() % CT_CORES]
 #else
-#define CT_STACK_IN_USE ct_stack_in_use
+#define CT_STACK_WINDOW ct_stack_window
 #endif
 
 /* Sends `pointer` if its stack has not been so deep before. */
 void ct_stack_reached(uintptr_t pointer);
 
 CT_INLINE int ct_may_be_deeper(uintptr_t pointer) {
-  const volatile struct ct_stack *stack = &ct_stacks[CT_STACK_IN_USE % CT_STACKS];
-  unsigned long room = pointer - stack->lowest;
-  return room < stack->room || room >= stack->bytes;
+  const volatile struct ct_stack_window *window = &CT_STACK_WINDOW;
+  return pointer - window->lowest >= window->bytes;
 }
 
 #define CT_CALLERS_STACK_POINTER() ((uintptr_t)__builtin_dwarf_cfa())

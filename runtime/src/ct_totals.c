@@ -39,7 +39,7 @@ typedef struct {
 
 #include "ct_totals_usual.h"
 
-enum { MOST_ROUNDS = 256, ENOUGH_TICKS = 512 };
+enum { MOST_ROUNDS = 256, ENOUGH_TICKS = 512, MOST_ROUNDING = 1024 };
 
 static CT_NOINLINE void without_probes(void) { CT_BARRIER(); }
 
@@ -181,6 +181,11 @@ CT_INLINE int64_t without_recursion(const call_t *call, int64_t elapsed, int64_t
     return elapsed;
   if (!is_mine || (meanwhile && elapsed > MOST_TICKS))
     row->total |= CT_TOTAL_IN_DOUBT;
+  /* The row was cleared meanwhile. A coarse clock explains only a little less than nothing. */
+  if (meanwhile < -MOST_ROUNDING) {
+    row->total |= CT_TOTAL_IN_DOUBT;
+    return self;
+  }
   return row->total & CT_TOTAL_IN_DOUBT && elapsed - meanwhile < self ? self : elapsed - meanwhile;
 }
 

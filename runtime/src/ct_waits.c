@@ -14,13 +14,46 @@
 #define FORM_OF(tag) (KIND_OF(tag) << CT_EXTRA_COUNT_BITS | 1)
 #define BRIEF_BYTES (2 * CT_NUMBER_BYTES + 5)
 
-#if CT_CORES == 1
+#if CT_CORES > 1
+#define LAST_OBJECT RECORDER.object
+#define own_site() 0
+#define forget_site() ((void)0)
+#else
+/* One core puts its events in no order with others, so that number is free. */
+#define LAST_OBJECT RECORDER.coder.order
+
 static CT_BULK struct {
   _ct_tag_t site, task;
 } call;
 
-CT_INLINE int is_own_call(void) { return call.site && call.task == ct_recorder.running; }
+CT_INLINE _ct_tag_t own_site(void) {
+  return call.site && call.task == ct_recorder.running ? call.site : 0;
+}
+#define forget_site() (call.site = 0)
 #endif
+
+CT_INLINE uint8_t *put_form(uint8_t *at, unsigned form) {
+#if defined(__ARM_FEATURE_UNALIGNED) && defined(__ARMEL__) && defined(__GNUC__)
+  const uint16_t both = (uint16_t)(CT_OTHER_EXTRA | form << 8);
+  __builtin_memcpy(at, &both, sizeof both);
+#else
+  at[0] = CT_OTHER_EXTRA;
+  at[1] = (uint8_t)form;
+#endif
+  return at + 2;
+}
+
+/* `change` is the ID, XORed as ct_wire.h says. */
+CT_INLINE uint8_t *put_brief(uint8_t *at, uint32_t ticks, unsigned form, _ct_tag_t change) {
+  _ct_tag_t site;
+  at = ct_put_head(at, ticks, CT_OP_OTHER);
+  if (!CT_UNLIKELY((site = own_site()) != 0))
+    return ct_put_number(put_form(at, form), change);
+  /* The reader keeps the site of a wait. */
+  if (form >= FORM_OF(CT_TAG_TASK_WAIT))
+    forget_site();
+  return ct_put_number(ct_put_number(put_form(at, form + 1), change), site);
+}
 
 static CT_NOINLINE void send_brief(_ct_tag_t id, unsigned form) {
   ct_lock_t lock = ct_port_lock();
@@ -30,31 +63,44 @@ static CT_NOINLINE void send_brief(_ct_tag_t id, unsigned form) {
   if (CT_IS_STRAY(lock))
     return;
   if (begin(CT_ON(core, TASKS_RUN), BRIEF_BYTES, &at, &ticks)) {
-    at = ct_put_head(at, ticks, CT_OP_OTHER);
-    *at++ = CT_OTHER_EXTRA;
-    id ^= RECORDER.coder.task;
-#if CT_CORES > 1
-    *at++ = (uint8_t)form;
-#else
-    if (is_own_call()) {
-      *at++ = (uint8_t)(form + 1);
-      at = ct_put_number(at, id);
-      id = call.site;
-      /* The reader keeps the site of a wait. */
-      if (form >= FORM_OF(CT_TAG_TASK_WAIT))
-        call.site = 0;
-    } else {
-      *at++ = (uint8_t)form;
+    _ct_tag_t change = id ^ RECORDER.coder.task;
+    if (form != FORM_OF(CT_TAG_TASK_READY)) {
+      change = id ^ LAST_OBJECT;
+      if (id || form != FORM_OF(CT_TAG_TASK_WAIT))
+        LAST_OBJECT = id;
     }
-#endif
-    commit(CT_ON(core, ct_put_number(at, id)));
+    commit(CT_ON(core, put_brief(at, ticks, form, change)));
   }
   ct_port_unlock(lock);
 }
 
-void ct_object_take(_ct_tag_t id) { send_brief(id, FORM_OF(CT_TAG_OBJECT_TAKE)); }
+#if CT_CORES > 1 || CT_SMALL_STACK
+#define send_often send_brief
+#else
+/* Takes and gives are worth a copy each. Its only call is its last act, so it saves few registers.
+ */
+CT_INLINE void send_often(_ct_tag_t id, unsigned form) {
+  ct_lock_t lock = ct_port_lock();
+  _ct_tag_t change;
+  uint32_t now;
+  if (CT_LOCK_FAILED())
+    return;
+  now = ct_now();
+  if (CT_UNLIKELY(!fits(&ct_recorder, &LAST_BYTE, now, BRIEF_BYTES))) {
+    ct_port_unlock(lock);
+    send_brief(id, form);
+    return;
+  }
+  change = id ^ LAST_OBJECT;
+  LAST_OBJECT = id;
+  commit(put_brief(ct_recorder.cursor, ticks_to(&ct_recorder, now), form, change));
+  ct_port_unlock(lock);
+}
+#endif
 
-void ct_object_give(_ct_tag_t id) { send_brief(id, FORM_OF(CT_TAG_OBJECT_GIVE)); }
+void ct_object_take(_ct_tag_t id) { send_often(id, FORM_OF(CT_TAG_OBJECT_TAKE)); }
+
+void ct_object_give(_ct_tag_t id) { send_often(id, FORM_OF(CT_TAG_OBJECT_GIVE)); }
 
 void ct_object_miss(_ct_tag_t id) { send_brief(id, FORM_OF(CT_TAG_OBJECT_MISS)); }
 
@@ -85,9 +131,16 @@ void ct_blocking_call_end(void) { ct_blocking_call(CT_FOREIGN_SITE); }
 
 #else
 
-static CT_NOINLINE void send_call(void) {
+CT_INLINE void keep_site(_ct_tag_t tag, ct_lock_t lock) {
+  call.site = tag & CT_TAG_SITE_MASK;
+  call.task = ct_recorder.running;
+  ct_port_unlock(lock);
+}
+
+static CT_NOINLINE void replace_site(_ct_tag_t tag, ct_lock_t lock) {
   _ct_tag_t task = call.task;
   ct_event(CT_TAG_BLOCKING_CALL_OF | (call.site & CT_TAG_SITE_MASK), &task, 1);
+  keep_site(tag, lock);
 }
 
 void ct_blocking_call(_ct_tag_t tag) {
@@ -95,9 +148,16 @@ void ct_blocking_call(_ct_tag_t tag) {
   if (CT_LOCK_FAILED())
     return;
   if (CT_UNLIKELY(call.site != 0))
-    send_call();
-  call.site = tag & CT_TAG_SITE_MASK;
-  call.task = ct_recorder.running;
+    replace_site(tag, lock);
+  else
+    keep_site(tag, lock);
+}
+
+static CT_NOINLINE void send_end_of_call(ct_lock_t lock) {
+  uint8_t *at;
+  uint32_t ticks;
+  if (begin(TASKS_RUN, CT_SHORT_BYTES, &at, &ticks))
+    commit(ct_put_event(at, ticks, CT_TAG_BLOCKING_CALL | CT_FOREIGN_SITE, 0, 0));
   ct_port_unlock(lock);
 }
 
@@ -105,10 +165,11 @@ void ct_blocking_call_end(void) {
   ct_lock_t lock = ct_port_lock();
   if (CT_LOCK_FAILED())
     return;
-  if (CT_UNLIKELY(!is_own_call()))
-    ct_event(CT_TAG_BLOCKING_CALL | CT_FOREIGN_SITE, 0, 0);
-  else
-    call.site = 0;
+  if (CT_UNLIKELY(!own_site())) {
+    send_end_of_call(lock);
+    return;
+  }
+  forget_site();
   ct_port_unlock(lock);
 }
 

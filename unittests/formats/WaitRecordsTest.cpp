@@ -9,14 +9,16 @@ namespace {
 constexpr uint32_t TaskEnterById = CT_TAG_TASK_ENTER | CT_TAG_BY_ID;
 
 TEST(WaitRecords, EachHookArrivesWithItsId) {
-  Delivered Got = deliver(runScript("enter 70000\ntake 70004\ngive 9\nmiss 18446744073709551615\n"
-                                    "ready 70000\nwait 0\nwait-for-room 9\ndump\n"));
+  Delivered Got =
+      deliver(runScript("enter 70000\ntake 70004\ngive 9\nmiss 18446744073709551615\n"
+                        "ready 70000\nwait 0\nwait-for-room 9\ntake 0\ngive 9\ndump\n"));
   EXPECT_THAT(Got.Events,
               ElementsAre(SentEvent{TaskEnterById, {70000}}, SentEvent{CT_TAG_OBJECT_TAKE, {70004}},
                           SentEvent{CT_TAG_OBJECT_GIVE, {9}},
                           SentEvent{CT_TAG_OBJECT_MISS, {UINT64_MAX}},
                           SentEvent{CT_TAG_TASK_READY, {70000}}, SentEvent{CT_TAG_TASK_WAIT, {0}},
-                          SentEvent{CT_TAG_TASK_WAIT_FOR_ROOM, {9}}));
+                          SentEvent{CT_TAG_TASK_WAIT_FOR_ROOM, {9}},
+                          SentEvent{CT_TAG_OBJECT_TAKE, {0}}, SentEvent{CT_TAG_OBJECT_GIVE, {9}}));
 }
 
 TEST(WaitRecords, CallThatDoesNotBlockSendsNoEventOfItsOwn) {
