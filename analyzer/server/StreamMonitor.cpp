@@ -24,8 +24,13 @@ struct LossCounter : CaptureSink {
 
 uint64_t eventsLostIn(const Frame &Events) {
   StringRef Records = Events.Payload;
-  if (!Events.Format.take<ct_events_frame>(Records))
+  if (Events.Kind == CT_FRAME_CORE_EVENTS) {
+    // A loss is counted at the start of a block.
+    if (auto Part = Events.Format.take<ct_core_events_frame>(Records); !Part || Part->offset)
+      return 0;
+  } else if (!Events.Format.take<ct_events_frame>(Records)) {
     return 0;
+  }
   RunEvents Block;
   Block.Streams[0].Blocks.push_back({Records.bytes_begin(), uint32_t(Records.size())});
   LossCounter Counter;
@@ -50,7 +55,7 @@ void StreamMonitor::count(const Frame &Next, size_t Damaged) {
   ++Counts.Frames;
   Counts.LostFrames += std::max(Skipped, Damaged);
   Counts.EndsWhole = Next.Kind == CT_FRAME_END;
-  if (Next.Kind == CT_FRAME_EVENTS)
+  if (Next.Kind == CT_FRAME_EVENTS || Next.Kind == CT_FRAME_CORE_EVENTS)
     Counts.LostEvents += eventsLostIn(Next);
 }
 

@@ -61,7 +61,7 @@ std::vector<CoreLoad> TaskAnalysis::coreLoads() const {
   };
   std::map<uint32_t, Sum> Sums;
   for (const auto &[Id, Who] : llvm::enumerate(Reader.recording().Contexts))
-    if (Who.Kind == Context::Outside && Id != UnknownTask)
+    if (Who.Kind == Context::Outside && !Reader.processors().isUnknown(Id))
       Sums[Who.Id].Idle += Reader.processors().ownTime(Id);
     else if (Id < Stats.size())
       for (const CoreTime &On : Stats[Id].Cores)
