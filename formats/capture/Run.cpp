@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include <set>
 #include <tuple>
+#include <utility>
 
 using namespace llvm;
 
@@ -307,10 +308,15 @@ void Delivery::run() {
 
   size_t Senseless = 0;
   PageReleaser Pages(File);
+  uintptr_t Last = 0;
   for (const auto &[Next, Before] : Gathered.Frames) {
     bridge(Before);
     Senseless += !take(Next);
-    Pages.read(Next.size());
+    // Touching a small frame brings in the pages of the events around it too.
+    const auto Here = reinterpret_cast<uintptr_t>(Next.Payload.data());
+    const uintptr_t Distance = Here - std::min(Here, std::exchange(Last, Here));
+    Pages.read(
+        std::max<size_t>(Next.size(), std::min<size_t>(Distance, PageReleaser::MostResident)));
   }
   endDump(/*IsWhole=*/false);
   reportShortTests();
