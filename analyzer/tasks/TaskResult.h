@@ -11,7 +11,8 @@ struct TimeBlocked {
   ObjectId Object = NoObject;
   SiteId Site = ForeignSite;
   uint64_t Time = 0;
-  std::optional<ContextId> Holder; ///< When the first such wait began.
+  std::optional<ContextId> Holder;  ///< When the first such wait began.
+  std::vector<TimeTaken> Meanwhile; ///< Who ran, on the holder's core; the longest first.
 };
 
 /// From a task's being woken to its next wait for work. The parts add up to its length.
@@ -71,36 +72,6 @@ struct TaskResult {
   bool IncludesWaiting = false;      ///< Times are those of threads, which may have slept.
   std::vector<CoreLoad> Cores;       ///< By number; none for threads.
   bool SawWaits = false;             ///< The capture has events of objects or waits.
-};
-
-/// A stay on the processor, with any interrupts on top of it; or several that lie close together.
-struct TimelineSlice {
-  uint64_t Begin = 0, End = 0;
-  uint64_t RunTime = 0;
-  uint64_t Count = 1;
-};
-
-struct TimelineRow {
-  ContextId Task = NoTask;
-  std::vector<TimelineSlice> Slices; ///< By time; they do not overlap.
-};
-
-struct TimelineNote {
-  enum Class : uint8_t { Mark, Fault, Lost };
-  Class Kind = Mark;
-  ContextId Task = NoTask;
-  Moment At;
-  uint32_t Number = 0;           ///< Of a mark.
-  std::optional<uint64_t> Value; ///< Of a mark, or the number of lost events.
-  BacktraceId Backtrace = NoBacktrace;
-};
-
-/// Of bounded size, however long the capture.
-struct Timeline {
-  std::vector<TimelineRow> Rows; ///< Tasks, threads and interrupts, in order of appearance.
-  uint64_t Resolution = 0;       ///< Slices within this many ticks were joined; 0 if each is exact.
-  std::vector<TimelineNote> Notes; ///< The first 2,000 of each kind.
-  uint64_t NotesLeftOut = 0;
 };
 
 } // namespace ct

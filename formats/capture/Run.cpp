@@ -4,6 +4,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include <set>
 #include <tuple>
+#include <utility>
 
 using namespace llvm;
 
@@ -140,6 +141,15 @@ void Delivery::reportDoubts(uint8_t Doubts) {
   if (New & CT_DOUBT_OVERRUN)
     warn("when the program faulted, a stack had run through .bss or start-up had not yet cleared "
          "it, so its events are left out, and its counters may show code as run that did not");
+  if (New & CT_DOUBT_STRAY_CORE)
+    warn("a core whose number is not below CT_CORES called the runtime, so its events are left "
+         "out; raise CT_CORES, or make CT_CORE_ID() count from 0");
+  if (New & CT_DOUBT_CLOCKS_DIFFER)
+    warn("the cores' clocks differ by more than CT_CLOCK_SKEW, so times are wrong; give all cores "
+         "one clock, and call ct_clock_tick twice a wrap");
+  if (New & CT_DOUBT_STUCK_CORE)
+    warn("the runtime gave up waiting for a dump, a drain or a core that stood still, so events "
+         "may be missing; if that was only slow, raise CT_CORE_PATIENCE");
 }
 
 /// Returns whether the frame made sense. Kinds that a later version may add are passed over.
@@ -298,10 +308,15 @@ void Delivery::run() {
 
   size_t Senseless = 0;
   PageReleaser Pages(File);
+  uintptr_t Last = 0;
   for (const auto &[Next, Before] : Gathered.Frames) {
     bridge(Before);
     Senseless += !take(Next);
-    Pages.read(Next.size());
+    // Touching a small frame brings in the pages of the events around it too.
+    const auto Here = reinterpret_cast<uintptr_t>(Next.Payload.data());
+    const uintptr_t Distance = Here - std::min(Here, std::exchange(Last, Here));
+    Pages.read(
+        std::max<size_t>(Next.size(), std::min<size_t>(Distance, PageReleaser::MostResident)));
   }
   endDump(/*IsWhole=*/false);
   reportShortTests();
