@@ -34,6 +34,7 @@ endfunction()
 ct_add_to_archive(ct-cc ct_instrumenter)
 ct_add_to_archive(ct-instrument ct_instrumenter)
 ct_add_to_archive(ct-report ct_analyzer)
+ct_add_to_archive(ct-selfcheck ct_analyzer)
 ct_add_to_archive(ct-server ct_analyzer)
 
 # The licences of what is linked in, and the common texts that they refer to.

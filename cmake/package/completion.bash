@@ -25,4 +25,4 @@ _ct_complete() {
   mapfile -t COMPREPLY < <(compgen -W "${choices-}" -- "$word")
 }
 
-complete -o default -F _ct_complete ct-cc ct-instrument ct-report ct-server
+complete -o default -F _ct_complete ct-cc ct-instrument ct-report ct-selfcheck ct-server

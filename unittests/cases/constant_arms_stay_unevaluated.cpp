@@ -13,7 +13,11 @@ template <class T> constexpr T pick(T chosen)
 
 static_assert(pick(1) == 9);
 
-int main(int argc, char **)
+static volatile int one = 1;
+
+int main()
 {
-    std::printf("%d %d\n", argc > 5 ? square(2) : 0, pick(argc - 1));  // HITS: 1
+    const int value = one;
+    std::printf("%d %d\n", value > 5 ? square(2) : 0, pick(value - 1));  // HITS: 1
+    return 0;
 }

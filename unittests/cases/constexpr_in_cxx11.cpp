@@ -20,4 +20,5 @@ int main()
     volatile int eight = 8, six = 6;
     int *kept = new int(steps(eight));  // LEAK: 4 in 1
     std::printf("%d %d %d\n", *kept, steps(six), Point(eight, 1).flipped().y);
+    return 0;
 }

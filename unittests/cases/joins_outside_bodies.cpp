@@ -57,4 +57,5 @@ int main()
         std::printf("%d %d %d %d %d\n", Settings().member, Built().value, pick(),
                     Built(a, b, c).value, first_above(limits[i]));
     }
+    return 0;
 }

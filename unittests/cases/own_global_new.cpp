@@ -26,4 +26,5 @@ int main()
         std::printf("%ld\n", *owner);
     }
     std::printf("%d\n", used >= 32 && released >= 1);
+    return 0;
 }

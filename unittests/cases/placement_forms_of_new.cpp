@@ -50,4 +50,5 @@ int main()
     kept = operator new(9, Token{1});
     operator delete(kept, Token{2});
     kept = new (Token{3}) char;  // LEAK: 1 in 1
+    return 0;
 }

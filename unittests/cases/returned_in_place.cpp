@@ -31,4 +31,5 @@ int main()
 {
     Noisy first = named(1, 0), second = passed_on(2), third = parameter(Noisy(3));
     std::printf("%d %d %d\n", first.v, second.v, third.v);
+    return 0;
 }

@@ -61,4 +61,6 @@ int main()
     std::printf("%d\n", make<int>() != nullptr && make<Pooled>() != nullptr);
     Box<short> box;
     box.drop(static_cast<short *>(std::malloc(2)));
+    return 0;
 }
+// CHECKS: template-sum

@@ -9,7 +9,7 @@ import pytest
 
 from workspace import BIN, Workspace
 
-TOOLS = ["ct-cc", "ct-instrument", "ct-report", "ct-server"]
+TOOLS = ["ct-cc", "ct-instrument", "ct-report", "ct-selfcheck", "ct-server"]
 PROGRAM = """#include <stdlib.h>
 int main(int argc, char **argv) {
   if (argc > 1)

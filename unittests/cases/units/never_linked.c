@@ -1,0 +1,2 @@
+#define NEVER_LINKED
+#include "../basic_macros_and_headers.c"

@@ -1,0 +1,2 @@
+#define SECOND
+#include "../basic_macros_and_headers.c"
