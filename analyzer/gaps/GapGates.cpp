@@ -1,6 +1,7 @@
 #include "analyzer/gaps/GapGates.h"
 #include "analyzer/gaps/GapOutput.h"
 #include "llvm/ADT/STLExtras.h"
+#include <utility>
 
 using namespace llvm;
 
@@ -12,7 +13,12 @@ static std::vector<Gap> weighingAtLeast(GapKind::Weight Least, std::vector<Gap> 
 }
 
 GateResult withGaps(GateResult Bare, StringRef Subject, Figures Of, ArrayRef<Gap> Gaps) {
-  const std::vector<Gap> Named = weighingAtLeast(GapKind::AskedFor, gapsAffecting(Gaps, Of));
+  std::vector<Gap> Named = weighingAtLeast(GapKind::AskedFor, gapsAffecting(Gaps, Of)), Carried;
+  for (Gap &G : std::exchange(Named, {}))
+    (G.Kind == Gap::Carried ? Carried : Named).push_back(std::move(G));
+  if (!Carried.empty())
+    Bare.Message +=
+        (Bare.Message.empty() ? Subject.str() : "; it") + " takes in " + summarise(Carried);
   if (Named.empty())
     return Bare;
   Bare.Message +=

@@ -2,6 +2,8 @@
 #include "formats/capture/CaptureWriter.h"
 #include "formats/database/Tallies.h"
 #include "runtime/include/ct_totals.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 #include <utility>
 
 using namespace llvm;
@@ -34,7 +36,20 @@ void CaptureMerger::writeTotals() {
   }
 }
 
+void CaptureMerger::addUpRun() {
+  const Sums Ended = std::exchange(OfRun, {});
+  const auto IsEarlier = [&](uint64_t Stamp) { return Sites.isEarlier(*Sites.findUnit(Stamp)); };
+  Sums &Into = any_of(Ended.Stamps, IsEarlier) ? Earlier[Ended.Stamps] : Present;
+  Into.Stamps.insert(Ended.Stamps.begin(), Ended.Stamps.end());
+  for (const auto &[Key, Values] : Ended.Values) {
+    Into.Values[Key].resize(Values.size());
+    for (auto [Sum, Value] : zip(Into.Values[Key], Values))
+      Sum = SaturatingAdd(Sum, Value);
+  }
+}
+
 void CaptureMerger::endRun() {
+  addUpRun();
   writeTotals();
   // A warning makes the findings of its own run uncertain, so it stays with the run's events.
   for (std::string &Message : std::exchange(RunWarnings, {}))
@@ -51,13 +66,13 @@ void CaptureMerger::unit(uint64_t Stamp, uint32_t FirstTag) {
   // A listing's units are the database's, whenever it is read.
   if (!Info.HasStamps)
     return;
-  Stamps.insert(Stamp);
+  OfRun.Stamps.insert(Stamp);
   Writer->unit(Stamp, FirstTag);
 }
 
 void CaptureMerger::counters(uint64_t Stamp, StringRef Test, ArrayRef<uint8_t> Bytes) {
   const UnitRecord &Unit = *Sites.findUnit(Stamp);
-  std::vector<uint64_t> &Sum = Values[{Test.str(), Stamp}];
+  std::vector<uint64_t> &Sum = OfRun.Values[{Test.str(), Stamp}];
   Sum.resize(Unit.Tallies.size());
   addProbeValues(Unit, Bytes, Info.BigEndian, Sum);
 }
@@ -79,8 +94,10 @@ void CaptureMerger::warning(StringRef Message) {
     Writer->lostEvents(0);
 }
 
-void CaptureMerger::writeCounters(CaptureSink &Out) {
-  for (auto &[Key, Sum] : Values) {
+void CaptureMerger::writeSums(Sums &From, CaptureSink &Out) {
+  for (uint64_t Stamp : From.Stamps)
+    Out.unit(Stamp, /*FirstTag=*/0);
+  for (auto &[Key, Sum] : From.Values) {
     const auto &[Test, Stamp] = Key;
     const UnitRecord &Unit = *Sites.findUnit(Stamp);
     // Even a dump in which nothing ran is kept, for its name.
@@ -94,18 +111,24 @@ void CaptureMerger::writeCounters(CaptureSink &Out) {
 }
 
 void CaptureMerger::finish(raw_ostream &Out) {
-  if (!Stamps.empty() || !Warnings.empty() || !Caveats.empty() || RunsWithEvents.empty()) {
-    std::unique_ptr<CaptureSink> Sums = createCaptureWriter(Out);
-    Sums->beginRun({.HasStamps = !Stamps.empty(), .SendsToBus = AnySendsToBus});
+  if (!Present.Stamps.empty() || !Warnings.empty() || !Caveats.empty() ||
+      (RunsWithEvents.empty() && Earlier.empty())) {
+    Writer = createCaptureWriter(Out);
+    Writer->beginRun({.HasStamps = !Present.Stamps.empty(), .SendsToBus = AnySendsToBus});
     for (const std::string &Message : Warnings)
-      Sums->warning(Message);
+      Writer->warning(Message);
     for (const std::string &Message : Caveats)
-      Sums->caveat(Message);
-    for (uint64_t Stamp : Stamps)
-      Sums->unit(Stamp, /*FirstTag=*/0);
-    writeCounters(*Sums);
-    Sums->endRun();
+      Writer->caveat(Message);
+    writeSums(Present, *Writer);
+    Writer->endRun();
   }
+  for (Sums &Program : make_second_range(Earlier)) {
+    Writer = createCaptureWriter(Out);
+    Writer->beginRun({.HasStamps = true, .SendsToBus = AnySendsToBus});
+    writeSums(Program, *Writer);
+    Writer->endRun();
+  }
+  Writer.reset();
   for (const std::string &Bytes : RunsWithEvents)
     Out << Bytes;
 }

@@ -13,7 +13,8 @@ namespace ct {
 
 /// Counters are added up by stamp and test name. A run with events is kept apart and whole, since
 /// the tasks and blocks of one run are nothing to another. So is one with totals, whose ticks are
-/// those of its own clock.
+/// those of its own clock. An earlier build of the program has a sum of its own, or all that it
+/// shares with the present one would pass for fresh.
 class CaptureMerger : public CaptureSink {
 public:
   explicit CaptureMerger(const Project &Sites) : Sites(Sites) {}
@@ -41,17 +42,24 @@ public:
   void finish(llvm::raw_ostream &Out);
 
 private:
+  struct Sums {
+    std::set<uint64_t> Stamps;
+    std::map<std::pair<std::string, uint64_t>, std::vector<uint64_t>> Values;
+  };
+
   void writeTotals();
-  void writeCounters(CaptureSink &Out);
+  void addUpRun();
+  void writeSums(Sums &From, CaptureSink &Out);
 
   const Project &Sites;
-  std::set<uint64_t> Stamps;
-  std::map<std::pair<std::string, uint64_t>, std::vector<uint64_t>> Values;
+  Sums Present;
+  std::map<std::set<uint64_t>, Sums> Earlier; ///< By their stamps.
   std::set<std::string> Warnings, Caveats;
   std::multiset<std::string> RunsWithEvents;
   bool AnySendsToBus = false;
   // Of the run in hand.
   RunInfo Info;
+  Sums OfRun;
   std::vector<std::string> RunWarnings;
   std::string Run;
   llvm::raw_string_ostream RunStream{Run};

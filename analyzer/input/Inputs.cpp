@@ -95,9 +95,10 @@ Error Inputs::read(ArrayRef<CaptureSink *> Sinks) {
     if (ForEarlierBuilds && Options.EarlierBuilds)
       if (Error Failure = readAnyKind(**File, Options, Earlier))
         return Failure;
-    if (Earlier.Found)
-      Damage.push_back({Gap::Remark, figure::Events, "", 0, "",
-                        Path + " is from an earlier build, so only its coverage is used"});
+    if (Earlier.Found) {
+      warn(Path + " is from an earlier build, so only its coverage is used");
+      Damage.push_back({Gap::Remark, figure::Events, "", 0, "", Warnings.back()});
+    }
     StampCheck Check(*this, (*File)->getBufferIdentifier(),
                      Earlier.Found ? ArrayRef(ForEarlierBuilds) : Sinks);
     if (Error Failure = readAnyKind(**File, Options, Check))

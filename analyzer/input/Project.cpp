@@ -54,8 +54,14 @@ static void retireChangedUnits(SiteDatabase &Other, StringRef Root, const FileVe
     const auto Text = expectedToOptional(readFile(absolutePath(File.Path, Root)));
     return Text && xxh3_64bits(*Text) == File.Hash;
   };
-  for (UnitRecord &Unit : std::exchange(Other.Units, {}))
-    (all_of(Unit.Files, IsPresent) ? Other.Units : Other.Dormant).push_back(std::move(Unit));
+  for (UnitRecord &Unit : std::exchange(Other.Units, {})) {
+    const auto Changed = find_if_not(Unit.Files, IsPresent);
+    const bool IsStale = Changed != Unit.Files.end();
+    if (IsStale)
+      Other.Stale[Unit.PlanStamp] = {
+          Unit.Source, sys::fs::exists(absolutePath(Unit.Source, Root)) ? Changed->Path : ""};
+    (IsStale ? Other.Dormant : Other.Units).push_back(std::move(Unit));
+  }
 }
 
 Project::Project(std::vector<SiteDatabase> All, bool TakesEarlierBuilds)

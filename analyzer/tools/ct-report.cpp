@@ -18,10 +18,11 @@ extern const View TraceView;
 extern const View HtmlView;
 extern const View MergeView;
 extern const View PlanView;
+extern const View PruneView;
 
 static const View *const Views[] = {
-    &CoverageView, &MemoryView, &TasksView, &WaitsView, &StacksView,
-    &ProfileView,  &TraceView,  &HtmlView,  &MergeView, &PlanView,
+    &CoverageView, &MemoryView, &TasksView, &WaitsView, &StacksView, &ProfileView,
+    &TraceView,    &HtmlView,   &MergeView, &PlanView,  &PruneView,
 };
 } // namespace ct
 

@@ -6,6 +6,7 @@
 #include "analyzer/coverage/reports/Reports.h"
 #include "analyzer/gaps/GapOutput.h"
 #include "analyzer/input/Inputs.h"
+#include "analyzer/views/CarryOverOptions.h"
 #include "analyzer/views/SharedOptions.h"
 #include "analyzer/views/View.h"
 #include "formats/configuration/ProjectFile.h"
@@ -21,6 +22,7 @@ namespace {
 cl::SubCommand Command("coverage", "What ran: functions, statements, decisions, MC/DC and calls");
 
 ScoringOptions Scoring(Command);
+CarryOverOptions Carrying(Command);
 cl::list<std::string> FailUnder(
     "fail-under",
     cl::desc("Exit with 1 if coverage is lower. METRIC is function, statement, line, decision, "
@@ -129,7 +131,7 @@ Expected<Coverage> measure(Inputs &In, bool FindVectors) {
     if (Error Failure = narrowToChanges(In, Tallies.Plans, Options))
       return Failure;
 
-  Coverage Result = analyseCoverage(In.project(), Tallies, Options);
+  Coverage Result = analyseWithCarryOver(In.project(), Tallies, Options);
   for (const std::string &Name : Tests)
     if (!is_contained(Result.Tests, Name))
       return createStringError("no capture holds a dump named '" + Name +
@@ -161,7 +163,7 @@ Expected<Verdict> run() {
       Gates.back().OfEachFile = Option == std::addressof(FailUnderFile);
     }
 
-  Expected<Inputs> In = openInputs(DatabaseUse::Required);
+  Expected<Inputs> In = Carrying.openInputs(DatabaseUse::Required);
   if (!In)
     return In.takeError();
   Expected<Coverage> Result = measure(*In, Chosen.ShowsVectors);
@@ -186,6 +188,7 @@ Expected<Verdict> run() {
   std::vector<GateResult> Checked;
   for (const Gate &G : Gates)
     Checked.push_back(checkGate(G, *Result));
+  Checked.push_back(Carrying.checkGate(*Result));
   return judge(std::move(Checked), Result->Gaps);
 }
 

@@ -2,6 +2,7 @@
 #include "analyzer/coverage/Analysis.h"
 #include "analyzer/gaps/WaitGaps.h"
 #include "analyzer/html/HtmlReport.h"
+#include "analyzer/views/CarryOverOptions.h"
 #include "analyzer/views/EventResults.h"
 #include "analyzer/views/EventViews.h"
 #include "analyzer/views/StarvationOption.h"
@@ -18,6 +19,7 @@ cl::SubCommand Command("html", "Every view in one page that opens offline");
 cl::opt<std::string> Title("title", cl::desc("The page's title (default: the project's folder)"),
                            cl::value_desc("TEXT"), cl::sub(Command), cl::cat(reportOptions()));
 ScoringOptions Scoring(Command);
+CarryOverOptions Carrying(Command);
 LeakOptions Leaks(Command);
 StarvationOption Starvation(Command);
 
@@ -69,13 +71,14 @@ Expected<Verdict> run() {
     return createStringError("the page is not for a terminal; name a file with -o report.html");
   if (Error Failure = Starvation.parse())
     return Failure;
-  Expected<Inputs> In = openInputs(DatabaseUse::Optional);
+  Expected<Inputs> In = Carrying.openInputs(DatabaseUse::Optional);
   if (!In)
     return In.takeError();
   Expected<LeakPolicy> Policy = Leaks.choose(*In);
   if (!Policy)
     return Policy.takeError();
   CoverageCollector Collector(In->project());
+  In->giveEarlierBuildsOnlyTo(Collector);
   ModuleList Modules;
   Expected<EventResults> Found =
       analyseEvents(*In, *Policy, Starvation.limit(), {&Collector, &Modules});
@@ -87,7 +90,7 @@ Expected<Verdict> run() {
   Expected<CoverageOptions> Options = Scoring.choose(*In, Tallies, Modules);
   if (!Options)
     return Options.takeError();
-  Coverage Covered = analyseCoverage(In->project(), Tallies, *Options);
+  Coverage Covered = analyseWithCarryOver(In->project(), Tallies, *Options);
   std::vector<Gap> Gaps;
   if (Error Failure = gatherGaps(*In, Covered, *Found, Options->Files).moveInto(Gaps))
     return Failure;
@@ -100,7 +103,7 @@ Expected<Verdict> run() {
         return Error::success();
       }))
     return Failure;
-  return judge({}, Gaps);
+  return judge({Carrying.checkGate(Covered)}, Gaps);
 }
 
 } // namespace

@@ -10,12 +10,16 @@ namespace {
 
 cl::SubCommand Command("merge", "Fold many captures into one file, which any view reads");
 
+cl::opt<bool> CarryOver("carry-over",
+                        cl::desc("Take captures of earlier builds too, and keep the builds apart"),
+                        cl::sub(Command), cl::cat(reportOptions()));
+
 Expected<Verdict> run() {
   if (Error Failure = chooseFormat({"capture"}).takeError())
     return Failure;
   if (outputPath() == "-" && outs().is_displayed())
     return createStringError("a merged capture is not text; name a file with -o");
-  Expected<Inputs> In = openInputs(DatabaseUse::Required, /*OutputMayBeAnInput=*/true);
+  Expected<Inputs> In = openInputs(DatabaseUse::Required, /*OutputMayBeAnInput=*/true, CarryOver);
   if (!In)
     return In.takeError();
   CaptureMerger Merger(In->project());

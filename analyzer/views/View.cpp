@@ -102,11 +102,11 @@ static Error checkOutput(const Project &Sites, bool IsMerge) {
   return checkReplaceable(Output);
 }
 
-Expected<Inputs> openInputs(DatabaseUse Use, bool OutputMayBeAnInput) {
-  Expected<Inputs> In =
-      Inputs::open({captureArguments(), Databases, Program,
-                    Base.getNumOccurrences() ? std::optional<uint64_t>(Base) : std::nullopt},
-                   Use);
+Expected<Inputs> openInputs(DatabaseUse Use, bool OutputMayBeAnInput, bool EarlierBuilds) {
+  Expected<Inputs> In = Inputs::open(
+      {captureArguments(), Databases, Program,
+       Base.getNumOccurrences() ? std::optional<uint64_t>(Base) : std::nullopt, EarlierBuilds},
+      Use);
   if (In)
     if (Error Failure = checkOutput(In->project(), OutputMayBeAnInput))
       return Failure;

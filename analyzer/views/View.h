@@ -27,8 +27,9 @@ llvm::cl::OptionCategory &reportOptions();
 llvm::cl::list<std::string> &captureArguments();
 
 /// What the command line names. Refuses an output file that is a source or, unless that is
-/// allowed, a capture.
-llvm::Expected<Inputs> openInputs(DatabaseUse Use, bool OutputMayBeAnInput = false);
+/// allowed, a capture. See InputOptions::EarlierBuilds.
+llvm::Expected<Inputs> openInputs(DatabaseUse Use, bool OutputMayBeAnInput = false,
+                                  bool EarlierBuilds = false);
 
 /// Refuses to go on if -o names this file.
 llvm::Error checkNotOutput(llvm::StringRef Input);
