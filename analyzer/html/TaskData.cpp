@@ -82,8 +82,10 @@ Value timesInWords(const WaitFinding &F, const Recording &Events) {
   if (Events.Timed && Events.TicksPerSecond) {
     AddLength(F.When.length());
     AddLength(F.TimeLost);
-    for (const TimeTaken &Other : F.RanInstead)
+    for (const TimeTaken &Other : F.RanInstead) {
       AddLength(Other.Time);
+      AddLength(Other.FunctionTime);
+    }
     AddMoment(F.When.Begin, F.Tasks.front());
     AddMoment(F.When.End, F.Tasks.front());
     for (const LockStep &Step : F.Steps) {

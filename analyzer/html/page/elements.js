@@ -66,8 +66,9 @@ const functionLink = site => link(address('profile', {site}), events.sites[site]
 /** @param {number} task */
 const taskLink = task => link(address('timeline', {task}), events.contexts[task].name);
 
-/** @param {number} time @param {number} [task] */
-const momentLink = (time, task = -1) => link(address('timeline', {task, time}), moment(time));
+/** @param {number} time @param {number} step As for moment(). */
+const momentLink = (time, task = -1, step = Infinity) =>
+  link(address('timeline', {task, time}), moment(time, Math.min(step, events.duration / 10000)));
 
 /**
  * To the timeline, with the stretch selected.

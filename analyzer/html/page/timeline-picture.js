@@ -6,6 +6,9 @@ const ROOM_FOR_TEXT = 28;
 
 /** @typedef {{span: Span, left: number, right: number, density: number}} Bar */
 
+/** @param {{left: number, right: number}} bar */
+const isWide = ({left, right}) => right - left >= ROOM_FOR_TEXT;
+
 class TimelinePicture {
   /** @param {TimelineChart} chart */
   constructor(chart) {
@@ -78,28 +81,28 @@ class TimelinePicture {
 
   /** @param {Bar[]} bars @param {(span: Span) => string} textOf @param {number} middle */
   nameBars(bars, textOf, middle) {
-    for (const bar of bars.filter(({left, right}) => right - left >= ROOM_FOR_TEXT))
-      this.write(textOf(bar.span), bar, middle);
+    for (const bar of bars.filter(isWide)) this.write(textOf(bar.span), bar, middle);
   }
 
   /**
-   * Divides wide stays by the function that was innermost.
+   * Divides wide stays by the innermost call that has room for its name.
    * @param {number} task
    * @param {Bar[]} stays
    * @param {number} top
    */
   nameFunctions(task, stays, top) {
-    const wide = stays.filter(bar => bar.span.count === 1 && bar.right - bar.left >= ROOM_FOR_TEXT);
+    const wide = stays.filter(bar => bar.span.count === 1 && isWide(bar));
     if (!wide.length) return;
     const innermost = new Int32Array(this.chart.width + 1);
     for (const lane of lanesOfKind('calling').filter(calls => calls.task === task)) {
-      for (const {span, left, right} of this.barsOf(lane))
+      // Calls too narrow to name count as their caller's, or they would cut its name up.
+      for (const {span, left, right} of this.barsOf(lane).filter(isWide))
         innermost.fill(span.count > 1 ? -1 : span.subject, left, right);
     }
     for (const stay of wide) {
       for (let left = stay.left, right = left + 1; left < stay.right; left = right++) {
         while (right < stay.right && innermost[right] === innermost[left]) ++right;
-        if (right - left < ROOM_FOR_TEXT || innermost[left] <= 0) continue;
+        if (!isWide({left, right}) || innermost[left] <= 0) continue;
         this.use('card', 0.6);
         for (const edge of [left, right].filter(x => x > stay.left && x < stay.right))
           this.pen.fillRect(edge, top, 1, 18);
@@ -115,22 +118,28 @@ class TimelinePicture {
       lanes.filter(lane => kinds.includes(lane.kind)).flatMap(lane => this.barsOf(lane));
     const isLocked = (/** @type {Bar} */ {span}) =>
       span.subject > 0 && events.objects[span.subject].kind === 'mutex';
+    const ownStays = barsOf('running');
+    // A wait begins while its task still runs, and its name must not lie under that stay.
+    const uncovered = (/** @type {Bar} */ bar) => {
+      const over = ownStays.find(stay => stay.left <= bar.left && bar.left < stay.right);
+      return over ? {...bar, left: over.right} : bar;
+    };
     const waits = barsOf('waiting', 'suspended'), ready = barsOf('ready', 'preempted');
     const locked = waits.filter(isLocked), calm = waits.filter(bar => !isLocked(bar));
     this.fillBars(calm, 'waiting', top + 21, 2);
     this.use('faint');
-    this.nameBars(calm.filter(bar => bar.right - bar.left > 2 * ROOM_FOR_TEXT), spanLabel,
-                  top + 13);
+    this.nameBars(calm.filter(bar => bar.right - bar.left > 2 * ROOM_FOR_TEXT).map(uncovered),
+                  spanLabel, top + 13);
     this.fillBars(locked, 'missed-back', top + 5, 16);
     this.fillBars(locked, 'missed', top + 21, 2);
     this.use('text');
-    this.nameBars(locked, spanLabel, top + 13);
+    this.nameBars(locked.filter(isWide).map(uncovered), spanLabel, top + 13);
     this.fillBars(ready, events.contexts[task].idle ? 'rule' : 'ready', top + 16, 7);
     // Without tasks, the program runs whenever it is in a call.
     const [outermost] = events.contexts[task].kind === 'outside' && tasksWithLanes().has(task) ?
       lanesOfKind('calling').filter(lane => lane.task === task) :
       [];
-    const stays = outermost ? this.barsOf(outermost) : barsOf('running');
+    const stays = outermost ? this.barsOf(outermost) : ownStays;
     this.fillBars(stays, isInterrupt({task}) ? 'interrupt' : 'covered', top + 5, 18);
     this.nameFunctions(task, stays, top + 5);
   }

@@ -59,7 +59,7 @@ function linkedSentence(sentence, finding) {
     links.set(events.sites[site].name, () => functionLink(site));
   for (const [words, ticks] of finding.times.lengths) links.set(words, () => duration(ticks));
   for (const [words, time, task] of finding.times.moments)
-    links.set(words, () => momentLink(time, task));
+    links.set(words, () => momentLink(time, task, lengthOf(finding.when) / 100));
   for (const {site} of [...lockUses(finding), ...finding.ranInstead].filter(use => use.site > 0))
     links.set(events.sites[site].place, () => placeLink(site));
   // A name that is also a task's could mean either.
