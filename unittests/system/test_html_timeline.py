@@ -48,9 +48,9 @@ class Schedule:
         self.running[core] = task
         self.send(time, "TASK_ENTER", task, low_bits=TAGS["BY_ID"])
 
-    def page(self, work: Workspace) -> Path:
+    def page(self, work: Workspace, *options: str) -> Path:
         work.write("tags.csv", "\n".join(["time,port,value", *self.lines, ""]))
-        return html(work, "report.html", "tags.csv")
+        return html(work, "report.html", *options, "tags.csv")
 
 
 @pytest.fixture(scope="module")
@@ -155,6 +155,33 @@ def test_back_restores_order_and_scrolling(browser: Browser, inversion: Path) ->
     browser.driver.refresh()
     browser.settle()
     assert (browser.texts("tbody tr"), browser.evaluate("scrollY")) == seen
+
+
+def test_a_deadlock_an_order_of_locks_and_starvation(browser: Browser, work: Workspace) -> None:
+    run = Schedule().tasks()
+    for lock, name in enumerate("abcd", 1):
+        run.create("OBJECT_CREATE", lock, name, 1 << 20)
+    for task, priority in (LOW, 2), (MIDDLE, 1), (HIGH, 3):
+        run.send(0, "TASK_PRIORITY", task, priority)
+    run.send(0, "TASK_READY", MIDDLE)
+    for time, task, first, second in (0, LOW, 3, 4), (100, HIGH, 4, 3):
+        run.switch(time, task)
+        for step, (tag, lock) in enumerate([("TAKE", first), ("TAKE", second), ("GIVE", second),
+                                            ("GIVE", first), ("TAKE", 1 + (task == HIGH))], 1):
+            run.send(time + 10 * step, f"OBJECT_{tag}", lock)
+    run.send(200, "TASK_WAIT", 1)
+    run.switch(200, LOW)
+    run.send(900, "TASK_WAIT", 2)
+    run.switch(900, MIDDLE)
+    run.send(1000, "MARK")
+    browser.open(run.page(work, "--starved-after=800"), "waits")
+    for at, (kind, selected) in enumerate([("Deadlock", "900 ticks"),
+                                           ("Starvation", "middle · 0 ticks · was ready for 900"),
+                                           ("Lock order", "high · 110 ticks · until 120 ticks")]):
+        assert browser.texts(".problem h3")[at].startswith(f"▲ {kind}: ")
+        browser.click(f"#finding-{at} a", "Show the moment")
+        assert selected in status(browser)
+        browser.back()
 
 
 def test_cores_and_their_load(browser: Browser, work: Workspace) -> None:
