@@ -37,7 +37,7 @@ llvm::Error plan(PlannedUnit &Unit) {
          "this compiler cannot put the counters in a section, so counter-section is ignored"});
 
   Plan.Record.Source = Request.Source;
-  Plan.Record.Exemptions = Map.exemptions(Plan.Warnings);
+  Plan.Record.Exemptions = Map.exemptions(Plan.Warnings, Request.Markers);
   Plan.Record.Files = Map.files();
   Unit.ReachedAs = Map.reachedNames();
   Plan.resolve();

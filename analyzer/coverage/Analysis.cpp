@@ -1,5 +1,6 @@
 #include "analyzer/coverage/Analysis.h"
 #include "analyzer/coverage/CoverageGaps.h"
+#include "analyzer/coverage/ExemptionGaps.h"
 #include "analyzer/coverage/Scorer.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -32,6 +33,7 @@ Coverage analyseCoverage(const Project &Sites, const CollectedTallies &Tallies,
                          const CoverageOptions &Options) {
   MergedSites Merged = mergeSites(Tallies.Plans);
   Coverage Result{Sites.root().str(), Options.UniqueCause, Options.OnlyLines.has_value()};
+  ExemptionFindings Findings = settleExemptions(Merged, Sites, Tallies.Plans, Options.Entries);
   if (Options.OnlyLinked)
     Result.Gaps = Options.OnlyLinked->dropOthers(Merged);
   scoreSites(Merged, Options, Result);
@@ -66,6 +68,7 @@ Coverage analyseCoverage(const Project &Sites, const CollectedTallies &Tallies,
       Result.UnitsNeverRun.push_back(Plan.Unit->Source);
   Result.UnitsNeverRun.erase(unique(Result.UnitsNeverRun), Result.UnitsNeverRun.end());
   completeGaps(Result, Sites, Tallies, Options);
+  flagExemptions(Result, std::move(Findings), Options);
   return Result;
 }
 

@@ -8,6 +8,7 @@
 #include "analyzer/coverage/Coverage.h"
 #include "analyzer/coverage/CoverageCollector.h"
 #include "analyzer/coverage/LinkedCode.h"
+#include "analyzer/coverage/ProjectEntries.h"
 #include "analyzer/input/FileChoice.h"
 
 namespace ct {
@@ -23,6 +24,7 @@ struct CoverageOptions {
   FileChoice Files;
   std::optional<LinkedCode> OnlyLinked;
   std::vector<Gap> InputGaps; ///< Those of the captures and the diff.
+  ProjectEntries Entries;     ///< Without any, those that the builds stored apply.
 };
 
 Coverage analyseCoverage(const Project &Sites, const CollectedTallies &Tallies,

@@ -151,6 +151,7 @@ struct ExemptionCoverage {
   std::string Id, Reviewer;
   std::string Condition, Outcome; ///< The one that it is for, if it is not for all.
   std::string Origin;             ///< Such as "ct.yaml:12"; empty for a comment.
+  std::string Decision;           ///< The one that it is for, if it names one.
 };
 
 /// An exemption that is not to be trusted as it stands.

@@ -1,5 +1,6 @@
 #include "analyzer/coverage/CoverageGaps.h"
 #include "analyzer/coverage/Doubts.h"
+#include "analyzer/coverage/ExemptionGaps.h"
 #include "analyzer/gaps/BuildGaps.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -8,15 +9,31 @@ using namespace llvm;
 
 namespace ct {
 
+static std::string partOf(const ExemptionCoverage &E) {
+  std::vector<std::string> Parts;
+  if (!E.Outcome.empty())
+    Parts.push_back((E.Condition.empty() ? "outcome '" : "value '") + E.Outcome + "'");
+  if (!E.Condition.empty())
+    Parts.push_back("condition '" + E.Condition + "'");
+  if (!E.Decision.empty())
+    Parts.push_back("decision '" + E.Decision + "'");
+  return join(Parts, " of ");
+}
+
 std::string extentOf(const ExemptionCoverage &E) {
-  std::string Text = E.OnlyDecisions ? "decisions exempt" : "exempt";
-  if (E.LastLine == UINT32_MAX)
-    Text += " through the end of the file";
-  else if (E.LastLine != E.FirstLine)
-    Text += " through line " + utostr(E.LastLine);
+  const std::string Part = partOf(E);
+  std::string Text = !Part.empty()     ? Part + " exempt"
+                     : E.OnlyDecisions ? "decisions exempt"
+                                       : "exempt";
+  if (Part.empty() && E.LastLine != E.FirstLine)
+    Text += E.LastLine == UINT32_MAX ? " through the end of the file"
+                                     : " through line " + utostr(E.LastLine);
   if (E.Ran)
-    Text += E.OnlyDecisions ? ", BUT EVERY OUTCOME WAS TAKEN" : ", BUT IT RAN";
-  return Text;
+    Text += !E.Outcome.empty()     ? ", BUT IT HAPPENED"
+            : !E.Condition.empty() ? ", BUT IT WAS SHOWN"
+            : E.OnlyDecisions      ? ", BUT EVERY OUTCOME WAS TAKEN"
+                                   : ", BUT IT RAN";
+  return Text + creditsOf(E.Id, E.Reviewer, E.Origin);
 }
 
 static void addGapsOfFile(const FileCoverage &File, std::vector<Gap> &Gaps) {

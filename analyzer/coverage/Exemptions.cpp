@@ -1,4 +1,5 @@
 #include "analyzer/coverage/Exemptions.h"
+#include "analyzer/coverage/FileCode.h"
 #include "llvm/ADT/STLExtras.h"
 #include <algorithm>
 
@@ -19,7 +20,9 @@ bool FileExemptions::covers(const Ranges &Lines, uint32_t Line) {
 }
 
 void FileExemptions::add(const Exemption &E) {
-  All.push_back({E.FirstLine, E.LastLine, E.OnlyDecisions, E.Reason});
+  All.push_back(&E);
+  if (isForOnePart(E))
+    return;
   extend(Decisions, E);
   if (!E.OnlyDecisions)
     extend(Code, E);
@@ -35,8 +38,13 @@ void FileExemptions::noteDead(uint32_t Line, const Skip &Constant) {
 }
 
 std::vector<ExemptionCoverage> FileExemptions::result() const {
-  std::vector<ExemptionCoverage> Result = All;
-  for (ExemptionCoverage &E : Result) {
+  std::vector<ExemptionCoverage> Result;
+  for (const Exemption *By : All) {
+    ExemptionCoverage &E = Result.emplace_back(ExemptionCoverage{
+        By->FirstLine, By->LastLine, By->OnlyDecisions, By->Reason, PartsRun.contains(By), false,
+        By->Id, By->Reviewer, By->Condition, By->Outcome, By->Origin, By->Decision});
+    if (isForOnePart(*By))
+      continue;
     auto Holds = [&E](const std::set<uint32_t> &Lines) {
       auto First = Lines.lower_bound(E.FirstLine);
       return First != Lines.end() && *First <= E.LastLine;
@@ -48,6 +56,60 @@ std::vector<ExemptionCoverage> FileExemptions::result() const {
   append_range(Result, make_second_range(Dead));
   stable_sort(Result, [](const auto &A, const auto &B) { return A.FirstLine < B.FirstLine; });
   return Result;
+}
+
+static bool hasHappened(const ExemptPart &Part, const DecisionCoverage &D) {
+  if (!Part.Condition)
+    return Part.Outcome
+               ? D.Outcomes[*Part.Outcome].Taken.Count > 0
+               : all_of(D.Outcomes, [](const OutcomeCoverage &O) { return O.Taken.Count; });
+  const ConditionCoverage &C = D.Conditions[*Part.Condition];
+  return Part.Outcome ? (*Part.Outcome == 0 ? C.True : C.False).Count > 0 : C.Shown;
+}
+
+void exemptCondition(ConditionCoverage &C, std::optional<size_t> OnlyValue) {
+  if (OnlyValue != 1)
+    C.True.State = Status::Exempt;
+  if (OnlyValue != 0)
+    C.False.State = Status::Exempt;
+  C.Independence = Status::Exempt;
+  C.Needed.clear();
+  C.Note.clear();
+}
+
+/// `Part` is an outcome, or one value of a condition.
+static void dropVectorsThatNeed(const ExemptPart &Part, DecisionCoverage &D) {
+  const bool Value = *Part.Outcome == 0;
+  const auto NeedsIt = [&](const TestVector &V) {
+    return Part.Condition ? V.Values[*Part.Condition] == (Value ? 'T' : 'F') : V.Result == Value;
+  };
+  for (ConditionCoverage &C : D.Conditions) {
+    if (none_of(C.Needed, NeedsIt))
+      continue;
+    C.Needed.clear();
+    C.Note = Part.Condition ? "the test that was found for it needs an exempt value of '" +
+                                  D.Conditions[*Part.Condition].Text + "'"
+                            : "no test can show it without the exempt outcome";
+  }
+}
+
+void exemptParts(const MergedDecision &D, DecisionCoverage &Scored, FileExemptions &OfFile) {
+  for (const ExemptPart &Part : D.ExemptParts) {
+    if (hasHappened(Part, Scored))
+      OfFile.notePartRan(Part.By);
+    if (Part.Condition) {
+      exemptCondition(Scored.Conditions[*Part.Condition], Part.Outcome);
+    } else if (Part.Outcome) {
+      Scored.Outcomes[*Part.Outcome].Taken.State = Status::Exempt;
+    } else {
+      for (OutcomeCoverage &O : Scored.Outcomes)
+        O.Taken.State = Status::Exempt;
+      for (ConditionCoverage &C : Scored.Conditions)
+        exemptCondition(C);
+    }
+    if (Part.Outcome)
+      dropVectorsThatNeed(Part, Scored);
+  }
 }
 
 } // namespace ct

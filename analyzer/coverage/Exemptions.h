@@ -3,13 +3,14 @@
 #define CT_ANALYZER_COVERAGE_EXEMPTIONS_H
 
 #include "analyzer/coverage/Coverage.h"
+#include "analyzer/coverage/MergedSites.h"
 #include <set>
 
 namespace ct {
 
 class FileExemptions {
 public:
-  /// In order of their first lines.
+  /// In order of their first lines. `E` must outlive this.
   void add(const Exemption &E);
 
   bool exemptsCode(uint32_t Line) const { return covers(Code, Line); }
@@ -17,6 +18,8 @@ public:
 
   void noteCodeRan(uint32_t Line) { LinesRun.insert(Line); }
   void noteOutcome(uint32_t Line, bool Taken) { OutcomeLines[Taken].insert(Line); }
+  /// What an exemption for one part of a decision calls impossible has happened.
+  void notePartRan(const Exemption *By) { PartsRun.insert(By); }
 
   /// `Constant` rules out a site on this line.
   void noteDead(uint32_t Line, const Skip &Constant);
@@ -29,12 +32,19 @@ private:
   static void extend(Ranges &Lines, const Exemption &E);
   static bool covers(const Ranges &Lines, uint32_t Line);
 
-  std::vector<ExemptionCoverage> All;
+  std::vector<const Exemption *> All;
+  std::set<const Exemption *> PartsRun;
   std::map<std::tuple<uint32_t, uint32_t, std::string>, ExemptionCoverage> Dead; ///< By constant.
   Ranges Code, Decisions;
   std::set<uint32_t> LinesRun;
   std::array<std::set<uint32_t>, 2> OutcomeLines; ///< Not taken, and taken.
 };
+
+/// It then asks for no test. `OnlyValue` is as ExemptPart::Outcome.
+void exemptCondition(ConditionCoverage &C, std::optional<size_t> OnlyValue = std::nullopt);
+
+/// Takes the exempt parts of `D` out of `Scored`, with the vectors that would need them.
+void exemptParts(const MergedDecision &D, DecisionCoverage &Scored, FileExemptions &OfFile);
 
 } // namespace ct
 

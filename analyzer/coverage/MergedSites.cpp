@@ -25,7 +25,8 @@ namespace {
 auto identityOf(const SourceFile &File) { return std::tie(File.Path, File.Hash); }
 auto identityOf(const Skip &S) { return std::tie(S.At, S.What, S.Reason); }
 auto identityOf(const Exemption &E) {
-  return std::tie(E.File, E.FirstLine, E.LastLine, E.OnlyDecisions, E.Reason);
+  return std::tie(E.File, E.FirstLine, E.LastLine, E.OnlyDecisions, E.Reason, E.Id, E.Reviewer,
+                  E.Decision, E.Condition, E.Outcome, E.From, E.Origin, E.Anchor);
 }
 
 constexpr auto Precedes = [](const auto &A, const auto &B) {
@@ -112,8 +113,13 @@ public:
     }
     for (const Skip &S : Plan.Unit->Skips)
       Merged.Skips.push_back({place(S.At), S.What, S.Reason});
-    for (const Exemption &E : Plan.Unit->Exemptions)
-      Merged.Exemptions.emplace_back(E).File = FileIndex[E.File];
+    for (const Exemption &Stored : Plan.Unit->Exemptions) {
+      Exemption &E = Merged.Exemptions.emplace_back(Stored);
+      E.File = FileIndex[E.File];
+      // The unit may be of a database with another root.
+      if (!E.Origin.empty())
+        E.Origin.replace(0, E.Origin.rfind(':'), Plan.Unit->ProjectFile);
+    }
     return Measured;
   }
 

@@ -46,6 +46,13 @@ struct MergedPath {
   Seen Taken;
 };
 
+/// What an exemption takes out of a decision. With neither index, it takes all of it.
+struct ExemptPart {
+  const Exemption *By = nullptr;
+  std::optional<size_t> Condition;
+  std::optional<size_t> Outcome; ///< With a condition, 0 is its being true and 1 its being false.
+};
+
 struct MergedDecision {
   const Decision *Site = nullptr; ///< In one of the units, for its texts and shape.
   bool AtMCDCLevel = false;
@@ -55,6 +62,7 @@ struct MergedDecision {
   std::vector<MergedOutcome> Outcomes;
   std::vector<MergedCondition> Conditions;
   std::map<std::string, MergedPath> Paths; ///< By the values of the conditions.
+  std::vector<ExemptPart> ExemptParts;
 };
 
 struct MergedCall {

@@ -226,34 +226,48 @@ private:
   void scoreDecision(Location At, const MergedDecision &D) {
     auto PartIsWanted = [this](const auto &Part) { return isWanted(Part.At); };
     bool IsSwitch = D.Site->Kind == DecisionKind::Switch;
-    if (!isWanted(At) && none_of(D.Conditions, PartIsWanted) &&
-        !(IsSwitch && any_of(D.Outcomes, PartIsWanted)))
-      return;
-    DecisionCoverage Scored{positionOf(At), D.Site->Kind, D.Site->Text};
     Seen Evaluated;
     for (const MergedOutcome &O : D.Outcomes)
       Evaluated += O.Taken;
     const bool IsDead = Evaluated.isDead();
-    if (IsDead)
-      Exemptions[At.File].noteDead(At.Line, *Evaluated.RuledOutBy);
     const bool Exempt = IsDead || Exemptions[At.File].exemptsDecisions(At.Line);
-    bool Complete = true;
+    DecisionCoverage Scored{positionOf(At), D.Site->Kind, D.Site->Text};
     for (auto [O, Site] : zip(D.Outcomes, D.Site->Outcomes)) {
       // An arm of a switch may be exempt by itself.
       Location Where = IsSwitch && !Exempt ? O.At : At;
       Hits Taken = hitsOf(O.Taken, IsDead || Exemptions[Where.File].exemptsDecisions(Where.Line));
       if (Taken.State == Status::Exempt)
         Exemptions[Where.File].noteOutcome(Where.Line, Taken.Count);
-      else
-        Complete &= Taken.State == Status::Covered;
-      count(Metric::Decision, At, Taken.State);
       Scored.Outcomes.push_back({Site.Label, O.At.Line, Taken});
     }
+    // Only now, since an exemption is judged by all its outcomes.
+    if (!isWanted(At) && none_of(D.Conditions, PartIsWanted) &&
+        !(IsSwitch && any_of(D.Outcomes, PartIsWanted)))
+      return;
+    if (IsDead)
+      Exemptions[At.File].noteDead(At.Line, *Evaluated.RuledOutBy);
     Scored.Evaluated = Evaluated.happened();
-    addToLine(At, Evaluated, /*IsStatement=*/false, Complete);
     if (!IsSwitch)
       scoreConditions(At, D, Exempt, Scored);
+    exemptParts(D, Scored, Exemptions[At.File]);
+    countDecision(At, Scored, Evaluated);
     fileOf(At).Decisions.push_back(std::move(Scored));
+  }
+
+  void countDecision(Location At, const DecisionCoverage &D, const Seen &Evaluated) {
+    bool Complete = true;
+    for (const OutcomeCoverage &O : D.Outcomes) {
+      Complete &= O.Taken.State == Status::Covered || O.Taken.State == Status::Exempt;
+      count(Metric::Decision, At, O.Taken.State);
+    }
+    addToLine(At, Evaluated, /*IsStatement=*/false, Complete);
+    if (!D.AtMCDCLevel)
+      return;
+    for (const ConditionCoverage &C : D.Conditions) {
+      count(Metric::Condition, At, C.True.State);
+      count(Metric::Condition, At, C.False.State);
+      count(Metric::MCDC, At, C.Independence);
+    }
   }
 
   void scoreConditions(Location At, const MergedDecision &D, bool Exempt,
@@ -268,17 +282,9 @@ private:
     if (!Obstacle.empty())
       noteUnprobed(At, {Gap::NotMeasured, figure::MCDC, fileOf(At).Path, At.Line,
                         "unique-cause MC/DC of " + D.Site->Text, Obstacle, 1, Exempt});
-    for (ConditionCoverage &C : Scored.Conditions) {
-      if (Exempt) {
-        C.Independence = Status::Exempt;
-        C.Needed.clear();
-      }
-      if (!D.AtMCDCLevel)
-        continue;
-      count(Metric::Condition, At, C.True.State);
-      count(Metric::Condition, At, C.False.State);
-      count(Metric::MCDC, At, C.Independence);
-    }
+    if (Exempt)
+      for (ConditionCoverage &C : Scored.Conditions)
+        exemptCondition(C);
   }
 
   const MergedSites &Sites;

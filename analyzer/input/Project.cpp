@@ -38,7 +38,10 @@ static void moveToRoot(SiteDatabase &Other, StringRef Root, const FileVersions &
           Moves[File.Path] = File.Hash && !IsAtRoot(File);
         Move(File.Path);
       }
+      const std::string Source = Unit.Source;
       Move(Unit.Source);
+      if (Unit.Source != Source && !Unit.ProjectFile.empty())
+        Unit.ProjectFile = relativePath(absolutePath(Unit.ProjectFile, Other.Root), Root);
       for (Omission &Left : Unit.Omissions)
         Move(Left.Path);
     }

@@ -19,10 +19,11 @@ extern const View HtmlView;
 extern const View MergeView;
 extern const View PlanView;
 extern const View PruneView;
+extern const View ExemptView;
 
 static const View *const Views[] = {
     &CoverageView, &MemoryView, &TasksView, &WaitsView, &StacksView, &ProfileView,
-    &TraceView,    &HtmlView,   &MergeView, &PlanView,  &PruneView,
+    &TraceView,    &HtmlView,   &MergeView, &PlanView,  &PruneView,  &ExemptView,
 };
 } // namespace ct
 
@@ -46,6 +47,7 @@ EXAMPLES:
   ct-report coverage --format lcov -o app.info --fail-under line=90,decision=80 console.log
   ct-report memory --elf app.elf ram.bin
   ct-report html -o report.html ct-*.ctc
+  ct-report exempt src/flash.c:88 --reason 'Needs a worn-out sector.'
   ct-report plan --flash 16K --ram 2K
 
 The exit status is 0 when done, 1 if a gate failed or no plan fits, and 2 for bad usage or input.

@@ -23,6 +23,7 @@ cl::SubCommand Command("coverage", "What ran: functions, statements, decisions, 
 
 ScoringOptions Scoring(Command);
 CarryOverOptions Carrying(Command);
+ExemptionGate Flagged(Command);
 cl::list<std::string> FailUnder(
     "fail-under",
     cl::desc("Exit with 1 if coverage is lower. METRIC is function, statement, line, decision, "
@@ -185,7 +186,7 @@ Expected<Verdict> run() {
       }))
     return Failure;
 
-  std::vector<GateResult> Checked;
+  std::vector<GateResult> Checked = {Flagged.check(*Result)};
   for (const Gate &G : Gates)
     Checked.push_back(checkGate(G, *Result));
   Checked.push_back(Carrying.checkGate(*Result));

@@ -22,6 +22,7 @@ ScoringOptions Scoring(Command);
 CarryOverOptions Carrying(Command);
 LeakOptions Leaks(Command);
 StarvationOption Starvation(Command);
+ExemptionGate Flagged(Command);
 
 std::string titleFor(const Inputs &In) {
   const Project &Sites = In.project();
@@ -103,7 +104,7 @@ Expected<Verdict> run() {
         return Error::success();
       }))
     return Failure;
-  return judge({Carrying.checkGate(Covered)}, Gaps);
+  return judge({Carrying.checkGate(Covered), Flagged.check(Covered)}, Gaps);
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 #include "analyzer/views/SharedOptions.h"
+#include "analyzer/coverage/ExemptionGaps.h"
 #include "formats/configuration/ProjectFile.h"
 #include "formats/support/Text.h"
 #include "llvm/Support/FileSystem.h"
@@ -32,11 +33,19 @@ FileChoice FileOptions::choose(Inputs &In) const {
   return Chosen;
 }
 
+/// A view has one --config, however many of its options read it.
+static cl::opt<std::string> &projectFileOption(cl::SubCommand &Command) {
+  static std::map<cl::SubCommand *, cl::opt<std::string>> Options;
+  return Options
+      .try_emplace(&Command, "config", cl::desc("Read this in place of the project's ct.yaml"),
+                   cl::value_desc("FILE"), cl::sub(Command), cl::cat(reportOptions()))
+      .first->second;
+}
+
 LeakOptions::LeakOptions(cl::SubCommand &Command)
     : Baseline("baseline", cl::desc("Blocks from before this are no leaks: mark:N, or such as 2s"),
                cl::value_desc("WHEN"), cl::sub(Command), cl::cat(reportOptions())),
-      ProjectFile("config", cl::desc("Take accepted-leaks from here (default: the root's ct.yaml)"),
-                  cl::value_desc("FILE"), cl::sub(Command), cl::cat(reportOptions())) {}
+      ProjectFile(projectFileOption(Command)) {}
 
 Expected<LeakPolicy> LeakOptions::choose(const Inputs &In) const {
   LeakPolicy Policy{.Root = In.project().hasDatabase() ? In.project().root().str() : realPath(".")};
@@ -63,12 +72,20 @@ ScoringOptions::ScoringOptions(cl::SubCommand &Command)
       UniqueCause("unique-cause", cl::desc("Judge MC/DC by unique cause, not by masking"),
                   cl::sub(Command), cl::cat(reportOptions())),
       LinkedOnly("linked-only", cl::desc("List apart the functions that are not in the program"),
-                 cl::sub(Command), cl::cat(reportOptions())) {}
+                 cl::sub(Command), cl::cat(reportOptions())),
+      ProjectFile(projectFileOption(Command)) {}
 
 Expected<CoverageOptions> ScoringOptions::choose(Inputs &In, const CollectedTallies &Tallies,
                                                  const ModuleList &Modules) const {
   CoverageOptions Options{
       .UniqueCause = UniqueCause, .Files = Files.choose(In), .InputGaps = In.gaps()};
+  if (Error Failure = readProjectEntries(In.project(), ProjectFile).moveInto(Options.Entries))
+    return Failure;
+  for (const std::string &Name : make_first_range(Options.Entries.ByFile))
+    if (Error Failure = checkNotOutput(absolutePath(Name, In.project().root())))
+      return Failure;
+  if (Error Failure = checkEntries(In.project(), Tallies.Plans, Options.Entries))
+    return Failure;
   if (!LinkedOnly)
     return Options;
   std::set<std::string> Images;
@@ -84,6 +101,15 @@ Expected<CoverageOptions> ScoringOptions::choose(Inputs &In, const CollectedTall
                           .moveInto(Options.OnlyLinked))
     return Failure;
   return Options;
+}
+
+ExemptionGate::ExemptionGate(cl::SubCommand &Command)
+    : IsOn("fail-on-flagged-exemption",
+           cl::desc("Exit with 1 if an exemption's code has changed, is gone or has run"),
+           cl::sub(Command), cl::cat(reportOptions())) {}
+
+GateResult ExemptionGate::check(const Coverage &Result) const {
+  return IsOn ? checkNoneFlagged(Result) : GateResult{true};
 }
 
 } // namespace ct

@@ -29,7 +29,7 @@ public:
   llvm::Expected<LeakPolicy> choose(const Inputs &In) const;
 
 private:
-  llvm::cl::opt<std::string> Baseline, ProjectFile;
+  llvm::cl::opt<std::string> Baseline, &ProjectFile;
 };
 
 /// The units that ran, and the programs and shared libraries that hosted runs name.
@@ -52,7 +52,7 @@ private:
   bool HasStamps = false;
 };
 
-/// Those, --unique-cause and --linked-only.
+/// Those, --unique-cause, --linked-only and --config.
 class ScoringOptions {
 public:
   explicit ScoringOptions(llvm::cl::SubCommand &Command);
@@ -64,6 +64,19 @@ public:
 private:
   FileOptions Files;
   llvm::cl::opt<bool> UniqueCause, LinkedOnly;
+  llvm::cl::opt<std::string> &ProjectFile;
+};
+
+/// --fail-on-flagged-exemption
+class ExemptionGate {
+public:
+  explicit ExemptionGate(llvm::cl::SubCommand &Command);
+
+  /// A plain pass unless it was asked for.
+  GateResult check(const Coverage &Result) const;
+
+private:
+  llvm::cl::opt<bool> IsOn;
 };
 
 } // namespace ct

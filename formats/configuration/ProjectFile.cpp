@@ -1,6 +1,8 @@
 #include "formats/configuration/ProjectFile.h"
 #include "formats/configuration/AcceptedLeak.h"
+#include "formats/configuration/ExemptionEntries.h"
 #include "formats/configuration/KeywordRule.h"
+#include "formats/configuration/ProjectValues.h"
 #include "formats/support/Files.h"
 #include "formats/support/Numbers.h"
 #include "formats/support/Yaml.h"
@@ -12,52 +14,6 @@ using namespace llvm;
 
 namespace ct {
 namespace {
-
-std::string scalar(const YAML::Node &Node) {
-  if (!Node.IsScalar() || StringRef(Node.Scalar()).trim().empty())
-    failAt(Node, "expected one value here");
-  return StringRef(Node.Scalar()).trim().str();
-}
-
-/// For a key that cannot do without a value. yaml-cpp gives an empty value the next line's place.
-void requireValue(const YAML::Node &Key, const YAML::Node &Value) {
-  if (oneOrMany(Value).empty())
-    failAt(Key, "'" + Key.Scalar() + "' has no value; give one or remove the key");
-}
-
-void checkRule(const YAML::Node &Rule, ArrayRef<StringRef> Keys) {
-  checkKeys(Rule, Keys);
-  for (const auto &Entry : Rule)
-    requireValue(Entry.first, Entry.second);
-  if (!Rule["path"] && !Rule["function"])
-    failAt(Rule, "say what this applies to, with 'path' or 'function'");
-}
-
-bool readSwitch(const YAML::Node &Node) {
-  Expected<bool> Value = parseSwitch(scalar(Node));
-  if (!Value)
-    failAt(Node, toString(Value.takeError()));
-  return *Value;
-}
-
-std::pair<uint32_t, uint32_t> readLines(const YAML::Node &Node) {
-  std::string Text = scalar(Node);
-  auto [From, To] = StringRef(Text).split('-');
-  uint32_t First = 0, Last = 0;
-  if (!parseNumberInto(From, First) ||
-      !parseNumberInto(StringRef(Text).contains('-') ? To : From, Last) || First == 0 ||
-      Last < First)
-    failAt(Node,
-           "'" + Text + "' is not a line or a range of lines; write 12, 12-20 or [12, 30-35]");
-  return {First, Last};
-}
-
-std::vector<std::string> scalars(const YAML::Node &Node) {
-  std::vector<std::string> Values;
-  for (const YAML::Node &Value : oneOrMany(Node))
-    Values.push_back(scalar(Value));
-  return Values;
-}
 
 class Reader {
 public:
@@ -77,8 +33,8 @@ private:
       return;
     if (Root.IsMap() && Root["version"] && scalar(Root["version"]) != "1")
       failAt(Root["version"], "this release reads version 1 only");
-    SmallVector<StringRef, 32> Keys = {"version", "rules", "exemptions", "keywords",
-                                       "accepted-leaks"};
+    SmallVector<StringRef, 32> Keys = {"version",  "rules",          "exemptions",
+                                       "keywords", "accepted-leaks", "exemption-markers"};
     for (const Setting &S : allSettings())
       Keys.push_back(S.key());
     checkKeys(Root, Keys);
@@ -87,7 +43,9 @@ private:
     for (const YAML::Node &Rule : oneOrMany(Root["rules"]))
       Project.Rules.push_back(readRule(Rule));
     for (const YAML::Node &Rule : oneOrMany(Root["exemptions"]))
-      Project.Exemptions.push_back(readExemption(Rule));
+      Project.Exemptions.push_back(readExemption(Rule, Path, Folder));
+    for (const YAML::Node &Marker : oneOrMany(Root["exemption-markers"]))
+      readExemptionMarker(Marker, Project.Markers);
     for (const YAML::Node &Keywords : oneOrMany(Root["keywords"]))
       readKeywords(Keywords, Project);
     for (const YAML::Node &Rule : oneOrMany(Root["accepted-leaks"]))
@@ -111,36 +69,14 @@ private:
     }
   }
 
-  Selection readSelection(const YAML::Node &Rule) const {
-    Selection Where;
-    for (const YAML::Node &Pattern : oneOrMany(Rule["path"]))
-      Where.Paths.emplace_back(scalar(Pattern), Folder);
-    Where.Functions = scalars(Rule["function"]);
-    return Where;
-  }
-
   FunctionRule readRule(const YAML::Node &Node) const {
     checkRule(Node, {"path", "function", "coverage", "probe", "lean", "calls", "exclude"});
     ProjectSettings Own;
     applySettings(Node, Own);
     FunctionRule Rule = Own.Defaults;
-    Rule.Where = readSelection(Node);
+    Rule.Where = readSelection(Node, Folder);
     if (Node["exclude"])
       Rule.Excluded = readSwitch(Node["exclude"]);
-    return Rule;
-  }
-
-  ExemptionRule readExemption(const YAML::Node &Node) const {
-    checkRule(Node, {"path", "function", "lines", "decisions-only", "reason"});
-    if (!Node["reason"])
-      failAt(Node, "an exemption needs a 'reason', which the reports show");
-    if (Node["lines"] && Node["function"])
-      failAt(Node, "give 'lines' with 'path', or 'function', but not both");
-    ExemptionRule Rule{readSelection(Node)};
-    for (const YAML::Node &Lines : oneOrMany(Node["lines"]))
-      Rule.Lines.push_back(readLines(Lines));
-    Rule.OnlyDecisions = Node["decisions-only"] && readSwitch(Node["decisions-only"]);
-    Rule.Reason = scalar(Node["reason"]);
     return Rule;
   }
 
@@ -155,7 +91,7 @@ private:
       failAt(Node, "say which leaks this accepts, with 'path', 'function', 'allocator' or 'task'");
     if (!Node["reason"])
       failAt(Node, "an accepted leak needs a 'reason', which the reports show");
-    AcceptedLeakRule Rule{.Where = readSelection(Node),
+    AcceptedLeakRule Rule{.Where = readSelection(Node, Folder),
                           .Allocators = scalars(Node["allocator"]),
                           .Tasks = scalars(Node["task"]),
                           .Reason = scalar(Node["reason"]),
@@ -241,11 +177,15 @@ memory: false       # true tracks malloc, new and their kin
 #    exclude: true
 
 # Code that no test can reach. Reports show it apart, and never as covered.
+# `ct-report exempt FILE:LINE` prints an entry.
 #exemptions:
 #  - function: HardFault_Handler
 #    reason: Runs only after a hardware fault.
-#  - path: src/flash.c
-#    lines: 120-134
+#  - id: FLASH-3
+#    reviewer: A. Okafor
+#    path: src/flash.c
+#    function: flash_erase
+#    code: 'return FLASH_WORN;'
 #    reason: Needs a worn-out sector.
 
 # Blocks that are meant to stay. ct-report lists them apart, and they fail no gate.

@@ -54,32 +54,6 @@ FunctionSettings ProjectSettings::forFunction(const FileNames &File, StringRef N
   return Result;
 }
 
-static std::vector<std::pair<uint32_t, uint32_t>>
-exemptedLines(const ExemptionRule &Rule, const UnitRecord &Unit, uint32_t File) {
-  std::vector<std::pair<uint32_t, uint32_t>> Lines = Rule.Lines;
-  if (!Lines.empty())
-    return Lines;
-  if (Rule.Where.Functions.empty())
-    return {{1, UINT32_MAX}};
-  for (const Function &F : Unit.Functions)
-    if (F.At.File == File && Rule.Where.holdsFunction(F.Name))
-      Lines.emplace_back(F.At.Line, F.EndLine);
-  return Lines;
-}
-
-std::vector<Exemption> ProjectSettings::exemptionsOf(const UnitRecord &Unit, StringRef UnitRoot,
-                                                     ArrayRef<std::string> ReachedAs) const {
-  std::vector<Exemption> Result;
-  for (const ExemptionRule &Rule : Exemptions)
-    for (uint32_t File = 0; File < Unit.Files.size(); ++File) {
-      const std::string Real = absolutePath(Unit.Files[File].Path, UnitRoot);
-      if (Rule.Where.holdsFile({Real, ReachedAs.empty() ? Real : ReachedAs[File]}))
-        for (auto [First, Last] : exemptedLines(Rule, Unit, File))
-          Result.push_back({File, First, Last, Rule.OnlyDecisions, Rule.Reason});
-    }
-  return Result;
-}
-
 Expected<bool> parseSwitch(StringRef Value) {
   std::string Word = Value.lower();
   if (is_contained({"true", "yes", "on", "1"}, StringRef(Word)))

@@ -2,8 +2,10 @@
 #ifndef CT_FORMATS_CONFIGURATION_PROJECTSETTINGS_H
 #define CT_FORMATS_CONFIGURATION_PROJECTSETTINGS_H
 
+#include "formats/configuration/ExemptionMarker.h"
 #include "formats/configuration/FunctionSettings.h"
 #include "formats/configuration/RuntimeSettings.h"
+#include "formats/support/Diagnostic.h"
 #include "formats/support/PathPattern.h"
 #include "llvm/Support/Error.h"
 #include <map>
@@ -30,8 +32,12 @@ struct FunctionRule {
 struct ExemptionRule {
   Selection Where;
   std::vector<std::pair<uint32_t, uint32_t>> Lines; ///< First and last; empty for all.
-  bool OnlyDecisions = false;
-  std::string Reason;
+  std::string Code, After, Fingerprint;
+  std::string PathText; ///< As it was written.
+  Exemption Says;       ///< All but its place.
+  Place Written;
+
+  bool needsText() const { return !Code.empty() || !Fingerprint.empty(); }
 };
 
 struct MapChoice {
@@ -45,6 +51,7 @@ struct ProjectSettings {
   std::vector<FunctionRule> Rules; ///< A later one overrides an earlier one.
   std::vector<PathPattern> Include, Exclude;
   std::vector<ExemptionRule> Exemptions;
+  std::vector<ExemptionMarker> Markers;
   std::vector<MapChoice> Maps;
   std::vector<std::string> LeftOutMacros, SkipCovered;
   std::map<std::string, std::string> Keywords;

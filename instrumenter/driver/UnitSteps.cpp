@@ -1,4 +1,5 @@
 #include "instrumenter/driver/UnitSteps.h"
+#include "formats/configuration/ExemptionPlaces.h"
 #include "formats/support/Files.h"
 #include "instrumenter/driver/Places.h"
 #include "instrumenter/driver/UnitTable.h"
@@ -32,6 +33,7 @@ UnitRequest makeRequest(const Setup &With, const std::string &Source) {
   Request.Wrappers = With.Maps.Entries;
   Request.BlockingCalls = With.Maps.BlockingCalls;
   Request.LeftOutMacros = Settings.LeftOutMacros;
+  Request.Markers = Settings.Markers;
   Request.TicksClock = Settings.Runtime.TicksClock;
   Request.CallCoverage = Settings.CallCoverage;
   Request.UniqueCause = Settings.UniqueCause;
@@ -229,6 +231,8 @@ Expected<InstrumentedUnit> UnitSteps::instrument(std::string Text) const {
   if (With.Settings.Strict)
     if (Error Failure = checkStrictly(*Unit, With.Database.root()))
       return Failure;
+  if (!With.ProjectFile.empty())
+    Record.ProjectFile = nameOfProjectFile(With.ProjectFile, With.Database.root());
   append_range(Record.Exemptions,
                With.Settings.exemptionsOf(Record, With.Database.root(), Unit->ReachedAs));
   if (!Record.MemorySites.empty())

@@ -1,4 +1,5 @@
 #include "instrumenter/source/Exemptions.h"
+#include "instrumenter/source/ExemptionFields.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -12,10 +13,10 @@ namespace {
 enum class Extent { Line, Begin, End };
 
 struct MarkerKind {
-  StringLiteral Name;
+  StringRef Name;
   Extent Covers;
   bool OnlyDecisions = false;
-  StringLiteral Closer = ""; ///< Of a region that it begins.
+  StringRef Closer = ""; ///< Of a region that it begins.
 };
 
 constexpr StringLiteral OwnPrefix = "ct-exempt";
@@ -38,24 +39,38 @@ constexpr StringLiteral ForeignPrefixes[] = {"LCOV_EXCL_", "GCOVR_EXCL_", "GCOV_
 
 bool isMarkerLetter(char C) { return isAlnum(C) || C == '_' || C == '-'; }
 
-/// The rest of a comment as one line, without the stars that frame it.
-std::string reasonIn(StringRef Rest) {
-  Rest.consume_back("*/");
-  SmallVector<StringRef> Words;
-  for (StringRef Line : split(Rest.ltrim(" \t:-"), '\n'))
-    SplitString(Line.trim(" \t\r*"), Words);
-  return join(Words, " ");
+/// Where `Marker` stands in `Text`, and is not part of a longer word.
+size_t findWholeMarker(StringRef Text, StringRef Marker) {
+  const auto Joins = [](StringRef Left, StringRef Right) {
+    return !Left.empty() && !Right.empty() && isMarkerLetter(Left.back()) &&
+           isMarkerLetter(Right[0]);
+  };
+  size_t At = Text.find(Marker);
+  while (At != StringRef::npos &&
+         (Joins(Text.take_front(At), Marker) || Joins(Marker, Text.substr(At + Marker.size()))))
+    At = Text.find(Marker, At + 1);
+  return At;
 }
 
 class ExemptionReader {
 public:
-  ExemptionReader(const OriginalFile &File, StringRef Path, std::vector<Diagnostic> &Warnings)
-      : File(File), Path(Path), Warnings(Warnings) {}
+  ExemptionReader(const OriginalFile &File, StringRef Path, ArrayRef<ExemptionMarker> Markers,
+                  std::vector<Diagnostic> &Warnings)
+      : File(File), Path(Path), Warnings(Warnings) {
+    for (const ExemptionMarker &M : Markers) {
+      ProjectKinds.push_back(
+          {M.Text, M.Closer.empty() ? Extent::Line : Extent::Begin, M.OnlyDecisions, M.Closer});
+      if (!M.Closer.empty())
+        ProjectKinds.push_back({M.Closer, Extent::End});
+    }
+  }
 
   std::vector<Exemption> read() {
-    for (const OriginalFile::Comment &Comment : File.Comments)
+    for (const OriginalFile::Comment &Comment : File.Comments) {
       if (Comment.Text.contains("_EXCL_") || Comment.Text.contains_insensitive("exempt"))
         readComment(Comment);
+      readProjectMarker(Comment);
+    }
     for (const auto &[Closer, Region] : Regions)
       warn(Region, formatv("is never closed, so it exempts nothing; add {0}", Closer));
     return std::move(Found);
@@ -63,9 +78,11 @@ public:
 
 private:
   struct Marker {
-    StringRef Word;
-    unsigned Offset;
-    std::string Reason;
+    StringRef Word; ///< Within its comment.
+    Exemption::Source From = Exemption::Comment;
+    bool NeedsReason = false;
+    unsigned Offset = 0;
+    Exemption Says; ///< Without a reason if it has a mistake.
   };
 
   void readComment(const OriginalFile::Comment &Comment) {
@@ -73,32 +90,56 @@ private:
     while (!(Rest = Rest.drop_until(isMarkerLetter)).empty()) {
       const StringRef Word = Rest.take_while(isMarkerLetter);
       Rest = Rest.drop_front(Word.size());
-      const unsigned Offset = Comment.Offset + (Word.data() - Comment.Text.data());
       std::string Name = Word.lower();
       std::replace(Name.begin(), Name.end(), '_', '-');
       if (StringRef(Name).starts_with(OwnPrefix))
-        readMarker(Name, {Word, Offset, reasonIn(Rest)}, Comment);
+        readMarker(kindNamed(Name), {Word, Exemption::Comment, /*NeedsReason=*/true}, Comment);
       for (StringRef Prefix : ForeignPrefixes) {
         StringRef Suffix = Word.take_until([](char C) { return C == '-'; });
         // Exceptions make no outcomes here, so the markers for them have nothing to exempt.
-        if (!Suffix.consume_front(Prefix) || Suffix.starts_with("EXCEPTION_BR_"))
-          continue;
-        const std::string Reason = reasonIn(Rest);
-        readMarker((ForeignPrefixes[0] + Suffix).str(),
-                   {Word, Offset, Reason.empty() ? Word.str() : Reason}, Comment);
+        if (Suffix.consume_front(Prefix) && !Suffix.starts_with("EXCEPTION_BR_"))
+          readMarker(kindNamed((ForeignPrefixes[0] + Suffix).str()), {Word, Exemption::LcovComment},
+                     Comment);
       }
     }
   }
 
-  void readMarker(StringRef Name, const Marker &Mark, const OriginalFile::Comment &Comment) {
+  /// The longest, since "NO COVERAGE END" holds "NO COVERAGE".
+  void readProjectMarker(const OriginalFile::Comment &Comment) {
+    const MarkerKind *Longest = nullptr;
+    StringRef Word;
+    for (const MarkerKind &Kind : ProjectKinds) {
+      const size_t At = findWholeMarker(Comment.Text, Kind.Name);
+      if (At != StringRef::npos && Kind.Name.size() > Word.size()) {
+        Longest = &Kind;
+        Word = Comment.Text.substr(At, Kind.Name.size());
+      }
+    }
+    if (Longest)
+      readMarker(Longest, {Word}, Comment);
+  }
+
+  static const MarkerKind *kindNamed(StringRef Name) {
     const auto *Kind = find_if(MarkerKinds, [&](const MarkerKind &K) { return K.Name == Name; });
-    if (Kind == std::end(MarkerKinds))
+    return Kind == std::end(MarkerKinds) ? nullptr : Kind;
+  }
+
+  void readMarker(const MarkerKind *Kind, Marker Mark, const OriginalFile::Comment &Comment) {
+    const size_t Start = Mark.Word.data() - Comment.Text.data();
+    Mark.Offset = Comment.Offset + Start;
+    if (!Kind)
       return warn(Mark, "is not a known marker and exempts nothing; use ct-exempt, "
                         "ct-exempt-decision, or ct-exempt-begin and ct-exempt-end");
     if (Kind->Covers == Extent::End)
       return closeRegion(Kind->Name, Mark);
-    if (Mark.Reason.empty())
-      warn(Mark, formatv("gives no reason, so it exempts nothing; write '{0}: why'", Name));
+    if (Error Failure =
+            readExemptionFields(Comment.Text.substr(Start + Mark.Word.size())).moveInto(Mark.Says))
+      warn(Mark, "exempts nothing, as it " + toString(std::move(Failure)));
+    else if (Mark.Says.Reason.empty() && Mark.NeedsReason)
+      warn(Mark, formatv("gives no reason, so it exempts nothing; write '{0}: why'", Kind->Name));
+    else if (Mark.Says.Reason.empty())
+      Mark.Says.Reason = Mark.Word;
+    Mark.Says.OnlyDecisions |= Kind->OnlyDecisions;
     if (Kind->Covers == Extent::Begin) {
       if (!Regions.emplace(Kind->Closer, Mark).second)
         warn(Mark, formatv("is inside another region and is ignored; close that one with {0}",
@@ -106,22 +147,20 @@ private:
       return;
     }
     const unsigned Line =
-        Name.starts_with(OwnPrefix) ? lineMeantBy(Comment) : File.Lines.lineOf(Mark.Offset);
-    add(Line, Line, Kind->OnlyDecisions, Mark);
+        Mark.From == Exemption::Comment ? lineMeantBy(Comment) : File.Lines.lineOf(Mark.Offset);
+    add(Line, Line, Mark);
   }
 
   void closeRegion(StringRef Closer, const Marker &Mark) {
     const auto Region = Regions.find(Closer);
     if (Region == Regions.end())
       return warn(Mark, "closes no region; remove it, or mark where the region begins");
-    const auto *Kind =
-        find_if(MarkerKinds, [&](const MarkerKind &K) { return K.Closer == Closer; });
     const unsigned First = File.Lines.lineOf(Region->second.Offset);
     unsigned Last = File.Lines.lineOf(Mark.Offset);
     // For lcov, the line that closes a region is not part of it.
-    if (!Closer.starts_with(OwnPrefix) && Last > First)
+    if (Mark.From == Exemption::LcovComment && Last > First)
       --Last;
-    add(First, Last, Kind->OnlyDecisions, Region->second);
+    add(First, Last, Region->second);
     Regions.erase(Region);
   }
 
@@ -132,9 +171,13 @@ private:
     return Token < File.Tokens.size() ? File.lineOfToken(Token) : Line;
   }
 
-  void add(unsigned First, unsigned Last, bool OnlyDecisions, const Marker &Mark) {
-    if (!Mark.Reason.empty())
-      Found.push_back({0, First, Last, OnlyDecisions, Mark.Reason});
+  void add(unsigned First, unsigned Last, const Marker &Mark) {
+    if (Mark.Says.Reason.empty())
+      return;
+    Exemption &E = Found.emplace_back(Mark.Says);
+    E.FirstLine = First;
+    E.LastLine = Last;
+    E.From = Mark.From;
   }
 
   void warn(const Marker &Mark, const std::string &Text) {
@@ -145,6 +188,7 @@ private:
   const OriginalFile &File;
   StringRef Path;
   std::vector<Diagnostic> &Warnings;
+  std::vector<MarkerKind> ProjectKinds;
   std::map<StringRef, Marker> Regions; ///< That are open, by the marker that closes them.
   std::vector<Exemption> Found;
 };
@@ -152,8 +196,9 @@ private:
 } // namespace
 
 std::vector<Exemption> findExemptions(const OriginalFile &File, StringRef Path,
+                                      ArrayRef<ExemptionMarker> Markers,
                                       std::vector<Diagnostic> &Warnings) {
-  return ExemptionReader(File, Path, Warnings).read();
+  return ExemptionReader(File, Path, Markers, Warnings).read();
 }
 
 } // namespace ct

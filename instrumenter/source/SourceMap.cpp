@@ -338,10 +338,11 @@ std::vector<std::string> SourceMap::reachedNames() const {
   return Names;
 }
 
-std::vector<Exemption> SourceMap::exemptions(std::vector<Diagnostic> &Warnings) const {
+std::vector<Exemption> SourceMap::exemptions(std::vector<Diagnostic> &Warnings,
+                                             ArrayRef<ExemptionMarker> Markers) const {
   std::vector<Exemption> All;
   for (KnownFile *File : Self->Located)
-    for (Exemption &Found : findExemptions(File->content(), File->Relative, Warnings)) {
+    for (Exemption &Found : findExemptions(File->content(), File->Relative, Markers, Warnings)) {
       Found.File = *File->Number;
       All.push_back(std::move(Found));
     }

@@ -2,6 +2,7 @@
 #ifndef CT_INSTRUMENTER_SOURCE_SOURCEMAP_H
 #define CT_INSTRUMENTER_SOURCE_SOURCEMAP_H
 
+#include "formats/configuration/ExemptionMarker.h"
 #include "formats/database/UnitRecord.h"
 #include "formats/support/Diagnostic.h"
 #include "instrumenter/source/ProjectFiles.h"
@@ -59,7 +60,8 @@ public:
   std::vector<std::string> reachedNames() const;
 
   /// The exemptions that comments in those files declare. Mistakes in them go to `Warnings`.
-  std::vector<Exemption> exemptions(std::vector<Diagnostic> &Warnings) const;
+  std::vector<Exemption> exemptions(std::vector<Diagnostic> &Warnings,
+                                    llvm::ArrayRef<ExemptionMarker> Markers = {}) const;
 
 private:
   struct State;

@@ -116,7 +116,7 @@ def test_csv_holds_no_formula(ran: Workspace) -> None:
     rows = list(csv.DictReader(io.StringIO(export(ran, "csv"))))
     assert [row["function"] for row in rows] == ["", "pick", "unused", "main", ""]
     assert rows[0]["file"] == "'" + NAME
-    assert rows[0]["remarks"].endswith('</script> -- "why" [exemption]')
+    assert rows[0]["remarks"].endswith('</script> -- "why" [flagged-exemption]')
     assert [rows[-1][key] for key in ("line_covered", "line_total", "mcdc_total")] == ["6", "9", ""]
 
 
