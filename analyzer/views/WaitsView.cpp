@@ -2,7 +2,7 @@
 #include "analyzer/gaps/WaitGaps.h"
 #include "analyzer/text/Table.h"
 #include "analyzer/views/EventViews.h"
-#include "analyzer/views/View.h"
+#include "analyzer/views/StarvationOption.h"
 #include "analyzer/waits/WaitAnalysis.h"
 #include "analyzer/waits/WaitReport.h"
 #include "llvm/ADT/StringExtras.h"
@@ -18,10 +18,7 @@ cl::list<std::string>
                   cl::desc("Exit with 1 on any finding, or on one of these kinds"),
                   cl::value_desc("KIND,..."), cl::ValueOptional, cl::CommaSeparated,
                   cl::sub(Command), cl::cat(reportOptions()));
-cl::opt<std::string> StarvedAfter("starved-after",
-                                  cl::desc("How long a task may be ready and not run"),
-                                  cl::value_desc("TIME"), cl::sub(Command),
-                                  cl::cat(reportOptions()));
+StarvationOption StarvedAfter(Command);
 
 Expected<std::vector<WaitFinding::Class>> gatedKinds() {
   std::vector<WaitFinding::Class> Kinds;
@@ -73,23 +70,18 @@ Expected<Verdict> run() {
   Expected<std::vector<WaitFinding::Class>> Kinds = gatedKinds();
   if (!Kinds)
     return Kinds.takeError();
-  std::optional<TimeBound> Limit;
-  if (StarvedAfter.getNumOccurrences() && !(Limit = parseTimeBound(StarvedAfter)))
-    return createStringError("--starved-after: '" + StarvedAfter +
-                             "' is no time; give ticks, or a number and s, ms, us or ns");
+  if (Error Failure = StarvedAfter.parse())
+    return Failure;
   EventInputs In(figure::Tasks);
   if (Error Failure = In.open())
     return Failure;
-  WaitAnalysis Analyse(In.reader(), Limit);
+  WaitAnalysis Analyse(In.reader(), StarvedAfter.limit());
   if (Error Failure = In.read())
     return Failure;
   const WaitResult Waits = Analyse.finish();
   const Recording &Events = In.reader().recording();
-  if (Limit && Waits.SawWaits && (!Events.Timed || (Limit->InSeconds && !Events.TicksPerSecond)))
-    return createStringError(
-        Events.Timed ? "the capture does not say how fast its clock runs; give --starved-after in "
-                       "ticks, with no unit"
-                     : "--starved-after needs a clock, and the capture has none");
+  if (Error Failure = StarvedAfter.checkClock(Waits, Events))
+    return Failure;
   if (Error Failure = In.write(*Write, Waits, gapsOf(Waits, Events)))
     return Failure;
   if (isFormat("csv") && !Waits.Findings.empty())

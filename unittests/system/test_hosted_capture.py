@@ -143,3 +143,11 @@ def test_a_daemons_exec_keeps_the_capture_of_its_parent(app: Workspace) -> None:
 def test_exec_of_a_shell_that_starts_the_program_keeps_both_captures(app: Workspace) -> None:
     app.run("./app", "shell")
     assert counts(app, "app.c", "shell plain", *captures(app)) == [1, 1]
+
+
+def test_an_event_takes_few_bytes(work: Workspace) -> None:
+    work.write("app.c", "__attribute__((noinline)) void step(void) { __asm__(\"\"); }\n"
+               "int main(void) { for (int n = 0; n < 500000; n++) step(); }\n")
+    work.run("ct-cc", "--calls", "gcc", "-O2", "app.c", "-o", "app")
+    work.run("./app")
+    assert (work.folder / "run.ctc").stat().st_size < 6 * 1000000
