@@ -1,5 +1,6 @@
 #include "analyzer/events/EventReader.h"
 #include "analyzer/text/Table.h"
+#include "formats/capture/EventDecoder.h"
 #include "runtime/include/ct_tags.h"
 #include "llvm/Support/MathExtras.h"
 #include <utility>
@@ -276,6 +277,11 @@ void EventReader::lostEvents(uint64_t Count) {
   Tasks.eventsLost();
 }
 
+void EventReader::caveat(StringRef Message) {
+  Warnings.add(DamagedCapture, Now, Message);
+  Events.MayLackTime |= Message.contains(MayLackTimeWords);
+}
+
 void EventReader::warning(StringRef Message) {
   Warnings.add(DamagedCapture, Now, Message);
   Events.Complete = false;
@@ -302,6 +308,7 @@ void EventReader::controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) {
     return;
   }
   setTime(Time);
+  Events.Runs.back().EndIsKnown = Tag == CT_TAG_STILL_RUNNING;
   ++RunEvents;
   ++Events.Events;
   if (Cost)

@@ -67,7 +67,7 @@ public:
   void module(llvm::StringRef PathAndHash, uint64_t Bias) override;
   void lostEvents(uint64_t Count) override;
   void warning(llvm::StringRef Message) override;
-  void caveat(llvm::StringRef Message) override { Warnings.add(DamagedCapture, Now, Message); }
+  void caveat(llvm::StringRef Message) override;
 
 private:
   /// What a context has sent of an event that is not yet whole.

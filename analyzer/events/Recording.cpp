@@ -45,6 +45,8 @@ StringRef KernelObject::kindName() const {
 std::string KernelObject::label() const { return Name.empty() ? title() : Name; }
 
 std::string KernelObject::title() const {
+  if (StringRef(Name).starts_with_insensitive(kindName().str() + " "))
+    return Name;
   return kindName().str() + " " + (Name.empty() ? hex(Id) : Name);
 }
 

@@ -92,6 +92,7 @@ struct RunSpan {
   uint64_t Begin = 0, End = 0; ///< The times of its first and last event.
   bool IsListing = false;
   bool MayLackEnd = false; ///< It was cut short, or is damaged at a place that is not known.
+  bool EndIsKnown = false; ///< Else it may have gone on for any time after its last event.
 };
 
 /// The least, greatest and sum of some durations.
@@ -120,7 +121,8 @@ struct Recording {
   uint64_t LostEvents = 0; ///< At least.
   /// Places where events are missing and their number is not known. Each is 1 in LostEvents.
   uint64_t UncountedLosses = 0;
-  bool Complete = true; ///< False if events were lost, or something could not be read.
+  bool Complete = true;     ///< False if events were lost, or something could not be read.
+  bool MayLackTime = false; ///< More may be taken out for a debugger's halts than they lasted.
   std::vector<RunSpan> Runs;
   std::vector<Context> Contexts{{Context::Outside, 0, "(no task)"},
                                 {Context::Outside, 0, "(unknown task)"}};

@@ -29,8 +29,17 @@ std::vector<Gap> gapsOf(const WaitResult &Waits, const Recording &Events) {
   Add(Gap::Remark, Waits.WaitsCutOff, "wait",
       "cut off by lost events, or sent while no task was known to run, and so in no row");
   Add(Gap::NotChecked, Waits.WaitsWithoutPriority, "wait",
-      "another task ran in the holder's place, and not all their priorities are known; send "
-      "ct_task_priority for each task");
+      Events.Complete
+          ? "another task ran in the holder's place, and not all their priorities are known; send "
+            "ct_task_priority for each task"
+          : "another task ran in the holder's place, and their priorities may be among the lost "
+            "events");
+  const auto IsUnknown = [](const KernelObject &Object) {
+    return Object.Id && Object.Kind == CT_OTHER_OBJECT && Object.Name.empty();
+  };
+  Add(Gap::NotChecked, Events.Complete ? 0 : count_if(Events.Objects, IsUnknown), "object",
+      "their creation is among the lost events, so their kinds and names are unknown, and their "
+      "order is not checked");
   Add(Gap::NotChecked, Waits.FindingsLeftOut, "further finding",
       "the report has no room for more of that kind");
   if (Waits.LockOrderIsPartial)

@@ -1,4 +1,5 @@
 #include "analyzer/stacks/StackAnalysis.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -94,12 +95,20 @@ std::vector<Gap> gapsOf(const StackResult &Result, const Recording &Events) {
     return Gaps;
   for (ContextId Task : Result.Unknown)
     Add(Task, "the capture does not say where it lies");
+  std::vector<std::string> Unmarked;
   for (const StackUse &Use : Result.Stacks)
     if (!Use.Mark)
-      Add(Use.Task, "it has no mark: the kernel does not paint it, no dump was made with --waits, "
-                    "or there are more stacks than CT_STACKS");
+      Unmarked.push_back(Events.Contexts[Use.Task].title());
     else if (!Use.Size)
       Add(Use.Task, "the capture does not say how large it is");
+  if (!Unmarked.empty())
+    Gaps.push_back({.Kind = Gap::NotMeasured,
+                    .Affects = figure::Tasks,
+                    .What = "the stack of " + join(Unmarked, ", "),
+                    .Reason =
+                        "there is no mark: raise CT_STACKS if there are more stacks than that; "
+                        "else the kernel does not paint, or no dump was made with --waits",
+                    .Count = Unmarked.size()});
   return Gaps;
 }
 

@@ -70,7 +70,10 @@ static std::string whyDeadlineFails(const Deadline &Gate, const TaskResult &Task
   if (Chosen.empty())
     return "the capture has no such task";
   const auto IsIdle = [&](const TaskStats *Task) {
-    return isIdleTask(Events.Contexts[Task->Task]);
+    return isIdleTask(Events.Contexts[Task->Task]) &&
+           none_of(Tasks.Tasks, [&](const TaskStats &Other) {
+             return Other.Priority && Other.Priority < Task->Priority;
+           });
   };
   if (!all_of(Chosen, IsIdle))
     erase_if(Chosen, IsIdle);
@@ -95,6 +98,12 @@ static std::string whyDeadlineFails(const Deadline &Gate, const TaskResult &Task
     if (Cause.empty() && Task->Timing.UnseenWakes)
       Cause = "ran with no ready event after " + plural(Task->Timing.UnseenWakes, "wait") +
               ", so the figure is not known";
+    else if (Cause.empty() &&
+             (Gate.Figure == Deadline::Ready
+                  ? Task->Timing.ReadyForUnknownTime
+                  : Gate.Figure == Deadline::Response && Task->Timing.RespondsForUnknownTime))
+      Cause = "is kept from its work at the last event, and the capture does not say how long the "
+              "run went on";
     else if (Cause.empty() && none_of(Chosen, StandsIn))
       Cause = Gate.Figure == Deadline::Response ? "has no whole response in the capture"
               : Gate.Figure == Deadline::Ready  ? "is never woken and then run in the capture"
@@ -104,6 +113,9 @@ static std::string whyDeadlineFails(const Deadline &Gate, const TaskResult &Task
   }
   if (Causes.empty() && !Events.Complete)
     return "the capture is not whole, and may hide a worse case";
+  if (Causes.empty() && Events.MayLackTime)
+    return "times may be too short, as the debugger halted the core while the clock ran; capture "
+           "without --live or named dumps, or use a clock that stops with the core";
   return join(Causes, "; ");
 }
 

@@ -3,6 +3,7 @@
 #define CT_ANALYZER_TASKS_OBJECTSTATES_H
 
 #include "analyzer/events/Event.h"
+#include "analyzer/tasks/TaskSpan.h"
 #include "llvm/ADT/SmallVector.h"
 
 namespace ct {
@@ -44,6 +45,11 @@ public:
   bool isMutex(ObjectId Id) const { return Events.Objects[Id].Kind == CT_MUTEX; }
   /// A mutex, or what has so far been used as one.
   bool isLock(ObjectId Id) const { return isMutex(Id) || (*this)[Id].Use == ObjectState::LikeLock; }
+  /// The same at the end of a wait. A semaphore whose first taker kept it for good counts too.
+  bool isLockBy(TaskSpan::Ending Why, ObjectId Id) const {
+    return isLock(Id) || (Why == TaskSpan::RunEnded && (*this)[Id].Use == ObjectState::Taken &&
+                          Events.Objects[Id].Kind == CT_SEMAPHORE);
+  }
   /// Or else its heir.
   const std::optional<ObjectUse> &holderOf(ObjectId Id) const {
     return (*this)[Id].Holder ? (*this)[Id].Holder : (*this)[Id].Heir;

@@ -18,6 +18,11 @@ ResponseStats ResponseTimes::of(ContextId Task) const {
     Stats.Worst = Only;
     Stats.Responses.add(Only->length());
   }
+  if (const std::optional<TimeSpan> &Only = Tasks[Task].ReadyAtStartUp;
+      Only && !Stats.LongestReady) {
+    Stats.LongestReady = Only;
+    Stats.Ready.add(Only->length());
+  }
   return Stats;
 }
 
@@ -72,11 +77,16 @@ void ResponseTimes::spanBegan(const TaskSpan &Span) {
   }
 }
 
-void ResponseTimes::readyEnded(ResponseStats &Stats, const TaskSpan &Span) {
+void ResponseTimes::readyEnded(Responder &Task, const TaskSpan &Span) {
+  ResponseStats &Stats = Task.Stats;
   if (Span.Ended == TaskSpan::RunEnded && !Span.Preempted)
     keepLongest(Stats.OpenReady, Span);
   if (!Span.isWhole())
     return;
+  if (!Span.Preempted && Task.IsStartUp && Span.Begin.Position == Task.Began.Position) {
+    keepLongest(Task.ReadyAtStartUp, Span);
+    return;
+  }
   (Span.Preempted ? Stats.Preempted : Stats.Ready).add(Span.length());
   keepLongest(Span.Preempted ? Stats.LongestPreempted : Stats.LongestReady, Span);
 }
@@ -89,7 +99,7 @@ void ResponseTimes::blockEnded(Responder &Task, const TaskSpan &Span) {
   const bool IsPartOfWork =
       Span.State == TaskState::Waiting &&
       (Span.ForRoom || Objects.isMutex(Span.Object) ||
-       (Objects.isLock(Span.Object) && Task.Holder && Task.Holder != Span.Task));
+       (Objects.isLockBy(Span.Ended, Span.Object) && Task.Holder && Task.Holder != Span.Task));
   if (!IsPartOfWork) {
     if (Task.Phase == Responder::Responds)
       complete(Task, Span.Begin);
@@ -110,11 +120,16 @@ void ResponseTimes::blockEnded(Responder &Task, const TaskSpan &Span) {
 void ResponseTimes::spanEnded(const TaskSpan &Span) {
   Responder &Task = responder(Span.Task);
   if (Span.State == TaskState::Ready) {
-    readyEnded(Task.Stats, Span);
+    readyEnded(Task, Span);
     if (Task.Phase == Responder::Responds)
       Task.Others.add(States.ranInstead(Span.Task));
   } else if (Span.State != TaskState::Running) {
     blockEnded(Task, Span);
+  }
+  if (Span.Ended == TaskSpan::RunEnded && Span.State != TaskState::Running &&
+      Task.Phase == Responder::Responds && !States.recording().Runs.back().EndIsKnown) {
+    Task.Stats.RespondsForUnknownTime = true;
+    Task.Stats.ReadyForUnknownTime |= Span.State == TaskState::Ready && !Span.Preempted;
   }
 }
 

@@ -39,13 +39,14 @@ private:
     std::optional<ContextId> Holder; ///< Of what it waits for, when the wait began.
     std::optional<Moment> LastRelease;
     std::optional<Response> LongestStartUp;
+    std::optional<TimeSpan> ReadyAtStartUp;
     ResponseStats Stats;
   };
 
   Responder &responder(ContextId Task);
   void release(Responder &Task, const Moment &At);
   static void complete(Responder &Task, const Moment &At);
-  static void readyEnded(ResponseStats &Stats, const TaskSpan &Span);
+  static void readyEnded(Responder &Task, const TaskSpan &Span);
   void blockEnded(Responder &Task, const TaskSpan &Span);
 
   const TaskStates &States;

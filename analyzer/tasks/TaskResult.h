@@ -32,6 +32,8 @@ struct ResponseStats {
   std::optional<Response> Worst;
   /// The longest that were not over when a run ended. They are in none of the above.
   std::optional<TimeSpan> OpenReady, OpenResponse;
+  /// It was kept from its work at a run's last event, and the run may have gone on.
+  bool ReadyForUnknownTime = false, RespondsForUnknownTime = false;
   uint64_t UnseenWakes = 0; ///< It ran after a wait, and no event had made it ready.
 
   uint64_t jitter() const { return Periods.Max - Periods.Min; }

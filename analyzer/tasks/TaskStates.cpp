@@ -27,6 +27,12 @@ ObjectId TaskStates::blockedOn(ContextId Task) const {
                                                                                    : NoObject;
 }
 
+bool TaskStates::isIdle(ContextId Task) const {
+  return isIdleTask(Events.Contexts[Task]) && none_of(Tasks, [&](const Followed &Other) {
+           return Other.OwnPriority && Other.OwnPriority < (*this)[Task].OwnPriority;
+         });
+}
+
 const TimeTally &TaskStates::ranInstead(ContextId Task) const {
   const Followed &Who = Tasks[Task];
   const bool OnItsCore = Who.Seat && *Who.Seat < Who.OnSeat.size() && Seats[*Who.Seat].IsCore &&
@@ -95,7 +101,8 @@ void TaskStates::change(ContextId Id, TaskSpan Next, TaskSpan::Ending How) {
   if (Span.isWait()) {
     Task.Unsettled = Span;
     Task.RanSinceWait = false;
-    Task.Served |= Next.State == TaskState::Suspended;
+    Task.SuspendedInWait = Next.State == TaskState::Suspended;
+    Task.Served |= Task.SuspendedInWait;
   } else if (Span.State == TaskState::Ready) {
     erase(ReadyTasks, Id);
     Task.Anywhere.clear();

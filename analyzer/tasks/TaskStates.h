@@ -58,6 +58,12 @@ public:
   ObjectId blockedOn(ContextId Task) const;
   /// Who ran in the place of a task that has been ready, while that span ends.
   const TimeTally &ranInstead(ContextId Task) const;
+  /// Whether its last wait was for this object, and it has done nothing since.
+  bool cameFromWaitFor(ContextId Task, ObjectId Object) const {
+    return Task < Tasks.size() && Tasks[Task].Unsettled && Tasks[Task].Unsettled->Object == Object;
+  }
+  /// It is named so, and no task is less urgent.
+  bool isIdle(ContextId Task) const;
   bool sawWaits() const { return SawWaits; }
   bool sawLoss() const { return SawLoss; }
   /// Whether a task has been entered in this run.
@@ -80,6 +86,7 @@ private:
     uint64_t WaitSerial = 0;           ///< Of the event that began that.
     bool Served = false;               ///< It has, or was offered, what it waited for.
     bool RanSinceWait = false;
+    bool SuspendedInWait = false;
     bool InDoubt = false; ///< It runs, and the event of a wait may have been lost.
     /// While it is ready: who ran on the first busy seat, and on each if there are several.
     TimeTally Anywhere;
@@ -105,6 +112,7 @@ private:
   void timeOut(ContextId Id);
   void deleteTask(ContextId Id);
   bool wasOffered(const Followed &Waiter) const;
+  bool wasCalledOff(const Followed &Waiter, const TaskSpan &Wait) const;
   void settle(ContextId Id);
 
   EventReader &Reader;
@@ -124,6 +132,7 @@ private:
   };
   std::vector<Silence> Silent;
   bool SawWaits = false, SawLoss = false, RunHasLoss = false, SchedulerRuns = false;
+  bool SawTimeouts = false;
 };
 
 } // namespace ct

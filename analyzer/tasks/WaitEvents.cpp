@@ -13,6 +13,12 @@ bool TaskStates::wasOffered(const Followed &Waiter) const {
          Object.LastKind != (Waiter.Span.ForRoom ? Event::ObjectGive : Event::ObjectTake);
 }
 
+/// Where the port reports timeouts, a wait that another task has ended without one is none.
+bool TaskStates::wasCalledOff(const Followed &Waiter, const TaskSpan &Wait) const {
+  return Waiter.SuspendedInWait ||
+         (SawTimeouts && Wait.WokenBy && Events.Contexts[*Wait.WokenBy].Kind == Context::Task);
+}
+
 void TaskStates::settle(ContextId Id) {
   Followed &Task = followed(Id);
   std::optional<TaskSpan> Wait = std::exchange(Task.Unsettled, std::nullopt);
@@ -21,7 +27,8 @@ void TaskStates::settle(ContextId Id) {
   const ObjectState &Object = Objects[Wait->Object];
   // Not every port reports timeouts, but each reports who gets one of these.
   if (is_contained({CT_MUTEX, CT_SEMAPHORE, CT_QUEUE}, Events.Objects[Wait->Object].Kind))
-    Wait->TimedOut |= Task.RanSinceWait && !Task.Served && !Object.Deleted;
+    Wait->TimedOut |=
+        Task.RanSinceWait && !Task.Served && !Object.Deleted && !wasCalledOff(Task, *Wait);
   if (Wait->TimedOut) {
     Wait->WokenBy.reset();
     Wait->WokenAt = ForeignSite;
@@ -90,7 +97,7 @@ void TaskStates::useObject(const Event &E) {
                     (E.Kind != Event::ObjectGive || Span.State == TaskState::Sleeping)))
     resume(E.Task);
   if (Task.Unsettled && Task.Unsettled->Object == E.Object) {
-    if (E.Kind == Event::ObjectMiss)
+    if (E.Kind == Event::ObjectMiss && !wasCalledOff(Task, *Task.Unsettled))
       timeOut(E.Task);
     Task.Served = true;
   }
@@ -123,6 +130,7 @@ void TaskStates::follow(const Event &E) {
   case Event::TaskReady:
     return makeReady(E);
   case Event::TaskTimeout:
+    SawTimeouts = true;
     return timeOut(E.Task);
   case Event::TaskSuspend:
     if (Task.Span.State != TaskState::Suspended && !Task.Deleted)

@@ -15,6 +15,9 @@ void checkWaitHook(const Event &E, const TaskStates &Before, WarningLog &Warning
   const bool Takes = E.Kind == Event::ObjectTake, Gives = E.Kind == Event::ObjectGive;
   const bool Waits = E.Kind == Event::TaskWait || E.Kind == Event::TaskWaitForRoom;
 
+  // Its delete may be what woke the task.
+  if (Object.Deleted && Takes && Before.cameFromWaitFor(E.Task, E.Object))
+    return;
   if (Object.Deleted && (Takes || Gives || Waits))
     return Warn("object-after-delete", "uses " + Title(E.Object) + " after its delete",
                 "send the delete event once the object can no longer be used; if this is a new "

@@ -37,6 +37,8 @@ std::string describe(const Event &E, const EventReader &Reader) {
     return "waits for room in " + Object.title();
   case Event::TaskReady:
     return "made ready by " + Reader.recording().Contexts[E.Sender].title();
+  case Event::StillRunning:
+    return "still running, at a dump";
   case Event::TaskTimeout:
     return "timed out";
   case Event::TaskSuspend:

@@ -4,13 +4,19 @@ using namespace llvm;
 
 namespace ct {
 
+/// Its creation may be among the lost events, as in a flight recorder.
+static bool mayBeMutex(ObjectId Id, const TaskStates &States) {
+  return States.objects().isMutex(Id) ||
+         (States.sawLoss() && States.recording().Objects[Id].Kind == CT_OTHER_OBJECT);
+}
+
 void Deadlocks::spanBegan(const TaskSpan &Span) {
-  if (Span.State != TaskState::Waiting || !States.objects().isMutex(Span.Object))
+  if (Span.State != TaskState::Waiting || !mayBeMutex(Span.Object, States))
     return;
   std::vector<LockStep> Steps = chainOfHolders(Span.Task, States);
   // Anyone may give a semaphore.
   if (!Steps.empty() && Steps.back().Holder == Span.Task &&
-      all_of(Steps, [&](const LockStep &Step) { return States.objects().isMutex(Step.Held); }))
+      all_of(Steps, [&](const LockStep &Step) { return mayBeMutex(Step.Held, States); }))
     Open.push_back({.Kind = WaitFinding::Deadlock, .When = Span, .Steps = std::move(Steps)});
 }
 
@@ -31,7 +37,11 @@ void Deadlocks::waitSettled(const TaskSpan &Wait) {
   Found->BrokenByTimeout = Wait.isWhole() && Wait.TimedOut;
   if (!Wait.isWhole())
     Found->BrokenBy.reset();
-  Log.add(std::move(*Found));
+  // A task that waits for a queue that it last took from looks the same, until it goes on.
+  if ((Found->StillOpen && Found->Steps.size() > 1) ||
+      all_of(Found->Steps,
+             [&](const LockStep &Step) { return States.objects().isMutex(Step.Held); }))
+    Log.add(std::move(*Found));
   Open.erase(Found);
 }
 

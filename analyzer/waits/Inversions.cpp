@@ -35,8 +35,9 @@ void Inversions::spanEnded(const TaskSpan &Span) {
   for (Episode &Part : Ended.mapped().Episodes) {
     Part.settle(/*Counts=*/true);
     // By now, a semaphore's holder has given it, or someone else has.
-    if (Part.Sure.By.empty() ||
-        !all_of(Part.Steps, [&](const LockStep &S) { return States.objects().isLock(S.Held); }))
+    if (Part.Sure.By.empty() || !all_of(Part.Steps, [&](const LockStep &S) {
+          return States.objects().isLockBy(Span.Ended, S.Held);
+        }))
       continue;
     Log.add({.Kind = WaitFinding::PriorityInversion,
              .When = Span,
@@ -70,7 +71,7 @@ void Inversions::charge(ContextId Task, Waiter &Waits, uint64_t Ticks) {
   SmallVector<SeatId, 2> Taken, Free;
   for (auto [Id, S] : enumerate(States.seats())) {
     const std::optional<uint64_t> Middle = S.Task ? States[*S.Task].priority() : std::nullopt;
-    if (!S.Task || (Middle && Middle < Low) || isIdleTask(States.recording().Contexts[*S.Task]) ||
+    if (!S.Task || (Middle && Middle < Low) || States.isIdle(*S.Task) ||
         any_of(Steps, [&](const LockStep &Step) { return Step.Task == S.Task; })) {
       if (S.IsCore)
         Free.push_back(Id);

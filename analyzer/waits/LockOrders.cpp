@@ -19,6 +19,10 @@ DenseSet<ObjectId> LockOrders::leadingTo(ObjectId Goal) const {
 /// A cycle can deadlock only if all its steps can be under way at once: each in a task of its own,
 /// and no two under the same mutex.
 void LockOrders::closeCycles(Path &SoFar, const DenseSet<ObjectId> &Useful) {
+  // The lives of one ID never meet.
+  const auto IsOneTask = [&Contexts = States.recording().Contexts](ContextId A, ContextId B) {
+    return Contexts[A].Kind == Contexts[B].Kind && Contexts[A].Id == Contexts[B].Id;
+  };
   const ObjectId Wanted = SoFar.back()->first.Wanted;
   if (Wanted == SoFar.front()->second.Held) {
     const LockStep &Newest = SoFar.front()->second;
@@ -38,9 +42,9 @@ void LockOrders::closeCycles(Path &SoFar, const DenseSet<ObjectId> &Useful) {
     }
     --StepsLeft;
     const auto Excludes = [&](const Orders::value_type *Step) {
-      return Step->first.Task == Next.first.Task || any_of(Step->first.AllHeld, [&](ObjectId Id) {
-               return is_contained(Next.first.AllHeld, Id);
-             });
+      return IsOneTask(Step->first.Task, Next.first.Task) ||
+             any_of(Step->first.AllHeld,
+                    [&](ObjectId Id) { return is_contained(Next.first.AllHeld, Id); });
     };
     if (any_of(SoFar, Excludes))
       continue;

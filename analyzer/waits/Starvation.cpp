@@ -17,7 +17,7 @@ void Starvation::spanBegan(const TaskSpan &Span) {
 }
 
 bool Starvation::isIdle(ContextId Task) const {
-  return isIdleTask(States.recording().Contexts[Task]) ||
+  return States.isIdle(Task) ||
          (!Tasks[Task].WasWoken && States[Task].OwnPriority.value_or(0) == 0);
 }
 
@@ -28,7 +28,7 @@ bool Starvation::wasPassedOver(const TaskSpan &Span) const {
   for (const TimeTaken &Other : States.ranInstead(Span.Task).byContext()) {
     const Context &Who = States.recording().Contexts[Other.By];
     const std::optional<uint64_t> Priority = States[Other.By].priority();
-    if (Who.Kind == Context::Outside || Who.Kind == Context::Thread || isIdleTask(Who) ||
+    if (Who.Kind == Context::Outside || Who.Kind == Context::Thread || States.isIdle(Other.By) ||
         (Span.Preempted && Priority && Priority < States[Span.Task].priority()))
       Spare += Other.Time;
   }

@@ -393,8 +393,8 @@ void Decoder::run() {
   deliverNames(UINT32_MAX);
   if (InexactHalts)
     Sink.caveat(formatv("{0}: the clock was not read at {1} of the debugger's halts; the {2} ticks "
-                        "that are taken out for them may include time in which the program ran",
-                        FileName, InexactHalts, InexactTicks)
+                        "that are taken out for them {3}",
+                        FileName, InexactHalts, InexactTicks, MayLackTimeWords)
                     .str());
 }
 

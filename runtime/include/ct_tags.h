@@ -110,6 +110,9 @@
 #define CT_TAG_STACK_USED 0x2f400000UL    /* task ID, the most bytes so far */
 #define CT_TAG_STACK_POINTER 0x2e900000UL /* where it stands in the call entered next */
 
+/* No data: a dump is made, or the program ends. What is open has lasted at least until now. */
+#define CT_TAG_STILL_RUNNING 0x2aa00000UL
+
 /* Class | core: the tags that follow are from this core. Until one is sent, they are from core 0.
  */
 #define CT_TAG_CORE 0x2af00000UL

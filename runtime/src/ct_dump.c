@@ -1,4 +1,5 @@
 /* Sends a bare-metal target's results to a sink. */
+#include "../include/ct_hooks.h"
 #include "ct_stacks.h"
 #include "ct_target.h"
 
@@ -91,6 +92,9 @@ void ct_dump_named(const char *name, ct_sink *sink, void *context) {
   ct_write_frame(&ct_output.writer, CT_FRAME_TOTALS, &ct_totals_cost, sizeof ct_totals_cost, 0, 0);
 #endif
   CT_FOR_EACH_UNIT(place) { place = send_counters(place, begin.dump); }
+#if CT_WAITS && CT_SOFTWARE_PROBE
+  ct_event(CT_TAG_STILL_RUNNING, 0, 0);
+#endif
   send_any_events(1);
 #if CT_WAITS
   ct_write_stacks(&ct_output.writer);

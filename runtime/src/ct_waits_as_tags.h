@@ -12,7 +12,14 @@ void ct_object_miss(_ct_tag_t id) { ct_event(CT_TAG_OBJECT_MISS, &id, 1); }
 
 void ct_task_ready(_ct_tag_t task) { ct_event(CT_TAG_TASK_READY, &task, 1); }
 
-void ct_task_wait(_ct_tag_t object) { ct_event(CT_TAG_TASK_WAIT, &object, 1); }
+#ifndef CT_NOTE_WAIT
+#define CT_NOTE_WAIT() ((void)0)
+#endif
+
+void ct_task_wait(_ct_tag_t object) {
+  CT_NOTE_WAIT();
+  ct_event(CT_TAG_TASK_WAIT, &object, 1);
+}
 
 void ct_task_wait_for_room(_ct_tag_t object) { ct_event(CT_TAG_TASK_WAIT_FOR_ROOM, &object, 1); }
 

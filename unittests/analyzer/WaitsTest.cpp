@@ -202,8 +202,8 @@ TEST_F(Kernel, WaitEndsWithoutAReadyEventOrASwitch) {
 
 TEST_F(Kernel, TimeoutsAreToldOrShowInWhatFollows) {
   const auto Wait = [&] { enter('H'), wait('q'), enter('L'), pass(2); };
-  Wait(), about(CT_TAG_TASK_TIMEOUT, 'H'), ready('H');
   Wait(), ready('H'), enter('H'), about(CT_TAG_OBJECT_MISS, 'q');
+  Wait(), about(CT_TAG_TASK_TIMEOUT, 'H'), ready('H');
   Wait(), interrupt(0, 'H');
   // Another takes the item first, and H waits again.
   Wait(), give('q'), ready('H'), ready('H'), take('q');

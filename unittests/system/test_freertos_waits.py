@@ -31,7 +31,7 @@ def test_each_macro_sends_its_events(work: Workspace, kernel_paints: int, low_si
     events = work.report("trace", "--elf", "app.elf", "run.ctc")["events"]
     start = next(at for at, event in enumerate(events) if event["kind"] == "task-enter")
     assert [in_words(event) for event in events[start:]
-            if not re.search("enter|exit|rename|stack|blocking", event["kind"])] == \
+            if not re.search("enter|exit|rename|stack|blocking|running", event["kind"])] == \
         "; ".join(re.findall("// = (.*)", (work.folder / "main.c").read_text())).split("; ")
     assert [(stack["task"], stack["size"], stack["used"])
             for stack in work.report("stacks", "run.ctc")["stacks"]] == \

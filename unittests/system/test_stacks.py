@@ -122,4 +122,4 @@ def test_a_stack_beyond_the_table_is_said_to_have_no_mark(work: Workspace) -> No
     CORTEX_M3.run(work)
     report = work.report("stacks")
     assert [row["task"] for row in report["stacks"] if row["used"] is None] == ["gone", "bare"]
-    assert ["CT_STACKS" in gap["reason"] for gap in report["gaps"]] == [True, True]
+    assert ["CT_STACKS" in gap["reason"] for gap in report["gaps"]] == [True]

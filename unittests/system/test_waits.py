@@ -111,3 +111,12 @@ def test_capture_without_waits_says_how_to_get_them(work: Workspace) -> None:
     assert "--waits" in done.stdout and "--waits" in done.stderr
     assert "--waits" in work.run("ct-report", "tasks", "--fail-over", "1:ready=5", "tags.csv",
                                  status=1).stderr
+
+
+def test_a_hang_lasts_until_the_program_exits(work: Workspace) -> None:
+    work.write("app.c", PROGRAM.replace("  if (count > 1)\n    run(MEDIUM), crunch(),",
+                                        "  return run(MEDIUM), crunch(), 0;\n  if (count > 1)\n"))
+    work.run("ct-cc", "gcc", "app.c", "-o", "app")
+    work.run("./app")
+    assert "until the run ended" in work.run("ct-report", "tasks", "--fail-over", "3:response=15ms",
+                                             "run.ctc", status=1).stderr

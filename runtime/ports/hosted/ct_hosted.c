@@ -17,6 +17,9 @@
 /* clang-format off */
 #include "ct_process.h"
 
+static volatile char ct_has_waited;
+#define CT_NOTE_WAIT() (ct_has_waited ? 0 : (ct_has_waited = 1))
+
 #include "../../src/ct_frame.c"
 #include "../../src/ct_text.c"
 #include "../../src/ct_hooks.c"

@@ -142,6 +142,8 @@ static struct ct_module *ct_describe_module(void) {
 static void ct_retire(void *unused) {
   struct ct_module *module = ct_this_module, **link;
   (void)unused;
+  if (ct_has_waited)
+    ct_event(CT_TAG_STILL_RUNNING, 0, 0);
   ct_enter();
   if (ct_process->modules == module && !module->next) {
     ct_finish();
