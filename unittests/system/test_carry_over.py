@@ -224,3 +224,37 @@ def test_nothing_is_carried_from_an_earlier_release(work: Workspace) -> None:
     report = carry(work, "--db=db", "hosted.ctc")
     assert counts(report)["push"][0] == 0
     assert "earlier release" in gaps(report, "not-carried")["queue.c:push"]
+
+
+@pytest.mark.parametrize("earlier, carried", [
+    (["--coverage=statement"], {"function", "statement", "line"}),
+    (["--probe=tag", "--unique-cause"],
+     {"function", "statement", "line", "decision", "condition", "mcdc"})])
+def test_what_both_builds_measure_is_carried(work: Workspace, earlier: list[str],
+                                             carried: set[str]) -> None:
+    source = MAIN + CHOICE.replace("LIMIT", "3")
+    build(work, {"app.c": source}, *earlier)
+    old = [capture(work, "1.ctc"), capture(work, "2.ctc", "x")]
+    build(work, {"app.c": "\n" + source}, "--unique-cause")
+    report = carry(work, "--unique-cause", *old)
+    assert {name for name, score in report["totals"].items() if score["carried"]} == carried
+    assert ("no probes" in gaps(report, "carried")["app.c:f"]) == ("mcdc" not in carried)
+
+
+def test_the_names_of_tests_are_carried(work: Workspace) -> None:
+    source = CHOICE.replace("LIMIT", "3") + """#include "ct.h"
+int main(void) {
+  f(2);
+  ct_dump_named("inside", 0, 0);
+  f(0);
+  ct_dump_named("below", 0, 0);
+  return 0;
+}
+"""
+    build(work, {"app.c": source})
+    capture(work, "old.ctc")
+    build(work, {"app.c": "\n" + source})
+    tests = {line["line"]: line["tests"] for line in carry(work, "old.ctc")["files"][0]["lines"]}
+    assert [tests[3], tests[4], tests[5]] == [["below", "inside"], ["inside"], ["below"]]
+    only = work.line_counts("app.c", "--carry-over", "--test=below", "old.ctc")
+    assert (only[4], only[5]) == (0, 1)
