@@ -159,20 +159,29 @@ Error Bench::prepare() {
         if (Error Failure = compileHarness(Cxx, Kind))
           return Failure;
 
-  const Case Trial{.Name = "harness/trial", .Path = joinPath(Where.Data, "cases/harness/trial.c")};
-  if (Error Failure = build(Trial, Build::Plain))
+  if (Error Failure = build(trial(), Build::Plain))
     return createStringError("a trial program, with no probes: " + toString(std::move(Failure)));
-  Expected<Behaviour> Ran = run(Trial, Build::Plain);
-  if (!Ran)
-    return createStringError("a trial program, with no probes: " + toString(Ran.takeError()));
-  if (Ran->Output != "ok\n" || Ran->Status != 0)
-    return failure(formatv("a trial program should print 'ok' and give status 0, but gave {0}; "
-                           "check --run, and give --board if the target has no Linux",
-                           Ran->Status),
-                   {.Output = Ran->Output});
-  if (Error Failure = build(Trial, Build::Probed))
+  if (Error Failure = runTrial())
+    return Failure;
+  if (Error Failure = build(trial(), Build::Probed))
     return createStringError("a trial program, through ct-cc: " + toString(std::move(Failure)));
   return Error::success();
+}
+
+Case Bench::trial() const {
+  return {.Name = "harness/trial", .Path = joinPath(Where.Data, "cases/harness/trial.c")};
+}
+
+Error Bench::runTrial() const {
+  Expected<Behaviour> Ran = run(trial(), Build::Plain);
+  if (!Ran)
+    return createStringError("a trial program, with no probes: " + toString(Ran.takeError()));
+  if (Ran->Output == "ok\n" && Ran->Status == 0)
+    return Error::success();
+  return failure(formatv("a trial program should print 'ok' and give status 0, but gave {0}; "
+                         "check --run, and give --board if the target has no Linux",
+                         Ran->Status),
+                 {.Output = Ran->Output, .Errors = Ran->Errors});
 }
 
 Error Bench::build(const Case &Subject, Build Kind) const {
@@ -235,7 +244,7 @@ Expected<Behaviour> Bench::run(const Case &Subject, Build Kind) const {
   if (Done.How == Finished::Flooded)
     return failure("the runner printed without end, and was killed", Done);
   if (!Given.IsBoard)
-    return Behaviour{Done.Output, Done.Status};
+    return Behaviour{Done.Output, Done.Errors, Done.Status};
 
   // A board may have started more than once while it was loaded.
   StringRef Console = StringRef(Done.Output).contains(BeginMark) ? Done.Output : Done.Errors;

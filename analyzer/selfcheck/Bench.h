@@ -23,7 +23,7 @@ struct Folders {
 enum class Build : uint8_t { Plain, Probed };
 
 struct Behaviour {
-  std::string Output;
+  std::string Output, Errors;
   int Status = 0;
 };
 
@@ -35,6 +35,8 @@ public:
   /// Compiles what all cases share, and runs a program that any target can. After that, what goes
   /// wrong is down to a case.
   llvm::Error prepare();
+  /// Runs that program again.
+  llvm::Error runTrial() const;
 
   llvm::Error build(const Case &Subject, Build Kind) const;
   llvm::Expected<Behaviour> run(const Case &Subject, Build Kind) const;
@@ -50,6 +52,7 @@ public:
   const Setup Given;
 
 private:
+  Case trial() const;
   Words compiler(bool Cxx) const;
   Words wrapper(const Case &Subject) const;
   std::string fileOf(const Case &Subject, Build Kind, const llvm::Twine &Name) const;

@@ -78,6 +78,7 @@ std::vector<Setting> settingsOf(const Findings &All) {
 
 constexpr StringRef Style = R"(
 body { font: 10pt/1.4 sans-serif; color: #000; background: #fff; max-width: 62em; margin: 2em auto }
+@media screen { body { padding: 0 1em } }
 table { border-collapse: collapse; width: 100% }
 th, td { border: 1px solid #999; padding: .3em .5em; text-align: left; vertical-align: top }
 tr { break-inside: avoid }

@@ -115,11 +115,13 @@ static Expected<Case> readCase(StringRef Path, const Suite &Whole) {
   for (const std::string &Unit : concat<std::string>(Read.LinkedUnits, Read.UnlinkedUnits))
     if (Error Failure = readAndHash(Unit, Whole.Folder, Read.Files).takeError())
       return Failure;
-  if (!Read.MayDie)
-    if (Error Failure =
-            readAndHash(joinPath(Whole.Folder, Read.Name + ".out"), Whole.Folder, Read.Files)
-                .moveInto(Read.Output))
-      return Failure;
+  if (Read.MayDie)
+    return Read;
+  const std::string Output = joinPath(Whole.Folder, Read.Name + ".out");
+  if (Error Failure = readAndHash(Output, Whole.Folder, Read.Files).takeError())
+    return Failure;
+  if (Error Failure = readTextFile(Output).moveInto(Read.Output))
+    return Failure;
   return Read;
 }
 

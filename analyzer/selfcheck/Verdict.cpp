@@ -30,9 +30,7 @@ static StringRef obstacleTo(const Case &Subject, const Words &Options, const Ben
   return "";
 }
 
-static Error checkBehaviour(const Case &Subject, Build Kind, const Bench &Tools) {
-  if (Error Failure = Tools.build(Subject, Kind))
-    return Failure;
+static Error checkRun(const Case &Subject, Build Kind, const Bench &Tools) {
   Expected<Behaviour> Seen = Tools.run(Subject, Kind);
   if (!Seen || Subject.MayDie)
     return Seen.takeError();
@@ -49,8 +47,16 @@ static Error checkBehaviour(const Case &Subject, Build Kind, const Bench &Tools)
                   Line, Is.take_front(200), Should));
 }
 
+static Error checkBehaviour(const Case &Subject, Build Kind, const Bench &Tools, Verdict &Into) {
+  if (Error Failure = Tools.build(Subject, Kind))
+    return Failure;
+  Error Failure = checkRun(Subject, Kind, Tools);
+  Into.HadBadRun |= static_cast<bool>(Failure);
+  return Failure;
+}
+
 static Error checkProbes(const Case &Subject, const Bench &Tools, Verdict &Into) {
-  if (Error Failure = checkBehaviour(Subject, Build::Probed, Tools))
+  if (Error Failure = checkBehaviour(Subject, Build::Probed, Tools, Into))
     return Failure;
   const Counting Counts = countingOf(Subject, Into.Options);
   for (const View Source : {View::Coverage, View::UniqueCause, View::Memory}) {
@@ -76,10 +82,12 @@ Verdict judge(const Case &Subject, const Bench &Tools) {
   if (!Found.Reason.empty())
     return Found;
   auto WorksPlain = [&] {
-    Error Failure = checkBehaviour(Subject, Build::Plain, Tools);
+    Error Failure = checkBehaviour(Subject, Build::Plain, Tools, Found);
     if (!Failure)
       return true;
-    Found = {Result::NotRun, "without probes, " + toString(std::move(Failure)), {}, Found.Options};
+    Found.State = Result::NotRun;
+    Found.Reason = "without probes, " + toString(std::move(Failure));
+    Found.Answers.clear();
     return false;
   };
   if (!Tools.Given.IsQuick && !WorksPlain())

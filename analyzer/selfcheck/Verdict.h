@@ -14,6 +14,8 @@ struct Verdict {
   std::string Reason; ///< Of any but a pass: a sentence, and then lines of detail.
   std::vector<Comparison> Answers;
   Words Options;
+  /// A run went wrong, for which the runner may be to blame.
+  bool HadBadRun = false;
 };
 
 /// A case fails only if its plain build works.

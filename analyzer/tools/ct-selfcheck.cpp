@@ -9,6 +9,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Parallel.h"
 #include "llvm/Support/Path.h"
+#include <atomic>
 #include <mutex>
 
 using namespace llvm;
@@ -113,13 +114,23 @@ static Expected<bool> checkIn(const Folders &Where, const Suite &Whole) {
   Findings All{Whole, Tools.Given, Tools.versionOf(false), Cxx.empty() ? "" : Tools.versionOf(true),
                std::vector(Whole.Cases.size(), Verdict{.Reason = "--case did not name it"})};
   parallel::strategy = hardware_concurrency(Jobs);
-  parallelFor(0, Whole.Cases.size(), [&](size_t I) {
-    if (!Chosen.empty() && !is_contained(Chosen, Whole.Cases[I].Name))
-      return;
-    All.Verdicts[I] = judge(Whole.Cases[I], Tools);
-    if (!wasInterrupted())
-      show(Whole.Cases[I], All.Verdicts[I]);
-  });
+  std::atomic<bool> Stopped = false;
+  if (Error Failure = parallelForEachError(Whole.Cases, [&](const Case &Subject) -> Error {
+        if (Stopped || (!Chosen.empty() && !is_contained(Chosen, Subject.Name)))
+          return Error::success();
+        Verdict &Found = All.Verdicts[&Subject - Whole.Cases.data()];
+        Found = judge(Subject, Tools);
+        // A board that has gone must not pass for one that cannot run the rest.
+        if (Error Failure = Found.HadBadRun ? Tools.runTrial() : Error::success()) {
+          Stopped = true;
+          return createStringError("the runner stopped working at " + Subject.Name + "; " +
+                                   toString(std::move(Failure)));
+        }
+        if (!wasInterrupted())
+          show(Subject, Found);
+        return Error::success();
+      }))
+    return Failure;
   if (wasInterrupted())
     return false;
   if (Error Failure = save(Html, All, writeHtml))

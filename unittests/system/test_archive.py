@@ -93,6 +93,11 @@ def test_all_tools_work_beside_a_compiler_alone(work: Workspace, prefix: Path) -
     assert b"ct_" in (root / "project" / "probed.o").read_bytes()
 
 
+def test_the_self_check_finds_its_cases(work: Workspace, prefix: Path) -> None:
+    done = work.run(prefix / "bin" / "ct-selfcheck", "--cc=gcc", "--case=basic_macros_and_headers")
+    assert "Cases: 1 passed" in done.stdout
+
+
 @pytest.mark.parametrize("tool", TOOLS)
 def test_a_tool_needs_no_more_than_ubuntu_22_04_and_rhel_9_have(work: Workspace, prefix: Path,
                                                                 tool: str) -> None:

@@ -19,7 +19,9 @@ SHARES = 2  # So that both of pytest's workers have some.
 ], ids=["gcc", "new-clang", "gcc-bit", "clang", "new-gcc"])
 def test_cases(work: Workspace, c: str, cxx: str, level: str, options: str, plain: bool,
                share: int) -> None:
-    names = NAMES[share::SHARES]
+    # The newest compilers get only the harder programs.
+    names = [name for name in NAMES[share::SHARES]
+             if c not in (NEW_CLANG, NEW_GCC) or not name.startswith("basic_")]
     check = Check(work, f"--cc={c} -std=gnu11 -Wall -Werror {level}",
                   f"--cxx={cxx} -std=c++17 -Wall -Werror {level}",
                   f"--options=--verify --memory {options}", f"--case={','.join(names)}",

@@ -192,6 +192,20 @@ def test_a_hang_with_probes_fails_the_case(work: Workspace) -> None:
     assert check.cases["basic_flags"]["reason"].startswith("with probes, the runner did not finish")
 
 
+def test_a_runner_that_stops_working_is_an_error(work: Workspace) -> None:
+    done = work.run("ct-selfcheck", "--cc=gcc", "--run=echo >> runs; [ $(wc -l < runs) -le 3 ] &&",
+                    status=2)
+    assert "passed " in done.stdout and "the runner stopped working at " in done.stderr
+    assert not (work.folder / "selfcheck.html").exists()
+
+
+def test_a_case_saved_on_windows(work: Workspace) -> None:
+    work.write("own/mine.c", "\ufeffint puts(const char *);\r\n// CHECKS: line-count\r\n"
+                             'int main(void) { return puts("a") < 0; } // HITS: 1\r\n')
+    work.write("own/mine.out", "\ufeffa\r\n")
+    assert Check(work, "--cc=gcc", "--cases=own").named("passed", "definitions") == {"line-count"}
+
+
 def test_an_interruption_ends_the_runner(work: Workspace) -> None:
     with subprocess.Popen([BIN / "ct-selfcheck", "--cc=gcc", f"--run={HANGS}"], cwd=work.folder,
                           stderr=subprocess.PIPE, text=True) as tool:
