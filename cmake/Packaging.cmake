@@ -5,18 +5,27 @@ include(CMakePackageConfigHelpers)
 # The tools look in ../share/ct-instrument, so the build folder is laid out as an installation is.
 set(data share/ct-instrument)
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${data}/cmake")
-foreach(path runtime wrapmaps unittests/cases docs/coverage.md)
-  cmake_path(GET path FILENAME name)
-  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${path}" "${PROJECT_BINARY_DIR}/${data}/${name}" SYMBOLIC)
+foreach(folder runtime wrapmaps)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${PROJECT_BINARY_DIR}/${data}/${folder}"
+       SYMBOLIC)
 endforeach()
 configure_file(cmake/package/ct-instrument-config.cmake "${data}/cmake/" COPYONLY)
 write_basic_package_version_file("${data}/cmake/ct-instrument-config-version.cmake"
                                  COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 
-install(DIRECTORY runtime wrapmaps unittests/cases "${PROJECT_BINARY_DIR}/${data}/cmake"
-        DESTINATION "${data}")
-# ct-selfcheck reads the definitions, and a small system may leave share/doc out.
-install(FILES docs/coverage.md DESTINATION "${data}")
+# The cases stand apart, as ct-cc puts no probe into its own folder. The manual's page is with them,
+# as a small system may leave share/doc out.
+set(selfcheck share/ct-selfcheck)
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${selfcheck}")
+foreach(path unittests/cases docs/coverage.md)
+  cmake_path(GET path FILENAME name)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${path}" "${PROJECT_BINARY_DIR}/${selfcheck}/${name}"
+       SYMBOLIC)
+endforeach()
+install(DIRECTORY unittests/cases DESTINATION "${selfcheck}")
+install(FILES docs/coverage.md DESTINATION "${selfcheck}")
+
+install(DIRECTORY runtime wrapmaps "${PROJECT_BINARY_DIR}/${data}/cmake" DESTINATION "${data}")
 install(DIRECTORY docs DESTINATION share/doc/ct-instrument)
 install(FILES README.md DESTINATION share/doc/ct-instrument OPTIONAL)
 install(FILES LICENSE DESTINATION share/doc/ct-instrument RENAME copyright)

@@ -93,7 +93,7 @@ Words Bench::macros(Build Kind) const {
   if (Given.IsBoard)
     All = All + Words{"-DSELFCHECK_BOARD", "-Dmain=selfcheck_main", "-Dexit=selfcheck_exit"};
   if (Kind == Build::Probed && !runnerCaptures())
-    All = All + Words{"-DSELFCHECK_DUMPS", "-I" + joinPath(Where.Data, "runtime/include")};
+    All = All + Words{"-DSELFCHECK_DUMPS", "-I" + Where.Headers};
   return All;
 }
 
@@ -121,12 +121,11 @@ Error Bench::compile(Words Line, StringRef Source, const std::string &Object) co
 }
 
 Error Bench::compileHarness(bool Cxx, Build Kind) {
-  const Case Own{
-      .Name = Cxx ? "harness/c++" : "harness/c",
-      .Path = joinPath(Where.Data, Cxx ? "cases/harness/board.cpp" : "cases/harness/board.c")};
+  const Case Own{.Name = Cxx ? "harness/c++" : "harness/c",
+                 .Path = joinPath(Where.Harness, Cxx ? "board.cpp" : "board.c")};
   Words Line = compiler(Cxx);
   if (Kind == Build::Probed && !runnerCaptures())
-    Line = Line + Words{"-DSELFCHECK_DUMPS", "-I" + joinPath(Where.Data, "runtime/include")};
+    Line = Line + Words{"-DSELFCHECK_DUMPS", "-I" + Where.Headers};
   // ct-server refuses a program that has no counters, so the harness of the plain one has some.
   if (Kind == Build::Plain && runnerCaptures())
     Line = Words{joinPath(Where.Tools, "ct-cc"), "--config=" + joinPath(Where.Scratch, "ct.yaml"),
@@ -169,7 +168,7 @@ Error Bench::prepare() {
 }
 
 Case Bench::trial() const {
-  return {.Name = "harness/trial", .Path = joinPath(Where.Data, "cases/harness/trial.c")};
+  return {.Name = "harness/trial", .Path = joinPath(Where.Harness, "trial.c")};
 }
 
 Error Bench::runTrial() const {

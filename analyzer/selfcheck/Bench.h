@@ -17,7 +17,7 @@ struct Setup {
 };
 
 struct Folders {
-  std::string Tools, Data, Scratch;
+  std::string Tools, Headers, Harness, Scratch;
 };
 
 enum class Build : uint8_t { Plain, Probed };

@@ -117,11 +117,13 @@ static Expected<Case> readCase(StringRef Path, const Suite &Whole) {
       return Failure;
   if (Read.MayDie)
     return Read;
-  const std::string Output = joinPath(Whole.Folder, Read.Name + ".out");
-  if (Error Failure = readAndHash(Output, Whole.Folder, Read.Files).takeError())
-    return Failure;
-  if (Error Failure = readTextFile(Output).moveInto(Read.Output))
-    return Failure;
+  Expected<std::string> Output =
+      readAndHash(joinPath(Whole.Folder, Read.Name + ".out"), Whole.Folder, Read.Files);
+  if (!Output)
+    return Output.takeError();
+  std::string Storage;
+  Read.Output = decodeText(*Output, Storage);
+  llvm::erase(Read.Output, '\r');
   return Read;
 }
 

@@ -145,9 +145,11 @@ static Expected<bool> checkIn(const Folders &Where, const Suite &Whole) {
 static Expected<bool> check(const char *Program) {
   const std::string Own = sys::fs::getMainExecutable(Program, reinterpret_cast<void *>(&check));
   Folders Where{.Tools = sys::path::parent_path(Own).str()};
-  Where.Data = ct::absolutePath("../share/ct-instrument", Where.Tools);
-  Expected<Suite> Whole = readSuite(Cases.empty() ? ct::joinPath(Where.Data, "cases") : Cases,
-                                    ct::joinPath(Where.Data, "coverage.md"));
+  const std::string Data = ct::absolutePath("../share/ct-selfcheck", Where.Tools);
+  Where.Harness = ct::joinPath(Data, "cases/harness");
+  Where.Headers = ct::absolutePath("../share/ct-instrument/runtime/include", Where.Tools);
+  Expected<Suite> Whole = readSuite(Cases.empty() ? ct::joinPath(Data, "cases") : Cases,
+                                    ct::joinPath(Data, "coverage.md"));
   if (!Whole)
     return Whole.takeError();
   if (Error Failure = checkOptions(*Whole))
