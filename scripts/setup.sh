@@ -14,6 +14,7 @@ build=(
 demo=(gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm)
 test=(
   libgtest-dev libgmock-dev python3-pytest python3-pytest-xdist python3-jsonschema git
+  libcpputest-dev
   clang-19 llvm-19 lld-19 libclang-rt-19-dev lld-22 libclang-rt-22-dev tcc sdcc sdcc-ucsim
   libc++-22-dev gcc-riscv64-unknown-elf gcc-avr avr-libc
   gcc-powerpc-linux-gnu libc6-dev-powerpc-cross gcc-arm-linux-gnueabihf libc6-dev-armhf-cross

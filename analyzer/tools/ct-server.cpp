@@ -148,6 +148,12 @@ static Error serve() {
                            .Resets = Reset || !ResetCommand.empty(),
                            .Drains = !NoDrain,
                            .WatchesFaults = !IgnoreFaults};
+    // The glue of --by-test clears the counters after each call of these.
+    if (TestStarts.empty() && TestEnds.empty() &&
+        StringRef(expectedToOptional(ct::readFile(Elf)).value_or("")).contains("ct_test_starts")) {
+      Probe.TestStarts = {"ct_test_starts:1"};
+      Probe.TestEnds = {"ct_test_ends:1"};
+    }
     if (Idle.getNumOccurrences())
       Probe.Patience = Idle;
     if (Live && For.empty() && Until.empty())

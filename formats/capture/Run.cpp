@@ -20,6 +20,11 @@ bool isSameDump(const ct_unit_frame &A, const ct_unit_frame &B) {
   return Fields(A) == Fields(B);
 }
 
+struct LiveUnit {
+  ct_unit_frame Unit;
+  StringRef Bytes, Test;
+};
+
 class Delivery {
 public:
   Delivery(Run &Gathered, CounterLedger &Ledger, MemoryBuffer &File, CaptureSink &Sink)
@@ -52,7 +57,7 @@ private:
   SetVector<StringRef> ShortTests; ///< Those that may have run more than they are given.
   ct_unit_frame Open = {};
   std::vector<CounterPiece> Pieces; ///< Of Open.
-  std::map<std::pair<uint64_t, uint32_t>, std::pair<ct_unit_frame, StringRef>> LiveUnits;
+  std::map<std::pair<uint64_t, uint32_t>, LiveUnit> LiveUnits;
   std::vector<StringRef> LiveEvents;
   std::vector<ct_stack_frame> Stacks;
   std::optional<uint32_t> DumpOfStacks;
@@ -237,7 +242,7 @@ bool Delivery::take(const Frame &Next) {
     if (!Live || !takeUnit(Live->unit, ""))
       return false;
     LiveUnits[{stampOf(Live->unit), Live->unit.instance}] = {
-        Live->unit, mappedBytes(Next, Live->distance_low, Live->distance_high)};
+        Live->unit, mappedBytes(Next, Live->distance_low, Live->distance_high), Rest};
     return true;
   }
   case CT_FRAME_LIVE_EVENTS: {
@@ -274,10 +279,13 @@ void Delivery::takeLiveEvents(StringRef Bytes) {
 }
 
 void Delivery::deliverLive() {
-  for (const auto &[Key, Live] : LiveUnits)
-    if (const auto &[Unit, Bytes] = Live; Bytes.size() >= Unit.size && !Ledger.isOutdated(Unit))
-      takeUnit(Unit, Bytes.take_front(Unit.size));
-  flushCounters();
+  for (const auto &[Key, Live] : LiveUnits) {
+    if (Live.Bytes.size() < Live.Unit.size || Ledger.isOutdated(Live.Unit))
+      continue;
+    Test = Live.Test;
+    takeUnit(Live.Unit, Live.Bytes.take_front(Live.Unit.size));
+    flushCounters();
+  }
   for (StringRef Bytes : LiveEvents)
     takeLiveEvents(Bytes);
 }

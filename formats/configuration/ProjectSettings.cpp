@@ -152,6 +152,15 @@ template <auto Setter> Error setRuntime(Settings &S, StringRef Value, StringRef 
   return (S.Runtime.*Setter)(Value, Base);
 }
 
+/// It is a macro of the runtime's, which the glue for each framework tests.
+Error setByTest(Settings &S, StringRef Value, StringRef Base) {
+  Settings Switch;
+  if (Value != "console" && errorToBool(setSwitch<&Settings::Strict>(Switch, Value, Base)))
+    return createStringError("'" + Value + "' is not true, false or console");
+  S.Runtime.Macros["CT_BY_TEST"] = Value == "console" ? "2" : Switch.Strict ? "1" : "0";
+  return Error::success();
+}
+
 constexpr Setting Table[] = {
     {"coverage", "level", "none, function, statement, decision (the default) or mcdc", setCoverage},
     {"probe", "kind", "flag (the default), bit, count, atomic or tag", setProbe},
@@ -204,6 +213,10 @@ constexpr Setting Table[] = {
 constexpr Setting LinkTable[] = {
     {"link-runtime", "", "With =false, ct-cc adds nothing to a link",
      setSwitch<&Settings::LinkRuntime>},
+    {"by-test", "",
+     "Credit coverage to each test of GoogleTest, Unity or CppUTest; with =console, a board prints "
+     "it",
+     setByTest},
     {"clock", "kind",
      "A board's clock: none (the default), cycles, systick, user or a C expression",
      setRuntime<&RuntimeSettings::setClock>},

@@ -3,6 +3,7 @@
 #include "instrumenter/driver/HostedRuntime.h"
 #include "instrumenter/driver/Places.h"
 #include "instrumenter/driver/RuntimeCache.h"
+#include "instrumenter/driver/TestGlue.h"
 #include "instrumenter/driver/UnitTable.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -140,6 +141,28 @@ Error addUnitTable(Words &Added, const CompilerCommand &Link, const CompilerFact
   return Error::success();
 }
 
+Error addTestGlue(Words &Added, const CompilerCommand &Link, const Words &Objects,
+                  const Builder &Build, ScratchFolder &Scratch) {
+  Words Line = Link.words({Role::Output, Role::Link, Role::Dialect, Role::Target, Role::Other});
+  append(Line, Objects);
+  Expected<LinkLine> Parsed = LinkLine::parse(Line, 0, /*IsDriver=*/true);
+  if (!Parsed)
+    return Parsed.takeError();
+  Expected<Words> Glue = testGlueArguments(
+      *Parsed, /*IsHosted=*/true, [&](StringRef Name, StringRef Text) -> Expected<std::string> {
+        Expected<std::string> Source = Scratch.file(Name);
+        if (!Source)
+          return Source;
+        if (Error Failure = writeFile(*Source, Text))
+          return Failure;
+        return Build.compile(*Source, hostedCompileFlags());
+      });
+  if (!Glue)
+    return Glue.takeError();
+  append(Added, *Glue);
+  return Error::success();
+}
+
 } // namespace
 
 Expected<Words> runtimeArguments(const Setup &With, const CompilerCommand &Link,
@@ -160,6 +183,9 @@ Expected<Words> runtimeArguments(const Setup &With, const CompilerCommand &Link,
     return Added;
   if (Error Failure = addGeneratedWrappers(Added, With, Link, *Facts, Build, Scratch))
     return Failure;
+  if (asksForTests(With.Settings.Runtime))
+    if (Error Failure = addTestGlue(Added, Link, Objects, Build, Scratch))
+      return Failure;
   if (Error Failure = addHostedRuntime(Added, With, Link, *Facts, Build))
     return Failure;
   return Added;

@@ -93,9 +93,13 @@ Expected<Setup> loadSetup(const Options &Given, StringRef SourceFolder, Compiler
 }
 
 Words addSettingsMacros(CompilerCommand &Command, const ProjectSettings &Settings) {
-  if (!Settings.Waits || Command.isPlainAssembly())
+  if (Command.isPlainAssembly())
     return {};
-  return {Command.prependPreprocessorOption("-D", (WaitsMacro + "=1").str())};
+  Words Added;
+  if (Settings.Waits)
+    Added.push_back(Command.prependPreprocessorOption("-D", (WaitsMacro + "=1").str()));
+  Added.insert(Added.begin(), Command.prependPreprocessorOption("-D", "CT_INSTRUMENTED_BUILD=1"));
+  return Added;
 }
 
 } // namespace ct

@@ -1,5 +1,6 @@
 #include "instrumenter/driver/board/BoardLink.h"
 #include "formats/support/Files.h"
+#include "instrumenter/driver/TestGlue.h"
 #include "instrumenter/driver/UnitSteps.h"
 #include "instrumenter/driver/board/BoardRuntime.h"
 #include "instrumenter/driver/board/DescriptorCopy.h"
@@ -116,13 +117,14 @@ private:
   const LinkLine &Link;
   const CompilerCommand *Driver;
   std::optional<BoardRuntime> Runtime;
-  Words Objects, Archives;
+  Words Glue, Objects, Archives;
   Finished Last;
   std::optional<LinkedProgram> Program; ///< That the last link made.
 };
 
 Error BoardLinker::link(const Words &More) {
-  Words All = Objects;
+  Words All = Glue;
+  append(All, Objects);
   append(All, More);
   Program.reset();
   if (Error Failure = runLongLine(Link.with(All, Archives), Streams::Captured).moveInto(Last))
@@ -237,6 +239,12 @@ void BoardLinker::checkCounters() const {
 }
 
 Expected<int> BoardLinker::run() {
+  const auto Compile = [&](StringRef Name, StringRef Text) {
+    return Runtime->compileText(Name, Text);
+  };
+  if (asksForTests(With.Settings.Runtime) && runtime())
+    if (Error Failure = testGlueArguments(Link, /*IsHosted=*/false, Compile).moveInto(Glue))
+      return Failure;
   if (Error Failure = link())
     return Failure;
   if (lacksRuntime())

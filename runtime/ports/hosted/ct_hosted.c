@@ -43,6 +43,7 @@ static volatile char ct_has_waited;
 #include "ct_calls.c"
 #include "ct_totals.c"
 #include "ct_modules.c"
+#include "ct_tests.c"
 #include "ct_process.c"
 #include "ct_lifetime.c"
 /* clang-format on */

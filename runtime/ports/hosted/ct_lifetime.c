@@ -148,7 +148,7 @@ static void ct_retire(void *unused) {
   if (ct_process->modules == module && !module->next) {
     ct_finish();
   } else {
-    ct_begin_dump(&ct_capture, 0, 0);
+    ct_begin_dump(&ct_capture, ct_process->test, 0);
     ct_dump_modules(&ct_capture, module, module->next);
   }
   for (link = &ct_process->modules; *link != module;)

@@ -31,7 +31,7 @@ static void ct_output_live_units(const struct ct_module *module) {
     if (unit->size && ct_is_mapped(module, unit)) {
       ct_set_distance(&live.distance_low, &live.distance_high,
                       module->counters_offset + (counters - module->counters));
-      ct_output_frame(CT_FRAME_LIVE_UNIT, &live, sizeof live, 0);
+      ct_output_frame(CT_FRAME_LIVE_UNIT, &live, sizeof live, ct_process->test);
     } else {
       if (unit->size)
         ct_output_caveat();
@@ -97,7 +97,7 @@ static void ct_finish(void) {
   ct_process->finished_by = ct_thread_id();
   for (thread = ct_process->threads; thread; thread = thread->next)
     ct_close_block(thread);
-  ct_begin_dump(&ct_capture, 0, CT_RUN_LAST_DUMP);
+  ct_begin_dump(&ct_capture, ct_process->test, CT_RUN_LAST_DUMP);
   ct_dump_modules(&ct_capture, ct_process->modules, 0);
   ct_withdraw_caveat();
   ct_flush_output();
@@ -130,23 +130,30 @@ void ct_dump_named(const char *name, ct_sink *sink, void *context) {
   /* So that the lines of two processes on one console are unlikely to follow on. */
   if (sink)
     writer.sequence = (uint8_t)(ct_process->id * 101);
-  ct_begin_dump(&writer, name, 0);
+  ct_begin_dump(&writer, name ? name : ct_process->test, 0);
   ct_dump_modules(&writer, ct_process->modules, 0);
   ct_leave_for_program();
 }
 
 void ct_dump(ct_sink *sink, void *context) { ct_dump_named(0, sink, context); }
 
-void ct_reset(void) {
+/* With the lock held, once the counters are cleared. */
+static void ct_note_reset(void) {
   struct ct_module *module;
-  if (!ct_enter())
-    return;
   for (module = ct_process->modules; module; module = module->next) {
-    ct_clear_counters(module);
     module->resets = ct_process->resets++;
     ct_output_live_units(module);
   }
   ct_process->begin.flags |= CT_RUN_WAS_RESET;
+}
+
+void ct_reset(void) {
+  struct ct_module *module;
+  if (!ct_enter())
+    return;
+  for (module = ct_process->modules; module; module = module->next)
+    ct_clear_counters(module);
+  ct_note_reset();
   ct_leave();
 }
 

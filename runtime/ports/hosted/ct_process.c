@@ -114,6 +114,7 @@ static void ct_start_process(void) {
   ct_process->begin.hz_low = (uint32_t)rate;
   ct_process->begin.hz_high = (uint32_t)(rate >> 32);
   ct_process->begin.flags = CT_RUN_TIMED | (sees_whole_heap ? CT_RUN_WHOLE_HEAP : 0);
+  ct_take_test_from_environment();
   ct_begin_run(0);
   if (depth)
     ct_backtrace_depth((unsigned)ct_parse_number(depth, 10));

@@ -18,7 +18,7 @@
 #include "../../src/ct_pending.h"
 
 /* Copies share only with those of the same name: change it with any struct below. */
-#define CT_PROCESS_NAME "ct-process-5"
+#define CT_PROCESS_NAME "ct-process-6"
 
 enum {
   CT_LIVE_BLOCK_BYTES = 32768,
@@ -110,6 +110,7 @@ struct ct_process {
   struct ct_begin_frame begin;
   struct ct_cost_frame cost;
   uint32_t streams, resets;
+  char test[PATH_MAX], outer_test[PATH_MAX]; /* that is running; that CT_TEST_NAME gave */
   struct ct_module *modules;
   struct ct_thread *threads;
   struct ct_file file;
