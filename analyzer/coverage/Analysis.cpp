@@ -1,6 +1,7 @@
 #include "analyzer/coverage/Analysis.h"
 #include "analyzer/coverage/CoverageGaps.h"
 #include "analyzer/coverage/ExemptionGaps.h"
+#include "analyzer/coverage/NeverCompiled.h"
 #include "analyzer/coverage/Scorer.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -69,6 +70,7 @@ Coverage analyseCoverage(const Project &Sites, const CollectedTallies &Tallies,
   Result.UnitsNeverRun.erase(unique(Result.UnitsNeverRun), Result.UnitsNeverRun.end());
   completeGaps(Result, Sites, Tallies, Options);
   flagExemptions(Result, std::move(Findings), Options);
+  addNeverCompiled(Result, Sites, Tallies, Options);
   return Result;
 }
 

@@ -23,8 +23,11 @@ struct CoverageOptions {
   std::optional<LinesByFile> OnlyLines;
   FileChoice Files;
   std::optional<LinkedCode> OnlyLinked;
-  std::vector<Gap> InputGaps; ///< Those of the captures and the diff.
-  ProjectEntries Entries;     ///< Without any, those that the builds stored apply.
+  std::vector<Gap> InputGaps;      ///< Those of the captures and the diff.
+  ProjectEntries Entries;          ///< Without any, those that the builds stored apply.
+  LinesByFile ChangedWithoutSites; ///< Goes with OnlyLines, for what was never compiled.
+  /// Gives a FileCoverage to a file that has only lines that were never compiled.
+  bool ListsFilesWithoutSites = true;
 };
 
 Coverage analyseCoverage(const Project &Sites, const CollectedTallies &Tallies,

@@ -107,6 +107,10 @@ Expected<ChangedLines> readChangedLines(StringRef Text, StringRef DiffPath, cons
       // It has no sites, but may have gaps.
       const std::string Name = relativePath(Path, Sites.root());
       Result.Lines[Name];
+      // No figure rests on these lines, so a diff that does not fit them is no error.
+      if (std::optional<std::string> Now = expectedToOptional(readFile(Path)))
+        consumeError(addLines(DiffPath, File, {Name}, {SourceState::Current, std::move(*Now)},
+                              Result.WithoutSites[Name]));
       if ((isSourceName(Path) || isHeaderName(Path)) && !Listed.count(Name))
         Result.UnknownFiles.push_back(Name);
       continue;
@@ -116,14 +120,16 @@ Expected<ChangedLines> readChangedLines(StringRef Text, StringRef DiffPath, cons
                                    Result.Lines[Version->Path]))
         return Failure;
   }
-  for (const std::string &Path : NewFiles)
-    if (const auto Versions = Known.find(Path); Versions != Known.end())
-      for (const SourceFile *Version : make_second_range(Versions->second)) {
-        std::set<uint32_t> &Lines = Result.Lines[Version->Path];
-        for (uint32_t Line = splitLines(expectedToOptional(readFile(Path)).value_or("")).size();
-             Line; --Line)
-          Lines.insert(Line);
-      }
+  for (const std::string &Path : NewFiles) {
+    const bool HasSites = Known.count(Path);
+    if (!HasSites && !isSourceName(Path) && !isHeaderName(Path))
+      continue;
+    std::set<uint32_t> &Lines = HasSites ? Result.Lines[Known[Path].begin()->second->Path]
+                                         : Result.WithoutSites[relativePath(Path, Sites.root())];
+    for (uint32_t Line = splitLines(expectedToOptional(readFile(Path)).value_or("")).size(); Line;
+         --Line)
+      Lines.insert(Line);
+  }
   return Result;
 }
 

@@ -9,6 +9,7 @@ namespace ct {
 struct ChangedLines {
   LinesByFile Lines;
   std::vector<std::string> UnknownFiles; ///< Changed sources and headers that no unit holds.
+  LinesByFile WithoutSites;              ///< Of files that have none, as they are now.
 };
 
 /// Reads a diff whose new side is the text that was instrumented, and fails if it is not. Its

@@ -5,6 +5,7 @@
 #include "analyzer/gaps/Gap.h"
 #include "analyzer/input/Project.h"
 #include <array>
+#include <memory>
 
 namespace ct {
 
@@ -185,6 +186,8 @@ struct FileCoverage {
   std::vector<LineRange> NeverCompiled; ///< What #if removed in every configuration.
 };
 
+struct Provenance;
+
 struct Coverage {
   std::string Root;
   bool UniqueCause = false;
@@ -196,6 +199,7 @@ struct Coverage {
   std::vector<std::string> Warnings;
   std::vector<Gap> Gaps;
   std::vector<FlaggedExemption> Flagged;
+  std::shared_ptr<const Provenance> MadeFrom; ///< If the report's format has room for it.
 };
 
 } // namespace ct

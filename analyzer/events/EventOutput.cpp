@@ -1,6 +1,7 @@
 #include "analyzer/events/EventOutput.h"
 #include "analyzer/events/WarningLog.h"
 #include "analyzer/gaps/GapOutput.h"
+#include "analyzer/provenance/Provenance.h"
 #include "analyzer/text/Escape.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -79,6 +80,8 @@ void EventJson::recording() {
     attribute("more", Warning.More);
   });
   writeGapsJson(*this, Events.Gaps);
+  if (Events.MadeFrom)
+    writeProvenanceJson(*this, *Events.MadeFrom);
 }
 
 std::string describe(const StreamWarning &Warning, const Recording &Events) {

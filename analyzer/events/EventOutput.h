@@ -24,7 +24,8 @@ public:
   /// "time", "position" and "run".
   void moment(const Moment &At);
   void chain(llvm::StringRef Key, const CallChain &Frames);
-  /// "version", "clock", "duration", "event_count", "lost_events", "complete", "warnings", "gaps".
+  /// "version", "clock", "duration", "event_count", "lost_events", "complete", "warnings", "gaps",
+  /// "provenance".
   void recording();
 
   /// An array with an object for each item.

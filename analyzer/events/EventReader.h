@@ -41,6 +41,7 @@ public:
   /// These grow as events are read.
   const Recording &recording() const { return Events; }
   void setGaps(std::vector<Gap> Gaps) { Events.Gaps = std::move(Gaps); }
+  void setProvenance(std::shared_ptr<const Provenance> From) { Events.MadeFrom = std::move(From); }
   WarningLog &warnings() { return Warnings; }
   const SiteTable &sites() const { return Sites; }
   const CallStacks &calls() const { return Calls; }

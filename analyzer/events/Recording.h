@@ -8,6 +8,7 @@
 #include "runtime/include/ct_tags.h"
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -113,6 +114,8 @@ struct Spread {
   double mean() const { return Count ? static_cast<double>(Sum) / Count : 0; }
 };
 
+struct Provenance;
+
 struct Recording {
   /// False if a run has no clock, or one that never moved: times then give the order at most.
   bool Timed = true;
@@ -131,6 +134,7 @@ struct Recording {
   std::vector<CallChain> Backtraces{CallChain()};
   std::vector<StreamWarning> Warnings; ///< The first few of each kind.
   std::vector<Gap> Gaps;               ///< Of the whole report, once its view has gathered them.
+  std::shared_ptr<const Provenance> MadeFrom; ///< Likewise, if its format has room for it.
 
   /// The sum of the runs' lengths.
   uint64_t duration() const;

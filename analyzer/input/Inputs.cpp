@@ -101,8 +101,11 @@ Error Inputs::read(ArrayRef<CaptureSink *> Sinks) {
     }
     StampCheck Check(*this, (*File)->getBufferIdentifier(),
                      Earlier.Found ? ArrayRef(ForEarlierBuilds) : Sinks);
-    if (Error Failure = readAnyKind(**File, Options, Check))
+    const auto Read = [&] { return readAnyKind(**File, Options, Check); };
+    if (Error Failure =
+            Options.Report.HasProvenance ? Ledger.hashWhile(Path, **File, Read) : Read())
       return Failure;
+    Ledger.addStamps(Check.admitted());
     if (Error Failure = Check.finish(Use))
       return Failure;
   }

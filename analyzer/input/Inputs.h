@@ -3,6 +3,7 @@
 #define CT_ANALYZER_INPUT_INPUTS_H
 
 #include "analyzer/gaps/Gap.h"
+#include "analyzer/input/CaptureLedger.h"
 #include "analyzer/input/Project.h"
 #include "formats/capture/CaptureSink.h"
 #include "llvm/ADT/Twine.h"
@@ -25,6 +26,7 @@ struct InputOptions {
   /// analyseWithCarryOver() for today's lines, or through asTheyWereBuilt() to analyseCoverage()
   /// to score the runs against their own records.
   bool EarlierBuilds = false;
+  ReportRequest Report;
 };
 
 class Inputs {
@@ -33,6 +35,8 @@ public:
 
   const InputOptions &options() const { return Options; }
   const Project &project() const { return Sites; }
+  /// Of those that have been read.
+  const CaptureLedger &captures() const { return Ledger; }
 
   /// Reads each capture once, whatever its kind, and gives it to every sink.
   ///
@@ -63,6 +67,7 @@ private:
   InputOptions Options;
   DatabaseUse Use = DatabaseUse::Required;
   Project Sites;
+  CaptureLedger Ledger;
   std::vector<std::string> Warnings;
   std::vector<Gap> Damage;
   CaptureSink *ForEarlierBuilds = nullptr;

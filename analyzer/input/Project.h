@@ -32,6 +32,8 @@ public:
   /// False if the view does without a database and there is none.
   bool hasDatabase() const { return !Databases.empty(); }
 
+  llvm::ArrayRef<SiteDatabase> databases() const { return Databases; }
+
   /// The root of the first database, absolute. The paths of all units start from it.
   llvm::StringRef root() const { return hasDatabase() ? Databases.front().Root.c_str() : ""; }
 

@@ -47,6 +47,7 @@ public:
 
   /// After the file is read: whether it belongs to the database.
   llvm::Error finish(DatabaseUse Use);
+  const std::set<uint64_t> &admitted() const { return Admitted; }
 
 private:
   template <typename Method, typename... Arguments> void forward(Method Call, Arguments... Values) {

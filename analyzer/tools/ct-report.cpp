@@ -1,4 +1,5 @@
 // ct-report VIEW [options] CAPTURE...
+#include "analyzer/views/CommandLine.h"
 #include "analyzer/views/View.h"
 #include "formats/support/Files.h"
 #include "llvm/Support/InitLLVM.h"
@@ -70,6 +71,7 @@ int main(int Count, char **Arguments) {
     Names += (Names.empty() ? "" : ", ") + V->Command.getName().str();
     if (!V->Command)
       continue;
+    ct::noteCommandLine(V->Command, {Arguments, size_t(Count)});
     Expected<ct::Verdict> Outcome = V->Run();
     if (!Outcome)
       return ct::reportError("ct-report", Outcome.takeError());

@@ -6,6 +6,7 @@
 #include "analyzer/coverage/reports/Reports.h"
 #include "analyzer/gaps/GapOutput.h"
 #include "analyzer/input/Inputs.h"
+#include "analyzer/provenance/Provenance.h"
 #include "analyzer/views/CarryOverOptions.h"
 #include "analyzer/views/SharedOptions.h"
 #include "analyzer/views/View.h"
@@ -115,6 +116,7 @@ Error narrowToChanges(Inputs &In, ArrayRef<PlanTallies> Plans, CoverageOptions &
   if (!Changed)
     return Changed.takeError();
   Options.OnlyLines = std::move(Changed->Lines);
+  Options.ChangedWithoutSites = std::move(Changed->WithoutSites);
   return noteUnknownFiles(In, Changed->UnknownFiles, Options);
 }
 
@@ -127,7 +129,8 @@ Expected<Coverage> measure(Inputs &In, bool FindVectors) {
   CoverageOptions Options;
   if (Error Failure = Scoring.choose(In, Tallies, Modules).moveInto(Options))
     return Failure;
-  Options.FindVectors = FindVectors;
+  // The formats that go through a file line by line show both.
+  Options.FindVectors = Options.ListsFilesWithoutSites = FindVectors;
   if (Diff.getNumOccurrences() || Since.getNumOccurrences())
     if (Error Failure = narrowToChanges(In, Tallies.Plans, Options))
       return Failure;
@@ -142,6 +145,8 @@ Expected<Coverage> measure(Inputs &In, bool FindVectors) {
             "--coverage=decision");
   for (const std::string &Warning : Result.Warnings)
     In.warn(Warning);
+  if (In.options().Report.HasProvenance)
+    Result.MadeFrom = std::make_shared<Provenance>(provenanceOf(In));
   Result.Warnings = In.warnings();
   // Not in the report, which is that of the default probes if every call returned.
   if (leanMayHideLines(Tallies.Plans, Result))

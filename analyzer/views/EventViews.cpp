@@ -2,6 +2,7 @@
 #include "analyzer/events/EventOutput.h"
 #include "analyzer/gaps/BuildGaps.h"
 #include "analyzer/gaps/GapOutput.h"
+#include "analyzer/provenance/Provenance.h"
 #include "analyzer/text/Escape.h"
 #include "analyzer/views/View.h"
 
@@ -65,6 +66,8 @@ std::vector<Gap> gatherEventGaps(const Inputs &In, const Recording &Events, Figu
 
 void EventInputs::gatherGaps(std::vector<Gap> More) {
   Reader->setGaps(gatherEventGaps(*In, Reader->recording(), Shown, Files, std::move(More)));
+  if (In->options().Report.HasProvenance)
+    Reader->setProvenance(std::make_shared<Provenance>(provenanceOf(*In)));
 }
 
 void EventInputs::writeGaps(raw_ostream &Out) {

@@ -2,6 +2,7 @@
 #include "analyzer/gaps/GapOutput.h"
 #include "analyzer/postmortem/PostMortem.h"
 #include "analyzer/text/Escape.h"
+#include "analyzer/views/CommandLine.h"
 #include "formats/capture/CaptureReader.h"
 #include "formats/capture/Frame.h"
 #include "formats/capture/TagListing.h"
@@ -103,10 +104,11 @@ static Error checkOutput(const Project &Sites, bool IsMerge) {
 }
 
 Expected<Inputs> openInputs(DatabaseUse Use, bool OutputMayBeAnInput, bool EarlierBuilds) {
-  Expected<Inputs> In = Inputs::open(
-      {captureArguments(), Databases, Program,
-       Base.getNumOccurrences() ? std::optional<uint64_t>(Base) : std::nullopt, EarlierBuilds},
-      Use);
+  Expected<Inputs> In =
+      Inputs::open({captureArguments(), Databases, Program,
+                    Base.getNumOccurrences() ? std::optional<uint64_t>(Base) : std::nullopt,
+                    EarlierBuilds, reportRequest()},
+                   Use);
   if (In)
     if (Error Failure = checkOutput(In->project(), OutputMayBeAnInput))
       return Failure;

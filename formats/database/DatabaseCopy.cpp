@@ -9,7 +9,7 @@ namespace ct {
 
 Error DatabaseCopy::fillFrom(StringRef Original) const {
   for (const std::string &Path : filesUnder(Original)) {
-    if (isWithin(Path, historyFolder(Original)))
+    if (isWithin(Path, historyFolder(Original)) || isWithin(Path, joinPath(Original, "builds")))
       continue;
     Expected<std::string> Bytes = readFile(Path);
     if (!Bytes)

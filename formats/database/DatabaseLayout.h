@@ -4,6 +4,7 @@
 //   sources/HASH       a SourceIndex for each source file
 //   units/STAMP        a UnitRecord for each build that an index lists
 //   history/STAMP      a UnitRecord for each build that was replaced, until it is pruned
+//   builds/            see BuildFacts.h
 //
 // Each file is replaced whole, and a record is written before the index that lists it.
 #ifndef CT_FORMATS_DATABASE_DATABASELAYOUT_H

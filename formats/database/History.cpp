@@ -1,4 +1,5 @@
 #include "formats/database/History.h"
+#include "formats/database/BuildFacts.h"
 #include "formats/database/DatabaseLayout.h"
 #include "formats/database/UnitEncoding.h"
 #include "formats/support/FileLock.h"
@@ -73,7 +74,7 @@ Expected<Pruned> pruneHistory(StringRef Folder, const KeptHistory &Keep, bool On
     if (!Stays)
       Unwanted.push_back(std::move(Build));
   }
-  if (OnlyCount || Unwanted.empty())
+  if (OnlyCount)
     return Result;
   if (Error Failure = withLockedFolder(Folder, [&]() -> Error {
         for (const ReplacedBuild &Build : Unwanted)
@@ -82,7 +83,7 @@ Expected<Pruned> pruneHistory(StringRef Folder, const KeptHistory &Keep, bool On
               Present && Present->When == Build.When)
             if (const std::error_code Code = sys::fs::remove(Build.Path))
               return errorIn(Build.Path, "cannot remove it: " + Code.message());
-        return Error::success();
+        return pruneBuildFacts(Folder, Keep);
       }))
     return Failure;
   return Result;

@@ -101,7 +101,7 @@ Expected<CompilerCommand> Compilers::parse(const Words &Line, StringRef Director
   return CompilerCommand::parse(Line, Directory, **Family);
 }
 
-Expected<CompilerFacts> Compilers::facts(const CompilerCommand &Command, bool IsCxx) {
+Expected<const CompilerAnswer &> Compilers::macrosOf(const CompilerCommand &Command, bool IsCxx) {
   std::lock_guard Lock(Guard);
   Expected<std::string> Identity = identity(Command);
   if (!Identity)
@@ -123,9 +123,23 @@ Expected<CompilerFacts> Compilers::facts(const CompilerCommand &Command, bool Is
       return Given.takeError();
     Answers[Key] = std::move(*Given);
   }
-  const CompilerAnswer &Given = Answers[Key];
-  CompilerFacts Facts = Command.Tools->describe(PredefinedMacros(Given.Output), Command, IsCxx);
-  for (const std::string &Folder : Command.Tools->systemFolders(Given.Messages))
+  return Answers[Key];
+}
+
+std::string Compilers::version(const CompilerCommand &Command, bool IsCxx) {
+  Expected<const CompilerAnswer &> Given = macrosOf(Command, IsCxx);
+  if (Given)
+    return Given->Output.empty() ? "" : Command.Tools->version(PredefinedMacros(Given->Output));
+  consumeError(Given.takeError());
+  return "";
+}
+
+Expected<CompilerFacts> Compilers::facts(const CompilerCommand &Command, bool IsCxx) {
+  Expected<const CompilerAnswer &> Given = macrosOf(Command, IsCxx);
+  if (!Given)
+    return Given.takeError();
+  CompilerFacts Facts = Command.Tools->describe(PredefinedMacros(Given->Output), Command, IsCxx);
+  for (const std::string &Folder : Command.Tools->systemFolders(Given->Messages))
     Facts.SystemFolders.push_back(realPath(Folder, Command.Directory));
   return Facts;
 }

@@ -30,8 +30,11 @@ public:
   /// The fileIdentity of the command's compiler. Fails if there is no such program.
   llvm::Expected<std::string> identity(const CompilerCommand &Command);
   llvm::Expected<CompilerFacts> facts(const CompilerCommand &Command, bool IsCxx);
+  /// After facts(). Empty if it does not say.
+  std::string version(const CompilerCommand &Command, bool IsCxx);
 
 private:
+  llvm::Expected<const CompilerAnswer &> macrosOf(const CompilerCommand &Command, bool IsCxx);
   /// What the compiler prints for `Query`; empty if it fails, and then it is not kept.
   llvm::Expected<CompilerAnswer> ask(const Words &Query, llvm::StringRef Directory,
                                      llvm::StringRef Key);

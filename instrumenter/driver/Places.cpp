@@ -164,6 +164,12 @@ std::string homeOfBuild(StringRef Here) {
   return Home.str();
 }
 
+std::string buildFolder(StringRef Here, StringRef Source, StringRef Root) {
+  const StringRef Top = nearestWith(Here, CMakeCache);
+  const StringRef Folder = Top.empty() ? Here : Top;
+  return isWithin(Root, Folder) || (Top.empty() && isWithin(Source, Here)) ? "" : Folder.str();
+}
+
 std::string findProjectFile(StringRef Here, StringRef SourceFolder) {
   std::string Source = SourceFolder.str();
   // A link step names no source, and a generated source lies in the build folder.

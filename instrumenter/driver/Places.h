@@ -19,6 +19,10 @@ bool isShippedFile(llvm::StringRef Path);
 /// `Here` or, where a recursive Make has left its project's folder, that folder.
 std::string homeOfBuild(llvm::StringRef Here);
 
+/// The folder of a build that is kept apart from its sources, where a compiler that runs in `Here`
+/// is given `Source`. Empty if it is not kept apart.
+std::string buildFolder(llvm::StringRef Here, llvm::StringRef Source, llvm::StringRef Root);
+
 /// The nearest ct.yaml in or above `Here`, else `SourceFolder`; empty if there is none.
 std::string findProjectFile(llvm::StringRef Here, llvm::StringRef SourceFolder);
 

@@ -1,6 +1,7 @@
 #include "instrumenter/driver/SourceBuild.h"
 #include "formats/support/Files.h"
 #include "instrumenter/driver/GeneratedText.h"
+#include "instrumenter/driver/UnitFacts.h"
 #include "instrumenter/driver/Unprobed.h"
 #include "instrumenter/driver/Verification.h"
 #include "instrumenter/driver/board/UnitOptions.h"
@@ -51,6 +52,7 @@ Expected<int> SourceBuild::build() {
   if (!Text)
     return Text.takeError();
   Preprocessed = std::move(Text->Output);
+  IsWhole = Text->Status == 0;
   if (!Steps.wantsInstrumenting(Preprocessed))
     return compileOriginal("", Streams::Inherited);
   if (Text->Status != 0)
@@ -91,7 +93,8 @@ Error SourceBuild::compileInstrumented(std::optional<ObjectSymbols> Original) {
   Expected<InstrumentedUnit> Unit = Steps.instrument(Preprocessed);
   if (!Unit)
     return Unit.takeError();
-  if (Error Failure = With.Database.store(Unit->Record, Output))
+  if (Error Failure =
+          storeBuild(With.Database, Unit->Record, Output, gatherFacts(Steps, Preprocessed)))
     return Failure;
   if (Steps.facts().isBoard())
     if (Error Failure = keepOptions(With, UnitOptions::of(With, Command, Steps.facts().IsCxx),
@@ -153,7 +156,8 @@ Error SourceBuild::recordUnprobed(StringRef Reason) {
   printAll(Warnings);
   if (!Record)
     return joinErrors(Record.takeError(), With.Database.forget(Steps.sourceName(), Output));
-  return With.Database.store(*Record, Output);
+  return storeBuild(With.Database, *Record, Output,
+                    gatherFacts(Steps, IsWhole ? StringRef(Preprocessed) : ""));
 }
 
 } // namespace ct

@@ -31,6 +31,7 @@ private:
   const std::string Output, Object;
   const Words Dependencies;
   std::string Preprocessed;
+  bool IsWhole = false; ///< The preprocessor came to its end.
   std::vector<Diagnostic> Warnings;
   ScratchFolder Scratch;
 };

@@ -4,6 +4,7 @@
 #include "instrumenter/driver/Places.h"
 #include "instrumenter/driver/SourceBuild.h"
 #include "instrumenter/driver/TreeState.h"
+#include "instrumenter/driver/UnitFacts.h"
 #include "instrumenter/driver/UnitTable.h"
 #include "instrumenter/driver/Unprobed.h"
 #include "instrumenter/driver/Verification.h"
@@ -30,6 +31,7 @@ struct Prepared {
   std::optional<UnitRecord> PlainRecord;
   std::string PlainText;
   Words CompileLine;
+  BuildFacts Facts;
 };
 
 json::Value commandEntry(StringRef Directory, StringRef File, const Words &Line) {
@@ -103,6 +105,7 @@ Error TreeRun::prepare(const TreeJob &Job, Prepared &Result) const {
     return errorIn(Job.Source, "'" + Job.Command.Compiler +
                                    "' cannot compile it; mend it, or "
                                    "give the flags that it needs after -- or with -p");
+  Result.Facts = gatherFacts(*Steps, Text->Output);
   if (!Steps->wantsInstrumenting(Text->Output)) {
     Result.PlainText = withoutMacroDefinitions(Text->Output);
     Result.PlainRecord = recordOfExcluded(*Steps);
@@ -143,7 +146,7 @@ Error TreeRun::commit(const TreeJob &Job, Prepared &Result) {
   OutputState &State = Result.State;
   std::optional<UnitRecord> Record =
       Result.Unit ? std::move(Result.Unit->Record) : std::move(Result.PlainRecord);
-  if (Error Failure = Record ? With.Database.store(*Record, Job.Output)
+  if (Error Failure = Record ? storeBuild(With.Database, *Record, Job.Output, Result.Facts)
                              : With.Database.forget(State.Name, Job.Output))
     return Failure;
   if (Record) {

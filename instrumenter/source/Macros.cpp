@@ -76,6 +76,15 @@ const Macro *MacroTable::find(StringRef Name, unsigned Offset) {
   return &*InForce.Parsed;
 }
 
+std::vector<const Macro *> MacroTable::everyDefinition(StringRef Name) {
+  std::vector<const Macro *> All;
+  if (const auto Found = Definitions.find(Name); Found != Definitions.end())
+    for (const Definition &Each : Found->second)
+      if (const Macro *Parsed = find(Name, Each.Offset))
+        All.push_back(Parsed);
+  return All;
+}
+
 std::vector<ExpandedToken> MacroExpander::expand(unsigned &Next, unsigned Offset) {
   Position = Offset;
   Input In{{writtenToken(Next++)}, &Next};

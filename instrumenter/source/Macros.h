@@ -25,6 +25,7 @@ public:
   void record(llvm::StringRef Name, unsigned Offset, llvm::StringRef Text);
   /// The definition in force at `Offset` of the preprocessed text, or null.
   const Macro *find(llvm::StringRef Name, unsigned Offset);
+  std::vector<const Macro *> everyDefinition(llvm::StringRef Name);
 
 private:
   struct Definition {

@@ -3,6 +3,8 @@
 #include "instrumenter/source/Alignment.h"
 #include "instrumenter/source/Exemptions.h"
 #include "instrumenter/source/LineMarkers.h"
+#include "instrumenter/source/RemovedBranches.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
@@ -258,6 +260,48 @@ std::vector<FileNames> SourceMap::ownFiles() const {
       Own.push_back({Each.File->Absolute, Each.File->Reached});
   return Own;
 }
+
+std::vector<SourceMap::FileRead> SourceMap::filesRead() const {
+  MapVector<const KnownFile *, FileRead> Read;
+  for (const auto [Index, Each] : enumerate(Self->Passages)) {
+    const KnownFile &File = Self->file(Each.Reading);
+    FileRead &Entry = Read[&File];
+    Entry.Names = {File.Absolute, File.Reached};
+    Entry.IsOwn |= !Each.System;
+    Entry.Passages.push_back(Index);
+    if (Each.File != &File) {
+      FileRead &Named = Read[Each.File];
+      Named.Names = {Each.File->Absolute, Each.File->Reached};
+      Named.IsOwn |= !Each.System;
+      Named.IsNamedByAnother = true;
+    }
+  }
+  std::vector<FileRead> Files;
+  for (auto &[File, Entry] : Read)
+    if (Entry.IsOwn || !State::isUnder(*File, Self->Project.CompilerFolders))
+      Files.push_back(std::move(Entry));
+  return Files;
+}
+
+std::vector<PrintedLines> SourceMap::printedLines(const FileRead &File) const {
+  std::vector<PrintedLines> All;
+  for (size_t Index : File.Passages) {
+    const Passage &In = Self->Passages[Index];
+    const StringRef Text = Self->Text.slice(In.Begin, In.End);
+    PrintedLines &Lines = All.emplace_back(PrintedLines{In.Path == In.Reading ? "" : In.Path});
+    size_t LineEnd = 0;
+    const auto Add = [&](const TextToken &Token) {
+      if (Token.Offset < LineEnd)
+        return;
+      Lines.Numbers.push_back(Self->markedLine(In.Begin + Token.Offset));
+      LineEnd = Text.find('\n', Token.Offset);
+    };
+    scanText(Text, {.OnToken = Add});
+  }
+  return All;
+}
+
+MacroTable &SourceMap::macros() { return Self->Macros; }
 
 std::string SourceMap::describe(unsigned Offset) const {
   return Place{pathAt(Offset).str(), Self->markedLine(Offset)}.text();

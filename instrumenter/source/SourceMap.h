@@ -12,6 +12,9 @@
 
 namespace ct {
 
+class MacroTable;
+struct PrintedLines;
+
 class SourceMap {
 public:
   /// `Text` must outlive the map. It should come from `-E -dD`: without the definitions, places on
@@ -31,6 +34,17 @@ public:
   std::pair<unsigned, unsigned> passageAround(unsigned Offset) const;
   /// The files that the text comes from, but for system headers. They may repeat.
   std::vector<FileNames> ownFiles() const;
+
+  struct FileRead {
+    FileNames Names;
+    bool IsOwn = false;            ///< No system header, at least once.
+    bool IsNamedByAnother = false; ///< Whose #line says that its text is from this file.
+    std::vector<size_t> Passages;
+  };
+  /// Each once, but for the compiler's own headers.
+  std::vector<FileRead> filesRead() const;
+  std::vector<PrintedLines> printedLines(const FileRead &File) const;
+  MacroTable &macros();
 
   /// Where the token at `Offset` was written. One from a macro's body belongs to the macro's use.
   Location locate(unsigned Offset);

@@ -12,6 +12,12 @@ class GccToolchain : public GnuLikeToolchain {
     return Defined.has("__GNUC__");
   }
 
+  std::string version(const PredefinedMacros &Defined) const override {
+    // Others define __GNUC__ too, and put their own name first.
+    const std::string Text = Toolchain::version(Defined);
+    return !Text.empty() && llvm::isDigit(Text[0]) ? "GCC " + Text : Text;
+  }
+
   void readArguments(ArrayRef<const char *> Given, CompilerCommand &Command) const override {
     auto Own = [](ArrayRef<const char *> Rest) -> size_t {
       return isOneOf(Rest[0], "-aux-info -dumpbase --dumpbase -dumpbase-ext --dumpbase-ext "

@@ -129,6 +129,11 @@ class SdccToolchain : public Toolchain {
 
   bool recognises(const PredefinedMacros &Defined) const override { return Defined.has("__SDCC"); }
 
+  std::string version(const PredefinedMacros &Defined) const override {
+    return "SDCC " + join(split(Defined.text("__SDCC"), '_'), ".") + " #" +
+           Defined.text("__SDCC_REVISION").str();
+  }
+
   void readArguments(ArrayRef<const char *> Given, CompilerCommand &Command) const override {
     std::string Language;
     while (!Given.empty()) {

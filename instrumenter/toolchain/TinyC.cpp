@@ -11,6 +11,12 @@ class TinyCToolchain : public Toolchain {
     return Defined.has("__TINYC__");
   }
 
+  std::string version(const PredefinedMacros &Defined) const override {
+    const unsigned Number = Defined.number("__TINYC__");
+    return "TinyCC " + utostr(Number / 10000) + "." + utostr(Number / 100 % 100) + "." +
+           utostr(Number % 100);
+  }
+
   void readArguments(ArrayRef<const char *> Given, CompilerCommand &Command) const override {
     auto Own = [](ArrayRef<const char *> Rest) -> size_t {
       return isOneOf(Rest[0], "-soname") ? 2 : isOneOf(Rest[0], "-b* -run -ar") ? 1 : 0;

@@ -26,6 +26,11 @@ public:
 
   virtual bool recognises(const PredefinedMacros &) const { return true; }
 
+  /// Such as "GCC 12.2.0"; empty if its macros do not say.
+  virtual std::string version(const PredefinedMacros &Defined) const {
+    return Defined.text("__VERSION__").trim("\" ").str();
+  }
+
   /// Fills in the arguments, the goal and the output of `Command`.
   virtual void readArguments(llvm::ArrayRef<const char *> Given, CompilerCommand &Command) const;
 

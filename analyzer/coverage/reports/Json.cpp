@@ -2,6 +2,7 @@
 #include "llvm/Support/JSON.h"
 #include "analyzer/coverage/reports/Reports.h"
 #include "analyzer/gaps/GapOutput.h"
+#include "analyzer/provenance/Provenance.h"
 #include "analyzer/text/Escape.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -29,6 +30,8 @@ public:
       texts("units_never_run", Result.UnitsNeverRun);
       texts("warnings", Result.Warnings);
       writeGapsJson(J, Result.Gaps);
+      if (Result.MadeFrom)
+        writeProvenanceJson(J, *Result.MadeFrom);
     });
   }
 
