@@ -91,7 +91,8 @@ std::string hashInto(FileOfBuild &File, StringRef Path) {
   return std::move(Bytes).value_or("");
 }
 
-void addFilesRead(const UnitSteps &Steps, StringRef Preprocessed, std::vector<FileOfBuild> &Files) {
+void addFilesRead(const UnitSteps &Steps, StringRef Preprocessed, BuildFacts &Facts) {
+  std::vector<FileOfBuild> &Files = Facts.Files;
   const ProjectFiles Project = Steps.projectFiles();
   SourceMap Map(Preprocessed, Project, {});
   for (const SourceMap::FileRead &Read : Map.filesRead()) {
@@ -99,6 +100,7 @@ void addFilesRead(const UnitSteps &Steps, StringRef Preprocessed, std::vector<Fi
     const bool IsSource = Path == Files.front().Path;
     if (!IsSource && (!sys::fs::is_regular_file(Read.Names.Real) || isShippedFile(Read.Names.Real)))
       continue;
+    Facts.KnowsHeaders = true; // Not so if the text has no line markers.
     FileOfBuild &File = IsSource ? Files.front() : Files.emplace_back(FileOfBuild{Path});
     // Text that came preprocessed may be of other versions of the files that it names.
     if (!Read.IsOwn || isPreprocessed(Steps.command().Source))
@@ -122,9 +124,7 @@ BuildFacts gatherFacts(const UnitSteps &Steps, StringRef Preprocessed) {
   Facts.Portable = madePortable(Facts.AsGiven, Steps);
   Facts.SettingsFiles = settingsFilesOf(With);
   Facts.Files = {{Steps.sourceName()}};
-  Facts.KnowsHeaders = !Preprocessed.empty();
-  if (Facts.KnowsHeaders)
-    addFilesRead(Steps, Preprocessed, Facts.Files);
+  addFilesRead(Steps, Preprocessed, Facts);
   if (FileOfBuild &Source = Facts.Files.front(); !Source.Hash && Source.Path != StreamedSource)
     hashInto(Source, Steps.sourcePath());
   return Facts;

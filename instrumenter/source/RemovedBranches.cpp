@@ -98,6 +98,11 @@ std::string spellDirective(ArrayRef<TextToken> Directive) {
   return Text;
 }
 
+/// Sources in assembly share headers with C, and we do not see what they take from them.
+bool mayBeForAssembly(StringRef Condition) {
+  return Condition.contains("_ASSEMBL") || Condition.contains("_ASMLANGUAGE");
+}
+
 class ConditionalFile {
 public:
   ConditionalFile(StringRef Text, MacroTable &Macros) : Lines(Text), Words(Macros) {
@@ -127,15 +132,18 @@ public:
       const ArrayRef<CodeToken> Inside = codeBetween(Branch.First, Branch.End);
       if (Inside.empty() || onlyGivesLinkage(Branch, Inside))
         continue;
-      RemovedBranch &Gone = Found.emplace_back(RemovedBranch{Branch.First, Branch.Condition});
+      RemovedBranch Gone{Branch.First, Branch.Condition};
       // Any of these may be the one that was false.
       for (size_t Outer = Branch.Parent; Outer && IsSilent(Branches[Outer]);
            Outer = Branches[Outer].Parent)
         Gone.Condition += " inside " + Branches[Outer].Condition;
+      if (mayBeForAssembly(Gone.Condition))
+        continue;
       for (const CodeToken &Token : Inside)
         for (unsigned Line = Token.Line; Line <= Token.LastLine; ++Line)
           if (Gone.Lines.empty() || Gone.Lines.back() < Line)
             Gone.Lines.push_back(Line);
+      Found.push_back(std::move(Gone));
     }
     return Found;
   }
@@ -178,7 +186,8 @@ private:
       Branches[Current].End = Line;
       IfBranch Ended = Branches[Current];
       Ended.AfterEarlier.add(Use);
-      Use = Ended.AtIf;
+      // Without an #else, it may be that no branch is taken.
+      Use = Ended.Condition.starts_with("#else") ? MacroUse() : Ended.AtIf;
       Current = Ended.Parent;
       if (Name == "endif")
         return Use.add(Ended.AfterEarlier);

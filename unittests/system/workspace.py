@@ -41,10 +41,18 @@ class Workspace:
             f"{command} exited {done.returncode}\n{done.stdout[-2000:]}\n{done.stderr[-4000:]}"
         return done
 
-    def report(self, view: str, *arguments: Argument) -> Any:
+    def whole_report(self, view: str, *arguments: Argument) -> Any:
         """The view's JSON, of run.ctc unless arguments are given."""
         return json.loads(
             self.run("ct-report", view, "--format", "json", *(arguments or ["run.ctc"])).stdout)
+
+    def report(self, view: str, *arguments: Argument) -> Any:
+        """The same without its provenance, so that the findings of two builds can be compared."""
+        return {key: value for key, value in self.whole_report(view, *arguments).items()
+                if key != "provenance"}
+
+    def provenance(self, view: str, *arguments: Argument) -> Any:
+        return self.whole_report(view, *arguments)["provenance"]
 
     def line_counts(self, name: str, *arguments: Argument) -> dict[int, int]:
         """The count of each line of the file whose path ends in `name`, from the lcov export."""
