@@ -205,5 +205,7 @@ def test_self_time_leaves_out_other_tasks_and_interrupts(work: Workspace) -> Non
     assert tasks["high"]["run_time"] > 0.2 * tasks["low"]["run_time"]
     interrupted = sum(interrupt["run_time"] for interrupt in report["interrupts"])
     assert interrupted > 0
-    assert sum(task["run_time"] for task in tasks.values()) + interrupted == \
+    *_, last, dump = (event["time"] for event in work.report("trace", *CAPTURE)["events"]
+                      if "stack" not in event["kind"])
+    assert sum(task["run_time"] for task in tasks.values()) + interrupted - (dump - last) == \
         pytest.approx(own["ticks"], rel=0.001)
