@@ -199,6 +199,7 @@ struct Coverage {
   std::vector<std::string> Warnings;
   std::vector<Gap> Gaps;
   std::vector<FlaggedExemption> Flagged;
+  bool CarriesOver = false;                   ///< It was asked for.
   std::shared_ptr<const Provenance> MadeFrom; ///< If the report's format has room for it.
 };
 

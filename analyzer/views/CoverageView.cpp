@@ -136,6 +136,7 @@ Expected<Coverage> measure(Inputs &In, bool FindVectors) {
       return Failure;
 
   Coverage Result = analyseWithCarryOver(In.project(), Tallies, Options);
+  Result.CarriesOver = In.options().EarlierBuilds;
   for (const std::string &Name : Tests)
     if (!is_contained(Result.Tests, Name))
       return createStringError("no capture holds a dump named '" + Name +

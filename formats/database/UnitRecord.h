@@ -132,7 +132,7 @@ template <typename Id> struct FunctionOf {
   /// evidence that a run has stopped so. No stamp depends on them.
   std::vector<TallyId> PassingCalls;
   std::vector<WayOn> WaysOn;
-  /// Of its preprocessed tokens, or 0 if that is not known. No stamp depends on it.
+  /// Of its preprocessed tokens, or 0 if that is not known. PlanStamp does not depend on it.
   uint64_t TokenHash = 0;
 };
 

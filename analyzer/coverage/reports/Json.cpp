@@ -75,7 +75,8 @@ private:
     J.attribute("total", S.Total);
     J.attribute("unmeasured", S.Unmeasured);
     J.attribute("exempt", S.Exempt);
-    J.attribute("carried", S.Carried);
+    if (Result.CarriesOver)
+      J.attribute("carried", S.Carried);
   }
 
   void fields(Position At) {
@@ -186,6 +187,7 @@ private:
     J.attribute("ran", E.Ran);
     textIfAny("id", E.Id);
     textIfAny("reviewer", E.Reviewer);
+    textIfAny("decision", E.Decision);
     textIfAny("condition", E.Condition);
     textIfAny("outcome", E.Outcome);
     textIfAny("origin", E.Origin);
