@@ -23,9 +23,6 @@ struct Anchor {
   }
 };
 
-/// The versions of each file, by absolute path.
-using KnownFiles = std::map<std::string, std::map<uint64_t, const SourceFile *>>;
-
 /// The one that finds the most of the diff's files, and of those the nearest.
 Anchor chooseAnchor(ArrayRef<FileDiff> Diff, StringRef Root, const KnownFiles &Known) {
   Anchor Best{Root, /*HasPrefix=*/true};
@@ -79,6 +76,15 @@ Error addLines(StringRef DiffPath, const FileDiff &File, const SourceFile &Versi
 
 } // namespace
 
+std::vector<std::string> resolvePaths(ArrayRef<FileDiff> Diff, StringRef Root,
+                                      const KnownFiles &Known) {
+  const Anchor Start = chooseAnchor(Diff, Root, Known);
+  std::vector<std::string> Paths;
+  for (const FileDiff &File : Diff)
+    Paths.push_back(Start.resolve(File));
+  return Paths;
+}
+
 Expected<ChangedLines> readChangedLines(StringRef Text, StringRef DiffPath, const Project &Sites,
                                         ArrayRef<PlanTallies> Plans,
                                         ArrayRef<std::string> NewFiles) {
@@ -99,9 +105,8 @@ Expected<ChangedLines> readChangedLines(StringRef Text, StringRef DiffPath, cons
     Listed.insert(Stale.Source);
 
   ChangedLines Result;
-  Anchor Start = chooseAnchor(*Diff, Sites.root(), Known);
-  for (const FileDiff &File : *Diff) {
-    std::string Path = Start.resolve(File);
+  const std::vector<std::string> Paths = resolvePaths(*Diff, Sites.root(), Known);
+  for (const auto &[File, Path] : zip(*Diff, Paths)) {
     auto Versions = Known.find(Path);
     if (Versions == Known.end()) {
       // It has no sites, but may have gaps.

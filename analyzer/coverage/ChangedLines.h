@@ -3,8 +3,16 @@
 #define CT_ANALYZER_COVERAGE_CHANGEDLINES_H
 
 #include "analyzer/coverage/Analysis.h"
+#include "analyzer/coverage/UnifiedDiff.h"
 
 namespace ct {
+
+/// The versions of each file, by absolute path.
+using KnownFiles = std::map<std::string, std::map<uint64_t, const SourceFile *>>;
+
+/// The absolute path of each file of `Diff`.
+std::vector<std::string> resolvePaths(llvm::ArrayRef<FileDiff> Diff, llvm::StringRef Root,
+                                      const KnownFiles &Known);
 
 struct ChangedLines {
   LinesByFile Lines;

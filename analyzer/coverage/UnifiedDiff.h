@@ -15,11 +15,25 @@ struct AddedLine {
   std::string Text;
 };
 
+struct HunkSide {
+  uint32_t LinesBefore = 0;
+  std::vector<std::string> Lines;
+};
+
+struct Hunk {
+  HunkSide Old, New;
+};
+
 struct FileDiff {
   std::string Path; ///< Of the new file, with any prefix.
   std::vector<AddedLine> Added;
   bool IsBinary = false; ///< The diff says only that it has changed.
+  std::vector<Hunk> Hunks;
+  bool ComesOrGoes = false; ///< It is new, removed or renamed. A removed one has its old path.
 };
+
+/// Every file that it names, also one that has only another name or mode.
+llvm::Expected<std::vector<FileDiff>> parseWholeDiff(llvm::StringRef Text, llvm::StringRef Path);
 
 /// The files that gain lines. An empty diff is no error, but other text with no diff in it is.
 llvm::Expected<std::vector<FileDiff>> parseUnifiedDiff(llvm::StringRef Text, llvm::StringRef Path);

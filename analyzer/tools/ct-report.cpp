@@ -10,6 +10,8 @@ using namespace llvm;
 
 namespace ct {
 extern const View CoverageView;
+extern const View CompareView;
+extern const View TestsView;
 extern const View MemoryView;
 extern const View TasksView;
 extern const View WaitsView;
@@ -23,8 +25,8 @@ extern const View PruneView;
 extern const View ExemptView;
 
 static const View *const Views[] = {
-    &CoverageView, &MemoryView, &TasksView, &WaitsView, &StacksView, &ProfileView,
-    &TraceView,    &HtmlView,   &MergeView, &PlanView,  &PruneView,  &ExemptView,
+    &CoverageView, &CompareView, &TestsView, &MemoryView, &TasksView, &WaitsView, &StacksView,
+    &ProfileView,  &TraceView,   &HtmlView,  &MergeView,  &PlanView,  &PruneView, &ExemptView,
 };
 } // namespace ct
 
@@ -35,6 +37,8 @@ listing.
 FORMATS:
   coverage   text, functions, source, json, lcov, lcov-mcdc, cobertura, sonarqube, gcov, csv,
              markdown
+  compare    text, markdown, json
+  tests      text, json, list
   memory     text, json, sarif, csv, markdown
   tasks      text, json, csv, markdown
   waits      text, json, csv, markdown

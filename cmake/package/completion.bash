@@ -16,7 +16,7 @@ _ct_complete() {
   elif [[ $option == --clock ]]; then
     choices="none cycles systick user"
   elif [[ $tool == *ct-report && $COMP_CWORD -eq 1 && $word != -* ]]; then
-    choices="coverage memory tasks waits stacks profile trace html merge plan prune exempt"
+    choices="coverage compare tests memory tasks waits stacks profile trace html merge plan prune exempt"
   elif [[ $word == -* ]]; then
     local command=("$tool")
     [[ $tool != *ct-report || $COMP_CWORD -eq 1 ]] || command+=("${COMP_WORDS[1]}")

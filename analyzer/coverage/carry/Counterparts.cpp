@@ -54,17 +54,22 @@ private:
 
 class CounterpartFinder {
 public:
-  CounterpartFinder(const Project &Sites, ArrayRef<PlanTallies> Plans) : Sites(Sites) {
+  CounterpartFinder(ArrayRef<const UnitRecord *> Units, ArrayRef<PlanTallies> Plans) {
     for (const PlanTallies &Plan : Plans)
       PresentPlans[Plan.Unit->PlanStamp] = &Plan;
-    for (const UnitRecord *Unit : Sites.units())
+    for (const UnitRecord *Unit : Units) {
       Present.add(*PresentPlans.at(Unit->PlanStamp), *Unit);
+      PresentCode.emplace(Unit->PlanStamp, tokensOfUnit(*Unit));
+    }
   }
 
   void follow(ArrayRef<PlanTallies> Program) {
     VersionsByName Earlier;
-    for (const PlanTallies &Plan : Program)
+    for (const PlanTallies &Plan : Program) {
       Earlier.add(Plan, *Plan.Unit);
+      if (!PresentCode.count({Plan.Unit->PlanStamp, tokensOfUnit(*Plan.Unit)}))
+        ReplacedUnits.insert(Plan.Unit);
+    }
     for (const auto &[Name, Olds] : Earlier.ByName)
       for (const Version *Old : Olds)
         follow(*Old, Olds, Present.ByName[Name]);
@@ -92,7 +97,7 @@ private:
     for (const BuiltFunction &Build : Old.Builds) {
       if (!hasProbes(Build.function()))
         continue;
-      if (Sites.isEarlier(*Build.Unit)) {
+      if (ReplacedUnits.count(Build.Unit)) {
         Replaced.push_back(Build);
         continue;
       }
@@ -207,7 +212,8 @@ private:
       Refused.emplace_back(New, Reason);
   }
 
-  const Project &Sites;
+  std::set<std::pair<uint64_t, uint64_t>> PresentCode; ///< PlanStamp and tokens.
+  std::set<const UnitRecord *> ReplacedUnits;
   std::map<uint64_t, const PlanTallies *> PresentPlans;
   VersionsByName Present;
   std::vector<std::pair<const Version *, std::string>> Refused;
@@ -217,9 +223,18 @@ private:
 } // namespace
 
 Counterparts findCounterparts(const Project &Sites, const CollectedTallies &Tallies) {
-  CounterpartFinder Finder(Sites, Tallies.Plans);
+  CounterpartFinder Finder(Sites.units(), Tallies.Plans);
   for (const std::vector<PlanTallies> &Program : Tallies.Earlier)
     Finder.follow(Program);
+  return Finder.finish();
+}
+
+Counterparts findCounterparts(ArrayRef<PlanTallies> Earlier, ArrayRef<PlanTallies> Later) {
+  std::vector<const UnitRecord *> Units;
+  for (const PlanTallies &Plan : Later)
+    Units.push_back(Plan.Unit);
+  CounterpartFinder Finder(Units, Later);
+  Finder.follow(Earlier);
   return Finder.finish();
 }
 

@@ -15,6 +15,10 @@ struct Counterparts {
 
 Counterparts findCounterparts(const Project &Sites, const CollectedTallies &Tallies);
 
+/// The same between any two builds. The gaps are at the places of `Later`.
+Counterparts findCounterparts(llvm::ArrayRef<PlanTallies> Earlier,
+                              llvm::ArrayRef<PlanTallies> Later);
+
 } // namespace ct
 
 #endif

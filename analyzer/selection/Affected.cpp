@@ -1,0 +1,110 @@
+#include "analyzer/selection/ChangedBodies.h"
+#include "analyzer/selection/Selection.h"
+#include "formats/support/Files.h"
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace ct {
+namespace {
+
+/// Any site counts: a task's loop runs in tests that did not see it entered.
+Seen anySiteOf(const MergedFunction &F) {
+  Seen All = F.Entered;
+  for (const Seen &Began : make_second_range(F.Statements))
+    All += Began;
+  for (const MergedDecision &D : make_second_range(F.Decisions))
+    for (const MergedOutcome &O : D.Outcomes)
+      All += O.Taken;
+  return All;
+}
+
+/// Whether some unit may hold the file's functions without probes, and without a record of each.
+bool mayRunUnseen(StringRef Path, ArrayRef<PlanTallies> Plans) {
+  const bool IsIncluded = !isSourceName(Path);
+  return any_of(Plans, [&](const PlanTallies &Plan) {
+    const UnitRecord &Unit = *Plan.Unit;
+    return (!Unit.LeftAlone.empty() && (IsIncluded || Unit.Source == Path)) ||
+           any_of(Unit.Omissions, [&](const Omission &Left) {
+             return IsIncluded ? !Left.Count || Left.Path == Path
+                               : !Left.Count && Left.Path == Path;
+           });
+  });
+}
+
+/// `Within` are the changed function, its other expansions, and those that are nested in it.
+SelectionCause causeOf(const FileEdit &Change, ArrayRef<const MergedFunction *> Within,
+                       const MergedSites &Merged, ArrayRef<PlanTallies> Plans) {
+  const Function &Outer = *Within.front()->Site;
+  SelectionCause Cause{Change.Path, Outer.At.Line, Outer.Name, "", /*SelectsAll=*/true};
+  Seen All;
+  bool HasTagProbes = false;
+  for (const MergedFunction *F : Within) {
+    All += anySiteOf(*F);
+    All.Unmeasured |= F->Level == CoverageLevel::None;
+    HasTagProbes |= F->Site->Probe == ProbeKind::Tag;
+  }
+  bool Unowned = false;
+  std::vector<uint32_t> Tests = testsOf(All, Merged, Unowned);
+  if (All.Unmeasured || HasTagProbes || mayRunUnseen(Change.Path, Plans)) {
+    Cause.Reason = "it has changed, and may have run where no probe tells the test";
+  } else if (Unowned) {
+    Cause.Reason = "it has changed, and ran outside any test too";
+  } else {
+    Cause.Reason =
+        Tests.empty() ? "it has changed, and no dump shows that it ran" : "it has changed";
+    Cause.SelectsAll = false;
+    Cause.Tests = std::move(Tests);
+  }
+  return Cause;
+}
+
+void addCauses(const FileEdit &Change, const MergedSites &Merged, ArrayRef<PlanTallies> Plans,
+               std::vector<SelectionCause> &Causes) {
+  if (!Change.Obstacle.empty()) {
+    Causes.push_back({Change.Path, 0, "", Change.Obstacle, /*SelectsAll=*/true});
+    return;
+  }
+  const uint32_t File =
+      find_if(Merged.Files,
+              [&](const SourceFile &F) { return F.Path == Change.Path && F.Hash == Change.Hash; }) -
+      Merged.Files.begin();
+  const auto InFile = make_range(Merged.Functions.lower_bound({{File}}),
+                                 Merged.Functions.lower_bound({{File + 1}}));
+  std::vector<const Function *> Functions;
+  for (const MergedFunction &F : make_second_range(InFile))
+    Functions.push_back(F.Site);
+  const BodyChanges Changes = changedBodies(Change.Built, Change.Other, Functions);
+  for (auto [First, Last] : Changes.Extents) {
+    First.File = Last.File = File;
+    std::vector<const MergedFunction *> Within;
+    for (const auto &[Key, F] : InFile)
+      if (Key.At >= First && Key.At <= Last)
+        Within.push_back(&F);
+    Causes.push_back(causeOf(Change, Within, Merged, Plans));
+  }
+  if (Changes.OtherLine)
+    Causes.push_back({Change.Path, Changes.OtherLine, "", Changes.OtherReason.str(), true});
+  else if (Changes.Extents.empty())
+    Causes.push_back({Change.Path, 0, "", "only comments and space have changed"});
+}
+
+} // namespace
+
+void chooseAffected(const MergedSites &Merged, ArrayRef<PlanTallies> Plans,
+                    ArrayRef<FileEdit> Edits, TestChoice &Result) {
+  Result.HasDiff = true;
+  for (const FileEdit &Change : Edits)
+    addCauses(Change, Merged, Plans, Result.Causes);
+  bool SelectsAll = false, ChangesAFunction = false;
+  for (const SelectionCause &Cause : Result.Causes) {
+    SelectsAll |= Cause.SelectsAll;
+    ChangesAFunction |= !Cause.Function.empty();
+    for (const uint32_t Test : Cause.Tests)
+      Result.Tests[Test].IsAffected = true;
+  }
+  for (ChosenTest &Test : Result.Tests)
+    Test.IsAffected |= SelectsAll || (ChangesAFunction && !Test.Doubt.empty());
+}
+
+} // namespace ct
