@@ -29,8 +29,8 @@ install(DIRECTORY runtime wrapmaps "${PROJECT_BINARY_DIR}/${data}/cmake" DESTINA
 install(DIRECTORY docs DESTINATION share/doc/ct-instrument)
 install(FILES README.md DESTINATION share/doc/ct-instrument OPTIONAL)
 install(FILES LICENSE DESTINATION share/doc/ct-instrument RENAME copyright)
-# ct-report holds these two libraries.
-foreach(library d3 prismjs)
+# ct-report holds these libraries.
+foreach(library d3 pako prismjs)
   install(FILES /usr/share/doc/node-${library}/copyright DESTINATION share/doc/ct-instrument
           RENAME copyright.${library} OPTIONAL)
 endforeach()

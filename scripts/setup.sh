@@ -8,7 +8,7 @@ set -euo pipefail
 
 build=(
   cmake ninja-build g++ make libclang-22-dev libclang-cpp22-dev llvm-22-dev libyaml-cpp-dev
-  zlib1g-dev libzstd-dev node-d3 node-prismjs
+  zlib1g-dev libzstd-dev node-d3 node-pako node-prismjs
   clang-22 # It holds the CMake package of libclang.
 )
 demo=(gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm)
@@ -21,7 +21,7 @@ test=(
   qemu-user qemu-system-misc qemu-system-ppc gdb-multiarch valgrind uftrace
   csmith libcsmith-dev libstb-dev googletest nlohmann-json3-dev libfmt-dev
   lcov gcovr diff-cover cmark-gfm protobuf-compiler python3-sarif-python-om
-  chromium chromium-driver python3-selenium
+  chromium chromium-driver python3-selenium poppler-utils
   ccache distcc dpkg-dev file
 )
 lint=(clang-19 clang-format-19 clang-tidy-19 flake8 mypy shellcheck eslint node-typescript)

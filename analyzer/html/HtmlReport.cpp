@@ -15,13 +15,19 @@ constexpr StringLiteral Page =
     ;
 
 /// The script unpacks a block when it is first needed. In base 64, no name can end the element.
-void writeBlock(raw_ostream &Out, const Twine &Name, const json::Value &Data) {
+void streamBlock(raw_ostream &Out, const Twine &Name, function_ref<void(json::OStream &)> Write) {
   std::string Json;
-  raw_string_ostream(Json) << Data;
+  raw_string_ostream Text(Json);
+  json::OStream Stream(Text);
+  Write(Stream);
   SmallVector<uint8_t, 0> Packed;
   compression::zlib::compress(arrayRefFromStringRef(Json), Packed);
   Out << R"(<script type="application/octet-stream" id="data-)" << Name << "\">"
       << encodeBase64(Packed) << "</script>\n";
+}
+
+void writeBlock(raw_ostream &Out, const Twine &Name, const json::Value &Data) {
+  streamBlock(Out, Name, [&](json::OStream &Json) { Json.value(Data); });
 }
 
 } // namespace
@@ -37,6 +43,9 @@ void writeHtmlReport(raw_ostream &Out, const HtmlContent &Content) {
                           {"gaps", gapData(Content.Gaps)},
                           {"coverage", coverageData(Content.Covered)},
                           {"events", eventData(Content.Found)}});
+  streamBlock(Out, "provenance", [&](json::OStream &Json) {
+    Json.object([&] { writeProvenanceJson(Json, Content.MadeFrom); });
+  });
   for (size_t Index = 0; Index < Content.Covered.Files.size(); ++Index)
     writeBlock(Out, "source-" + Twine(Index), sourceData(Content.Covered.Files[Index]));
   Out << Tail;

@@ -3,6 +3,7 @@
 #define CT_ANALYZER_HTML_HTMLREPORT_H
 
 #include "analyzer/coverage/Coverage.h"
+#include "analyzer/provenance/Provenance.h"
 #include "analyzer/views/EventResults.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -14,6 +15,7 @@ struct HtmlContent {
   llvm::ArrayRef<Gap> Gaps; ///< Of all the views.
   const Coverage &Covered;
   const EventResults &Found;
+  const Provenance &MadeFrom;
 };
 
 void writeHtmlReport(llvm::raw_ostream &Out, const HtmlContent &Content);

@@ -2,21 +2,22 @@
 # Included, this adds the build step; run with -P, it is that step.
 
 if(NOT CMAKE_SCRIPT_MODE_FILE)
-  set(CT_NODE_MODULES /usr/share/nodejs CACHE PATH "The folder that holds d3 (version 5) and prismjs")
+  set(CT_NODE_MODULES /usr/share/nodejs CACHE PATH "The folder that holds d3 (version 5), pako and prismjs")
 endif()
 set(page "${CMAKE_CURRENT_LIST_DIR}/page")
-set(libraries d3/dist/d3 prismjs/components/prism-core prismjs/components/prism-clike
-              prismjs/components/prism-c prismjs/components/prism-cpp)
+set(libraries d3/dist/d3 pako/dist/pako_inflate prismjs/components/prism-core
+              prismjs/components/prism-clike prismjs/components/prism-c prismjs/components/prism-cpp)
 list(TRANSFORM libraries REPLACE "(.+)" "${CT_NODE_MODULES}/\\1.min.js")
-set(scripts data place elements table summary files decisions source memory stacks lanes load
-            timeline-rows timeline-picture timeline-chart timeline responses waits profile gaps main)
+set(scripts data place elements keyboard table summary files exemptions decisions source memory
+            stacks lanes load timeline-rows timeline-picture timeline-chart timeline responses
+            waits profile gaps provenance paper main)
 list(TRANSFORM scripts REPLACE "(.+)" "${page}/\\1.js")
-set(styles "${page}/report.css" "${page}/views.css")
+set(styles "${page}/report.css" "${page}/views.css" "${page}/paper.css")
 
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   foreach(library IN LISTS libraries)
     if(NOT EXISTS "${library}")
-      message(FATAL_ERROR "${library} is missing; install node-d3 and node-prismjs "
+      message(FATAL_ERROR "${library} is missing; install node-d3, node-pako and node-prismjs "
                           "(scripts/setup.sh does), or set CT_NODE_MODULES")
     endif()
   endforeach()

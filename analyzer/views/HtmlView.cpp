@@ -100,7 +100,8 @@ Expected<Verdict> run() {
     In->warn(Warning);
 
   if (Error Failure = writeReport([&](raw_ostream &Out) {
-        writeHtmlReport(Out, {titleFor(*In), In->options().Captures, Gaps, Covered, *Found});
+        writeHtmlReport(
+            Out, {titleFor(*In), In->options().Captures, Gaps, Covered, *Found, provenanceOf(*In)});
         return Error::success();
       }))
     return Failure;

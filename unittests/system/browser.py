@@ -1,6 +1,8 @@
 """Headless Chromium, for reading an HTML report as a user would."""
+import base64
 import os
 import shutil
+import subprocess
 from pathlib import Path
 from typing import Any
 
@@ -40,11 +42,20 @@ def program(name: str) -> str:
     return path
 
 
+def pdf_text(pdf: Path, *options: str) -> str:
+    return subprocess.run([program("pdftotext"), *(options or ["-layout"]), str(pdf), "-"],
+                          check=True, capture_output=True, text=True).stdout
+
+
+def command_line() -> list[str]:
+    return [program("chromium"), *FLAGS, *(["--no-sandbox"] if os.geteuid() == 0 else [])]
+
+
 class Browser:
     def __init__(self) -> None:
         options: Any = webdriver.ChromeOptions()
-        options.binary_location = program("chromium")
-        for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
+        options.binary_location, *flags = command_line()
+        for flag in flags:
             options.add_argument(flag)
         service = Service(program("chromedriver"))
         self.driver: Any = webdriver.Chrome(service=service, options=options)
@@ -77,6 +88,17 @@ class Browser:
     def drawn_texts(self) -> list[str]:
         """All that the timeline's chart writes on its canvas."""
         return list(self.driver.execute_script(DRAWN_TEXTS))
+
+    def print_to(self, pdf: Path, inches: tuple[float, float]) -> Path:
+        """As the browser's own command does."""
+        printed = self.driver.execute_cdp_cmd(
+            "Page.printToPDF", {"paperWidth": inches[0], "paperHeight": inches[1]})
+        pdf.write_bytes(base64.b64decode(printed["data"]))
+        self.settle()
+        return pdf
+
+    def focused(self) -> str:
+        return " ".join(self.evaluate("document.activeElement.innerText").split())
 
     def find(self, selector: str) -> list[Any]:
         return list(self.driver.find_elements(By.CSS_SELECTOR, selector))

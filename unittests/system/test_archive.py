@@ -111,7 +111,7 @@ def test_a_tool_needs_no_more_than_ubuntu_22_04_and_rhel_9_have(work: Workspace,
 
 def test_the_licences_of_what_is_linked_in_go_along(prefix: Path) -> None:
     assert {path.suffix[1:] for path in prefix.glob("share/doc/ct-instrument/copyright.*")} == \
-        {"llvm", "clang", "yaml-cpp", "zlib", "zstd", "stdc++", "d3", "prismjs"}
+        {"llvm", "clang", "yaml-cpp", "zlib", "zstd", "stdc++", "d3", "pako", "prismjs"}
     assert not any(path.is_symlink() for path in prefix.rglob("*"))
 
 

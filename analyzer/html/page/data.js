@@ -23,20 +23,33 @@ function withObjects(data) {
   return data.keys ? data.rows.map(toObject) : toObject(Object.values(data));
 }
 
-/** @param {string} name */
-async function unpack(name) {
+/**
+ * Does not yield, as a browser that is about to print waits for nothing.
+ * @param {string} name
+ */
+function unpack(name) {
   const binary = atob(byId(`data-${name}`).textContent || '');
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < binary.length; ++at) bytes[at] = binary.charCodeAt(at);
-  const packed = /** @type {ReadableStream} */ (new Response(bytes).body);
-  const json = packed.pipeThrough(new DecompressionStream('deflate'));
-  return withObjects(await new Response(json).json());
+  return withObjects(JSON.parse(new TextDecoder().decode(pako.inflate(bytes))));
 }
 
-async function loadReport() {
-  report = await unpack('report');
+/**
+ * Overloads get their parameters and, if those do not differ, their lines.
+ * @param {FunctionData[]} functions
+ */
+function tellApart(functions) {
+  const namesakes =
+    () => [...groupBy(functions, ({name}) => name).values()].filter(same => same.length > 1).flat();
+  for (const data of namesakes()) data.name += data.parameters;
+  for (const data of namesakes()) data.name += ` (line ${data.line})`;
+}
+
+function loadReport() {
+  report = unpack('report');
   ({coverage, events} = report);
   coverage.files.forEach((file, index) => {
+    tellApart(file.functions);
     if (file.state === 'current' || !fileByPath.has(file.path)) fileByPath.set(file.path, index);
   });
 }
@@ -136,6 +149,15 @@ const measuredMetrics = () => [...coverage.scores.keys()].filter(metric => cover
  * @param {Score} score
  */
 const missedIn = score => score ? score[1] - score[0] - score[2] : 0;
+
+/**
+ * All that is not covered, in every metric.
+ * @param {Score[]} scores
+ */
+const missingIn = scores => sum(scores, score => score ? score[1] - score[0] : 0);
+
+/** @param {Hits} hits @returns {State} */
+const stateOfHits = hits => hits[3] ? 'carried' : hits[0];
 
 /** @param {Hits} hits */
 function hitCount([state, count, atLeast]) {

@@ -15,8 +15,12 @@ const decisionState = decision => combinedState([
   ...decision.conditions.map(condition => condition.independence)
 ]);
 
+/** @param {Pick<DecisionData, 'outcomes' | 'conditions'>} decision */
+const isCarried = ({outcomes, conditions}) => outcomes.some(({taken}) => taken[3]) ||
+  conditions.some(({carried, whenTrue, whenFalse}) => carried || whenTrue[3] || whenFalse[3]);
+
 /** @param {Hits} hits */
-const hitsCell = hits => [sign(hits[0]), hitCount(hits)];
+const hitsCell = hits => [sign(stateOfHits(hits)), hitCount(hits)];
 
 /** @param {string[]} titles @param {Content[][]} rows */
 const plainTable = (titles, rows) =>
@@ -35,7 +39,8 @@ function conditionTable(conditions) {
     conditions.map(
       (condition, at) => [conditionName(at), el('code', condition.text),
                           hitsCell(condition.whenTrue), hitsCell(condition.whenFalse), [
-                            sign(condition.independence), verdicts[condition.independence],
+                            sign(condition.carried ? 'carried' : condition.independence),
+                            verdicts[condition.independence], condition.carried && ', carried over',
                             condition.note && el('div.faint', condition.note)
                           ]]));
 }
@@ -45,7 +50,9 @@ function conditionTable(conditions) {
  * @param {ConditionData[]} conditions
  */
 function vectorTable(conditions) {
-  const needs = conditions.flatMap(({needed}, at) => needed.map(vector => ({vector, at})));
+  const needs =
+    conditions.flatMap(({needed, independence}, at) =>
+                         independence === 'exempt' ? [] : needed.map(vector => ({vector, at})));
   const rows = [...groupBy(needs, need => need.vector[0]).values()].map(same => {
     const [values, result] = same[0].vector;
     return [
@@ -71,10 +78,14 @@ function decisionDetails({kind, text, column, outcomes, conditions}) {
 function decisionLabel({kind, outcomes, conditions}) {
   const taken = outcomes.filter(outcome => outcome.taken[0] === 'covered').length;
   const shown = conditions.filter(condition => condition.independence === 'covered').length;
+  const arms = outcomes.filter(outcome => outcome.taken[0] !== 'exempt').length;
+  const asked = conditions.filter(condition => condition.independence !== 'exempt').length;
   return [
-    kind === 'switch' ? `${taken}/${outcomes.length} arms` :
-                        outcomes.map(({taken}, at) => el('span', at ? 'F' : 'T', sign(taken[0]))),
-    conditions.length > 1 && el('span', `MC/DC ${shown}/${conditions.length}`)
+    kind === 'switch' ?
+      (arms ? `${taken}/${arms} arms` : 'arms exempt') :
+      outcomes.map(({taken}, at) => el('span', at ? 'F' : 'T', sign(stateOfHits(taken)))),
+    conditions.length > 1 && el('span', asked ? `MC/DC ${shown}/${asked}` : 'MC/DC exempt'),
+    isCarried({outcomes, conditions}) && el('span', 'carried')
   ];
 }
 
@@ -85,6 +96,7 @@ function decisionLabel({kind, outcomes, conditions}) {
  */
 function decisionBadge(decision, name, below) {
   const open = remembered('decisions', /** @type {Record<string, boolean>} */ ({}));
+  if (paper.isBeingMade) open[name] = !['covered', 'exempt'].includes(decisionState(decision));
   /** @type {HTMLElement | undefined} */
   let details;
   const show = () => {

@@ -48,7 +48,8 @@ function address(view, where = {}) {
 }
 
 /** @param {string} href @param {Content[]} content */
-const link = (href, ...content) => set(el('a', content), {href});
+const link = (href, ...content) =>
+  set(el('a', content.map(item => typeof item === 'string' ? breakable(item) : item)), {href});
 
 /** @param {string} path @param {number} line */
 function sourceLink(path, line, label = `${path}:${line}`) {
@@ -105,7 +106,9 @@ const SIGNS = {
   partial: '◐',
   missed: '✕',
   unmeasured: '?',
-  exempt: '–'
+  exempt: '–',
+  carried: '↻',
+  uncompiled: '#',
 };
 const STATE_NAMES = {
   covered: 'covered',
@@ -113,9 +116,11 @@ const STATE_NAMES = {
   missed: 'not covered',
   unmeasured: 'not measured',
   exempt: 'exempt',
+  carried: 'carried over',
+  uncompiled: 'never compiled',
 };
 
-/** @param {Status | 'partial'} state */
+/** @param {State} state */
 const sign = state =>
   set(el(`span.sign.${state}`, SIGNS[state]), {role: 'img', 'aria-label': STATE_NAMES[state]});
 
@@ -129,10 +134,27 @@ function bar(share, selector = 'span.bar') {
 /** @param {Score} score */
 function scoreCell(score) {
   if (!score || !score[1]) return el('span.faint', '–');
-  return el('span.score', el('b', percent(score[0], score[1])),
-            el('span.faint', `${number(score[0])}/${number(score[1])}`),
-            bar(score[0] / score[1], 'span.bar.of-coverage'));
+  return el(
+    'span.score', el('b', percent(score[0], score[1])),
+    el('span.faint', `${number(score[0])}/${number(score[1])}`),
+    bar(score[0] / score[1], 'span.bar.of-coverage'),
+    score[4] > 0 && el('span.faint.of-carried', `${SIGNS.carried} ${number(score[4])} carried`));
 }
+
+/** @param {Score[]} scores */
+const scoreRow = scores =>
+  el('div.scores',
+     measuredMetrics().map(metric => el('div', el('span.faint', coverage.metrics[metric].title),
+                                        scoreCell(scores[metric]))));
+
+/**
+ * Lets long paths and C++ names wrap between their parts, so that no word has to be broken.
+ * @param {string} text
+ * @returns {Content}
+ */
+const breakable = text => text.length < 24 ?
+  text :
+  text.split(/(?<=::|[/<(=])(?=\w)/).map((part, at) => [at > 0 && el('wbr'), part]);
 
 /**
  * Calls `onInput` at once too, with what the box held when the reader left it.
@@ -185,6 +207,10 @@ function reveal(element) {
  * @param {(width: number) => void} draw
  */
 function drawToWidth(element, draw) {
+  if (paper.isBeingMade) {
+    paper.charts.push(() => draw(element.clientWidth));
+    return;
+  }
   let drawn = 0;
   new ResizeObserver(() => requestAnimationFrame(() => {
                        if (element.clientWidth && element.clientWidth !== drawn)
@@ -211,6 +237,6 @@ function pagedList(name, items, render, atLeast) {
     more.textContent = `Show more (${number(items.length - shown)} left)`;
     more.hidden = shown === items.length;
   };
-  show(kept.count);
+  show(paper.isBeingMade ? Infinity : kept.count);
   return [list, more];
 }

@@ -1,4 +1,4 @@
-// The tree of folders, files and functions.
+// Folders, files and functions: as a tree, and as lists ranked by what is missing.
 
 /**
  * @typedef {object} TreeRow
@@ -8,6 +8,7 @@
  * @property {TreeRow[]} children
  * @property {string} [href]
  * @property {Content} [remark]
+ * @property {string} [place]
  */
 
 const TREE_PAGE = 200;
@@ -22,7 +23,7 @@ const STALE_NAMES = {
 const addScores = rows => coverage.metrics.map((_, metric) => {
   const scores = rows.flatMap(({scores: {[metric]: score}}) => score ? [score] : []);
   const total = (/** @type {number} */ part) => sum(scores, score => score[part]);
-  return scores.length ? [total(0), total(1), total(2), total(3)] : null;
+  return scores.length ? [total(0), total(1), total(2), total(3), total(4)] : null;
 });
 
 /** @param {{parts: string[], row: TreeRow}[]} files @returns {TreeRow[]} */
@@ -84,42 +85,100 @@ function openAtFirst(roots, downToFunctions) {
   return open;
 }
 
+/** @type {Column<TreeRow>} */
+const nameColumn = {
+  title: 'Name',
+  key: row => row.name,
+  cell: row => [el(`span.${row.kind}`, row.href ? link(row.href, row.name) : row.name),
+                row.remark && el('span.badge.missed', row.remark),
+                row.place && el('div.faint.place', breakable(row.place))],
+};
+
+/** @returns {Column<TreeRow>[]} */
+const scoreColumns = () =>
+  measuredMetrics().map(metric => ({
+                          title: coverage.metrics[metric].title,
+                          leastFirst: true,
+                          key: ({scores: {[metric]: score}}) =>
+                            score && score[1] > score[2] ? score[0] / (score[1] - score[2]) : 2,
+                          cell: row => scoreCell(row.scores[metric]),
+                        }));
+
+const nothingFound = () => el('p.empty', 'No file or function has that in its name.');
+
 /** @param {string} filter */
 function treeTable(filter) {
   const roots = fileTree(filter);
-  if (!roots.length) return el('p.empty', 'No file or function has that in its name.');
-  /** @type {Column<TreeRow>[]} */
-  const columns = [{
-    title: 'Name',
-    key: row => row.name,
-    cell: row => [el(`span.${row.kind}`, row.href ? link(row.href, row.name) : row.name),
-                  row.remark && el('span.badge.missed', row.remark)],
-  }];
-  for (const metric of measuredMetrics()) {
-    columns.push({
-      title: coverage.metrics[metric].title,
-      leastFirst: true,
-      key: ({scores: {[metric]: score}}) =>
-        score && score[1] > score[2] ? score[0] / (score[1] - score[2]) : 2,
-      cell: row => scoreCell(row.scores[metric]),
-    });
-  }
+  if (!roots.length) return nothingFound();
   const open = openAtFirst(roots, Boolean(filter) || coverage.files.length === 1);
-  return table(roots, columns,
+  return table(roots, [nameColumn, ...scoreColumns()],
                {children: row => row.children, open, name: 'tree', pageSize: TREE_PAGE});
 }
 
-/** @param {HTMLElement} view */
-function showFiles(view) {
+/** @param {FileData} data @param {number} file @returns {TreeRow} */
+const fileRow = ({path, state, scores}, file) => ({
+  name: path,
+  kind: 'file',
+  scores,
+  children: [],
+  href: address('source', {file}),
+  remark: STALE_NAMES[state]
+});
+
+/** @param {FileData} data @param {number} file @returns {TreeRow[]} */
+const functionRows = ({path, functions}, file) =>
+  functions.map(({name, line, scores}) => ({
+                  name,
+                  kind: 'function',
+                  scores,
+                  children: [],
+                  href: address('source', {file, line}),
+                  place: `${path}:${line}`
+                }));
+
+/** @param {TreeRow[]} rows */
+function rankedTable(rows, filter = '') {
+  const ranked =
+    rows.filter(({name, place = ''}) => `${name} ${place}`.toLowerCase().includes(filter))
+      .map(row => ({...row, missing: missingIn(row.scores)}))
+      .sort((a, b) => b.missing - a.missing);
+  if (!ranked.length) return nothingFound();
+  /** @type {Column<TreeRow & {missing: number}>[]} */
+  const columns = [nameColumn, {title: 'Missing', key: row => row.missing}, ...scoreColumns()];
+  return table(ranked, columns, {name: 'ranking', pageSize: TREE_PAGE});
+}
+
+/** @type {{list: string, title: string, build: (filter: string) => Content}[]} */
+const COVERAGE_LISTS = [
+  {list: 'tree', title: 'Tree', build: treeTable},
+  {
+    list: 'files',
+    title: 'Ranked files',
+    build: filter => rankedTable(coverage.files.map(fileRow), filter)
+  },
+  {
+    list: 'functions',
+    title: 'Ranked functions',
+    build: filter => rankedTable(coverage.files.flatMap(functionRows), filter)
+  },
+  {list: 'exemptions', title: 'Exemptions', build: filter => exemptionTables(filter)},
+];
+
+/** @param {HTMLElement} view @param {URLSearchParams} where */
+function showFiles(view, where) {
   if (!coverage.files.length)
     return fill(view,
                 emptyView('No source files: there is no site database. Name it with', '--db'));
-  const tree = el('div');
+  const chosen = COVERAGE_LISTS.find(({list}) => list === where.get('list')) || COVERAGE_LISTS[0];
+  const choices =
+    COVERAGE_LISTS.map(({list, title}) => set(link(address('files', {list}), title),
+                                              {'aria-current': list === chosen.list}));
+  const shown = el('div');
   const search = searchBox('Filter files and functions', 'Filter files and functions  ( / )',
                            (filter, isTyped) => {
                              // What was closed must not hide what is found.
                              if (isTyped) tableState('tree', TREE_PAGE).open = {};
-                             fill(tree, treeTable(filter));
+                             fill(shown, chosen.build(filter));
                            });
-  fill(view, el('div.toolbar', el('h1', 'Files'), search), tree);
+  fill(view, el('div.toolbar', el('h1', 'Files'), el('div.choices', choices), search), shown);
 }

@@ -9,9 +9,10 @@ const VIEWS = [
   {name: 'waits', title: 'Waits', key: 'w', show: showWaits},
   {name: 'profile', title: 'Profile', key: '5', show: showProfile},
   {name: 'gaps', title: 'Left out', key: '6', show: showGaps},
+  {name: 'provenance', title: 'Provenance', key: '7', show: showProvenance},
 ];
 
-async function showAddressedView() {
+function showAddressedView() {
   const [name, query] = location.hash.slice(1).split('?');
   const tab = VIEWS.find(view => view.name === (name === 'source' ? 'files' : name)) || VIEWS[0];
   fill(byId('views'), VIEWS.map(view => set(link(address(view.name), view.title), {
@@ -22,13 +23,13 @@ async function showAddressedView() {
   document.title = `${tab.title} · ${report.title}`;
   showTip('');
   const restorePlace = enterPlace();
-  // A view that is still loading fills an element that is no longer on the page.
-  const view = set(el('div'), {'aria-busy': true});
+  const view = el('div');
   fill(byId('view'), gapBanner(name === 'source' ? name : tab.name), view);
   byId('view').focus({preventScroll: true});
   scrollTo(0, 0);
-  await (name === 'source' ? showSource : tab.show)(view, new URLSearchParams(query));
-  if (view.isConnected) restorePlace();
+  (name === 'source' ? showSource : tab.show)(view, new URLSearchParams(query));
+  byId('view').prepend(skipButtons(view));
+  restorePlace();
   set(view, {'aria-busy': false});
 }
 
@@ -50,13 +51,13 @@ function setTheme(dark) {
   document.querySelectorAll('canvas').forEach(canvas => canvas.dispatchEvent(new Event('theme')));
 }
 
-async function start() {
+function start() {
   const prefersDark = matchMedia('(prefers-color-scheme: dark)');
   setTheme(prefersDark.matches);
   prefersDark.addEventListener('change', () => setTheme(prefersDark.matches));
   byId('theme').addEventListener(
     'click', () => setTheme(!document.documentElement.classList.contains('dark')));
-  await loadReport();
+  loadReport();
   const {captures, title, version} = report;
   fill(byId('title'), title);
   fill(byId('about'), `ct-report ${version} · `,
@@ -64,9 +65,13 @@ async function start() {
   watchPlace();
   addEventListener('popstate', showAddressedView);
   addEventListener('keydown', onShortcut);
-  await showAddressedView();
+  watchPrinting();
+  showAddressedView();
 }
 
-start().catch(error => fill(byId('view'),
-                            warning(`This report cannot be shown (${
-                              error}). The file may be damaged, or the browser too old.`)));
+try {
+  start();
+} catch (error) {
+  const advice = 'The file may be damaged, or the browser too old.';
+  fill(byId('view'), warning(`This report cannot be shown (${error}). ${advice}`));
+}

@@ -21,13 +21,15 @@ const place = {
  * @param {T} initial
  * @returns {T}
  */
-const remembered = (name, initial) => place.parts[name] = place.parts[name] || initial;
+const remembered = (name, initial) =>
+  paper.isBeingMade ? initial : place.parts[name] = place.parts[name] || initial;
 
 /**
  * For parts that are built in the same order each time.
  * @param {string} kind
  */
 function nextName(kind) {
+  if (paper.isBeingMade) return kind;
   place.namesGiven.set(kind, (place.namesGiven.get(kind) || 0) + 1);
   return `${kind} ${place.namesGiven.get(kind)}`;
 }

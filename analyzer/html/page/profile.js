@@ -79,9 +79,10 @@ function flameGraph(task, chosenSite) {
 
   graph.addEventListener('mouseleave', () => showTip(''));
   zoomTo(kept.focus);
-  fill(status,
-       `Width is ${events.timed ? 'time' : 'calls, as there is no clock'}. Choose a frame ` +
-         'to zoom in on it and see those that are too narrow or too deep to draw.');
+  fill(
+    status, `Width is ${events.timed ? 'time' : 'calls, as there is no clock'}. `,
+    el('span.on-screen',
+       'Choose a frame to zoom in on it and see those that are too narrow or too deep to draw.'));
   return el('div.card', graph, status);
 }
 

@@ -81,20 +81,31 @@ function remarksOn(file) {
     const verdict = wholeFunction ? 'Not instrumented' : 'Not measured';
     remarks.push({line, build: () => el('p.remark', el('b', verdict), `: ${what}: ${reason}`)});
   }
-  for (const {line, reason} of file.exemptions)
-    remarks.push({line, build: () => el('p.remark', el('b', 'Exempt'), `: ${reason}`)});
+  for (const exemption of file.exemptions)
+    remarks.push({line: exemption.line, build: () => exemptionRemark(exemption)});
+  for (const flagged of coverage.flagged.filter(({path}) => path === file.path))
+    remarks.push({line: flagged.line, build: () => flaggedRemark(flagged)});
   return groupBy(remarks, remark => remark.line);
 }
 
+/** @param {SiteData} site */
+const siteName = ([, column, callee]) =>
+  `${callee ? `call of ${callee}` : 'statement'} at column ${column}`;
+
 class Listing {
-  /** @param {number} index @param {SourceData} source */
-  constructor(index, source) {
+  /** @param {number} index */
+  constructor(index) {
+    /** @type {SourceData} */
+    const source = unpack(`source-${index}`);
     this.index = index;
     this.text = source.text;
     this.grammar = Prism.languages[coverage.files[index].path.endsWith('.c') ? 'c' : 'cpp'];
     this.lines = new Map(source.lines.map(line => [line[0], line]));
     this.decisions = groupBy(source.decisions, decision => decision.line);
     this.missed = groupBy(source.missed, site => site[0]);
+    this.carried = groupBy(source.carried, site => site[0]);
+    this.uncompiled = new Set(coverage.files[index].neverCompiled.flatMap(
+      ([first, last]) => Array.from({length: last - first + 1}, (_, at) => first + at)));
     this.remarks = remarksOn(coverage.files[index]);
     this.current = 0;
     // A block is higher once it is built, and so moves all that follows.
@@ -111,7 +122,8 @@ class Listing {
       const block = el('div');
       block.style.height = `${LINE_HEIGHT * Math.min(LINES_PER_BLOCK, this.text.length - first)}px`;
       this.blocks.push(block);
-      if (this.text.length <= LINES_BUILT_AT_ONCE || this.built[this.blocks.length - 1])
+      if (paper.isBeingMade || this.text.length <= LINES_BUILT_AT_ONCE ||
+          this.built[this.blocks.length - 1])
         this.build(this.blocks.length - 1);
       else
         nearby.observe(block);
@@ -119,12 +131,13 @@ class Listing {
     this.element = el('div.listing', this.blocks);
   }
 
-  /** @param {number} line */
+  /** @param {number} line @returns {State | undefined} */
   stateOf(line) {
     const data = this.lines.get(line);
-    if (!data || data[1][0] !== 'covered') return data && data[1][0];
+    if (!data) return this.uncompiled.has(line) ? 'uncompiled' : undefined;
+    if (data[1][0] !== 'covered') return data[1][0];
     const unfinished = (this.decisions.get(line) || []).some(d => decisionState(d) === 'partial');
-    return data[2] || unfinished ? 'partial' : 'covered';
+    return data[2] || unfinished ? 'partial' : stateOfHits(data[1]);
   }
 
   /** @param {number} at */
@@ -143,26 +156,26 @@ class Listing {
     const data = this.lines.get(line), state = this.stateOf(line);
     const element = set(el(state ? `div.line.${state}` : 'div.line'), {id: `line-${line}`});
     const missed = state === 'partial' && this.missed.get(line) || [];
+    const carried = state !== 'carried' && this.carried.get(line) || [];
     const tests = data ? data[3].map(test => coverage.tests[test]) : [];
     const remarks = this.remarks.get(line) || [];
     const details = el('div');
     return append(
       element, remarks.map(remark => remark.above && remark.build()),
-      el(
-        'div.row',
-        set(link(address('source', {file: this.index, line}), String(line)), {tabindex: -1}),
-        el('span.hits',
-           data && state && [data[1][2] && data[1][1] === 1 ? '' : hitCount(data[1]), sign(state)]),
-        el('div.text', el('code', code),
-           (this.decisions.get(line) || [])
-             .map((decision, at) => decisionBadge(decision, `${line}:${at}`, details)),
-           missed.map(
-             ([, column, callee]) =>
-               el('span.badge.missed',
-                  `${callee ? `call of ${callee}` : 'statement'} at column ${column} not run`)),
-           tests.length > 0 &&
-             set(el('span.badge', tests.length > 1 ? plural(tests.length, 'test') : tests[0]),
-                 {title: tests.join('\n')}))),
+      el('div.row',
+         set(link(address('source', {file: this.index, line}), String(line)), {tabindex: -1}),
+         el('span.hits', data && !(data[1][2] && data[1][1] === 1) && hitCount(data[1]),
+            state && sign(state)),
+         el('div.text', el('code', code),
+            (this.decisions.get(line) || [])
+              .map((decision, at) => decisionBadge(decision, `${line}:${at}`, details)),
+            missed.map(site => el('span.badge.missed', `${siteName(site)} not run`)),
+            state === 'partial' && data && data[1][3] ?
+              el('span.badge', sign('carried'), 'line carried') :
+              carried.map(site => el('span.badge', sign('carried'), `${siteName(site)} carried`)),
+            tests.length > 0 &&
+              set(el('span.badge', tests.length > 1 ? plural(tests.length, 'test') : tests[0]),
+                  {title: tests.join('\n')}))),
       remarks.map(remark => !remark.above && remark.build()), this.decisions.has(line) && details);
   }
 
@@ -194,23 +207,27 @@ class Listing {
   }
 }
 
-/** @param {FunctionData} data */
+/** @param {FunctionData} data @returns {State} */
 function functionState({entered, scores}) {
   if (entered[0] !== 'covered') return entered[0];
-  return scores.some(score => score && score[0] < score[1]) ? 'partial' : 'covered';
+  if (missingIn(scores)) return 'partial';
+  return scores.some(score => score && score[4]) ? 'carried' : 'covered';
 }
 
 /** @param {FileData} file @param {Listing} listing */
 function outline(file, listing) {
   /** @param {FunctionData} data */
   const entry = data =>
-    set(button('button', [sign(functionState(data)), data.name], () => listing.goTo(data.line)),
+    set(button('button', [sign(functionState(data)), el('span', breakable(data.name))],
+               () => listing.goTo(data.line)),
         {title: data.name});
   const legend = Object.entries(STATE_NAMES)
-                   .map(([state, name]) => el('span', sign(/** @type {Status} */ (state)), name));
-  return set(
-    el('nav.outline', pagedList('functions', file.functions, entry, 300), el('div.legend', legend)),
-    {'aria-label': 'Functions'});
+                   .map(([state, name]) => el('span', sign(/** @type {State} */ (state)), name));
+  const [list, more] = pagedList('functions', file.functions, entry, 300);
+  const stops = oneTabStop(list, 'button');
+  stops.gather();
+  more.addEventListener('click', stops.gather);
+  return set(el('nav.outline', list, more, el('div.legend', legend)), {'aria-label': 'Functions'});
 }
 
 const STALE_EXPLANATIONS = {
@@ -219,25 +236,19 @@ const STALE_EXPLANATIONS = {
   missing: 'This file could not be read.',
 };
 
+/** @param {FileData} file */
+const staleWarning = ({state}) => state !== 'current' &&
+  warning(STALE_EXPLANATIONS[state], ' The figures are those of the version that ran.');
+
 /** @param {HTMLElement} view @param {URLSearchParams} where */
-async function showSource(view, where) {
+function showSource(view, where) {
   const index = Number(where.get('file')), file = coverage.files[index];
-  if (!file) return showFiles(view);
-  const toolbar =
-    el('div.toolbar.sticky', el('h1', link(address('files'), 'Files'), ` / ${file.path}`));
-  /** @param {number} metric */
-  const score = metric =>
-    el('div', el('span.faint', coverage.metrics[metric].title), scoreCell(file.scores[metric]));
-  fill(view, toolbar, el('div.scores', measuredMetrics().map(score)));
-  if (file.state !== 'current') {
-    append(
-      view,
-      warning(STALE_EXPLANATIONS[file.state], ' The figures are those of the version that ran.'));
-    return;
-  }
-  const source = await unpack(`source-${index}`);
-  if (!view.isConnected) return;
-  const listing = new Listing(index, source);
+  if (!file) return showFiles(view, where);
+  const toolbar = el('div.toolbar.sticky',
+                     el('h1', link(address('files'), 'Files'), ' / ', breakable(file.path)));
+  fill(view, toolbar, scoreRow(file.scores), staleWarning(file));
+  if (file.state !== 'current') return;
+  const listing = new Listing(index);
   /** @param {string} label @param {string} key @param {1 | -1} direction */
   const stepButton = (label, key, direction) => set(
     button('button', [label, el('kbd', key)], () => listing.step(direction)), {'data-key': key});

@@ -8,11 +8,11 @@ const tile = (href, title, figure, ...detail) =>
 
 /** @param {number} metric */
 function metricTile(metric) {
-  const [covered, total, unmeasured, exempt] = coverage.scores[metric] || [0, 0, 0, 0];
+  const [covered, total, unmeasured, exempt, carried] = coverage.scores[metric] || [0, 0, 0, 0, 0];
   const {name, title} = coverage.metrics[metric];
   const counts = [
     `${number(covered)} of ${number(total)}`, unmeasured && `${number(unmeasured)} not measured`,
-    exempt && `${number(exempt)} exempt`
+    exempt && `${number(exempt)} exempt`, carried && `${SIGNS.carried} ${number(carried)} carried`
   ];
   return tile(address('files'),
               name === 'mcdc' && coverage.uniqueCause ? `${title}, unique cause` : title,
@@ -99,10 +99,11 @@ function showSummary(view) {
   const hasMemory = events.memory.sites.length > 0 || events.memory.heaps.length > 0;
   const hasTasks = events.timed && events.timeline.lanes.some(lane => lane.kind === 'running');
   fill(view, el('h1', 'Summary'), el('div.tiles', measuredMetrics().map(metricTile)),
-       !measuredMetrics().length && el('p.faint', 'No coverage was measured.'), waitFindingsPanel(),
+       !measuredMetrics().length && el('p.faint', 'No coverage was measured.'), flaggedWarning(),
+       waitFindingsPanel(),
        el('div.panels', hasMemory && findingsPanel(), hasTasks && busiestTasksPanel(),
           worstResponsesPanel(), fullestStacksPanel(),
           events.timed && events.profile.functions.length > 0 && hottestFunctionsPanel(),
           leastCoveredPanel()),
-       hasTasks && timelinePanel());
+       hasTasks && !paper.isBeingMade && timelinePanel());
 }

@@ -19,6 +19,8 @@
  * @property {(row: Row) => boolean} [marked]
  */
 
+const ROWS_WITH_OWN_STOPS = 10;
+
 const textOrder = new Intl.Collator('en', {numeric: true});
 
 /** @param {string} name @param {number} limit */
@@ -34,7 +36,8 @@ const tableState = (name, limit) => remembered(
 function table(rows, columns, options = {}) {
   const {children, open = new Set(), pageSize = 25, marked = () => false} = options;
   const numeric = columns.map(column => rows.length > 0 && typeof column.key(rows[0]) === 'number');
-  const body = el('tbody');
+  const head = el('tr'), body = el('tbody'), whole = el('table', el('thead', head), body);
+  const stops = oneTabStop(whole, 'tr');
   const more = button('button.more', '', () => draw(kept.limit + Math.max(pageSize, 100)));
   const kept = tableState(options.name || nextName('table'), pageSize);
 
@@ -86,7 +89,7 @@ function table(rows, columns, options = {}) {
     const cells = columns.map(({key, cell}, at) => el(numeric[at] ? 'td.number' : 'td',
                                                       cell          ? cell(row) :
                                                         numeric[at] ? number(Number(key(row))) :
-                                                                      String(key(row))));
+                                                                      breakable(String(key(row)))));
     if (children) {
       cells[0].prepend(twisty(entry, position));
       cells[0].style.paddingLeft = `${0.4 + 1.2 * depth}em`;
@@ -112,13 +115,15 @@ function table(rows, columns, options = {}) {
     if (kept.sortedBy >= 0)
       set(heads[kept.sortedBy], {'aria-sort': kept.direction > 0 ? 'ascending' : 'descending'});
     fill(body, shown.slice(0, limit).map(drawRow));
+    if (shown.length > ROWS_WITH_OWN_STOPS) stops.gather();
     more.hidden = shown.length <= limit;
     more.textContent = `Show more (${number(shown.length - limit)} left)`;
   }
 
   if (!columns[kept.sortedBy]) kept.sortedBy = -1;
-  draw(kept.limit);
-  return el('div.table', el('table', el('thead', el('tr', heads)), body), more);
+  append(head, heads);
+  draw(paper.isBeingMade ? Infinity : kept.limit);
+  return el('div.table', whole, more);
 }
 
 /**

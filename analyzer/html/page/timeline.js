@@ -126,8 +126,8 @@ function showTimeline(view, query) {
        card, chart.element, waitingNote(),
        el('p.faint', `${plural(events.count, 'event')}, ${number(events.switches)} task switches. `,
           events.timed && loads.length > 0 && `Load, without idle tasks: ${loads.join(', ')}. `,
-          'Drag to move; click, then scroll to zoom. ▲ finding, ◆ leak, ✕ memory error, ▾ mark, ',
-          '! fault, ? lost. ',
+          el('span.on-screen', 'Drag to move; click, then scroll to zoom. '),
+          '▲ finding, ◆ leak, ✕ memory error, ▾ mark, ', '! fault, ? lost. ',
           chart.tasks.length < all &&
             `Of ${number(all)} tasks the busiest are drawn; pick any other below.`),
        thinningNote(),
@@ -135,6 +135,7 @@ function showTimeline(view, query) {
        respondingTasks().length > 0 && section('Response times', responseTable(where.task)),
        notes.length > 0 && section('Marks, faults and losses', noteTable()));
   chart.goTo(where);
+  if (paper.isBeingMade) return;
   chart.revealRow();
   chart.canvas.focus({preventScroll: true});
 }

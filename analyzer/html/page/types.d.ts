@@ -1,18 +1,29 @@
 // The data that the ...Data.cpp files write, and the libraries that the page uses.
 
 type Status = 'covered' | 'missed' | 'unmeasured' | 'exempt';
-type Hits = [state: Status, count: number, atLeast: boolean];
+/** What a sign stands for. */
+type State = Status | 'partial' | 'carried' | 'uncompiled';
+type Hits = [state: Status, count: number, atLeast: boolean, carried: boolean];
 /** Null if the code was not instrumented for the metric. */
-type Score = [covered: number, total: number, unmeasured: number, exempt: number] | null;
+type Score =
+  [covered: number, total: number, unmeasured: number, exempt: number, carried: number] | null;
 
-interface FunctionData { name: string; line: number; entered: Hits; scores: Score[] }
+interface FunctionData {
+  name: string; parameters: string; line: number; entered: Hits; scores: Score[];
+}
+interface Justification { line: number; id: string; reviewer: string; reason: string; origin: string }
+interface ExemptionData extends Justification {
+  lastLine: number; onlyDecisions: boolean; condition: string; outcome: string;
+}
+interface FlaggedData extends Justification { path: string; flag: 'changed' | 'unmatched' | 'ran' }
 interface FileData {
   path: string;
   state: 'current' | 'changed' | 'missing';
   scores: Score[];
   functions: FunctionData[];
   unprobed: {line: number; what: string; reason: string; wholeFunction: boolean}[];
-  exemptions: {line: number; reason: string}[];
+  exemptions: ExemptionData[];
+  neverCompiled: [first: number, last: number][];
 }
 interface CoverageData {
   metrics: {name: string; title: string}[];
@@ -20,6 +31,7 @@ interface CoverageData {
   uniqueCause: boolean;
   files: FileData[];
   tests: string[];
+  flagged: FlaggedData[];
 }
 
 interface ConditionData {
@@ -27,6 +39,7 @@ interface ConditionData {
   whenTrue: Hits;
   whenFalse: Hits;
   independence: Status;
+  carried: boolean;
   needed: [values: string, result: boolean][];
   note: string;
 }
@@ -40,12 +53,14 @@ interface DecisionData {
   conditions: ConditionData[];
 }
 type LineData = [line: number, ran: Hits, partial: boolean, tests: number[]];
+/** A statement, which has no callee, or a call. */
+type SiteData = [line: number, column: number, callee: string];
 interface SourceData {
   text: string[];
   lines: LineData[];
   decisions: DecisionData[];
-  /** Statements, which have no callee, and calls. */
-  missed: [line: number, column: number, callee: string][];
+  missed: SiteData[];
+  carried: SiteData[];
 }
 
 type Chain = {label: string; file: string; line: number}[];
@@ -238,6 +253,20 @@ interface GapData {
   time: number | null;
 }
 
+/** As in a JSON report. */
+interface HashedFile { path: string; sha256: string | null }
+interface UnitProvenance {
+  source: string; sha256: string | null; known: boolean; captured: boolean; replaced: boolean;
+  candidates: number; instrumenter_version: string | null; compiler: string | null;
+  compiler_version: string | null; options: string[] | null; settings: string[] | null;
+  settings_files: HashedFile[];
+}
+interface Provenance {
+  version: string; time?: string; root?: string; mcdc: string; settings: string[];
+  settings_files: HashedFile[]; captures: HashedFile[]; sources: HashedFile[];
+  units: UnitProvenance[];
+}
+
 interface ReportData {
   title: string;
   version: string;
@@ -267,4 +296,4 @@ declare const Prism: {
   tokenize(text: string, grammar: object): PrismToken[];
 };
 declare const d3: any;
-declare const DecompressionStream: new (format: string) => ReadableWritablePair;
+declare const pako: {inflate(packed: Uint8Array): Uint8Array};

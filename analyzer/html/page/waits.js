@@ -76,10 +76,11 @@ function linkedSentence(sentence, finding) {
 /** @param {FindingData} finding @param {number} index @param {Content} [onward] */
 function findingCard(finding, index, onward) {
   const [headline, ...sentences] = finding.explanation;
-  return set(el('div.card.problem', el('h3', '▲ ', linkedSentence(headline, finding)),
-                sentences.map(sentence => el('p', linkedSentence(sentence, finding))),
-                el('p', onward || link(findingAddress(index), 'Show the moment in the timeline'))),
-             {id: `finding-${index}`});
+  return set(
+    el('div.card.problem', el('h3', '▲ ', linkedSentence(headline, finding)),
+       sentences.map(sentence => el('p', linkedSentence(sentence, finding))),
+       el('p.on-screen', onward || link(findingAddress(index), 'Show the moment in the timeline'))),
+    {id: `finding-${index}`});
 }
 
 function waitFindingsPanel() {
