@@ -16,8 +16,8 @@ enum class Shift : uint8_t {
   Gained,
   NewlyMeasured ///< It is covered, and had no probe before.
 };
-constexpr std::array AllShifts = {Shift::Lost, Shift::NoLongerMeasured, Shift::Gained,
-                                  Shift::NewlyMeasured};
+inline constexpr std::array AllShifts = {Shift::Lost, Shift::NoLongerMeasured, Shift::Gained,
+                                         Shift::NewlyMeasured};
 
 /// An item of an unchanged function that only one side covers.
 struct ShiftedItem {
