@@ -2,12 +2,12 @@
 #include "analyzer/coverage/ChangedLines.h"
 #include "analyzer/coverage/Doubts.h"
 #include "analyzer/coverage/Gates.h"
-#include "analyzer/coverage/Git.h"
 #include "analyzer/coverage/reports/Reports.h"
 #include "analyzer/gaps/GapOutput.h"
 #include "analyzer/input/Inputs.h"
 #include "analyzer/provenance/Provenance.h"
 #include "analyzer/views/CarryOverOptions.h"
+#include "analyzer/views/ChangeOptions.h"
 #include "analyzer/views/SharedOptions.h"
 #include "analyzer/views/View.h"
 #include "formats/configuration/ProjectFile.h"
@@ -34,12 +34,7 @@ cl::list<std::string> FailUnder(
 cl::list<std::string> FailUnderFile("fail-under-file", cl::desc("The same for each file by itself"),
                                     cl::value_desc("METRIC=PERCENT,..."), cl::CommaSeparated,
                                     cl::sub(Command), cl::cat(reportOptions()));
-cl::opt<std::string> Diff("diff",
-                          cl::desc("Report only the lines that this unified diff adds or changes"),
-                          cl::value_desc("FILE"), cl::sub(Command), cl::cat(reportOptions()));
-cl::opt<std::string> Since("since",
-                           cl::desc("The same for the changes since Git's HEAD parted from REV"),
-                           cl::value_desc("REV"), cl::sub(Command), cl::cat(reportOptions()));
+ChangeOptions Changing(Command, "Report only the lines that this unified diff adds or changes");
 cl::list<std::string> Tests("test", cl::desc("Count only the dumps of this name; repeatable"),
                             cl::value_desc("NAME"), cl::sub(Command), cl::cat(reportOptions()));
 
@@ -63,19 +58,6 @@ const Format Formats[] = {{"text", writeCoverageSummary},
                           {"markdown", writeCoverageMarkdown}};
 
 constexpr uint64_t LargestCoberturaForGitLab = 10 << 20;
-
-Expected<GitChanges> readChanges() {
-  if (Diff.getNumOccurrences() && Since.getNumOccurrences())
-    return createStringError("give --diff or --since, not both");
-  if (Since.getNumOccurrences())
-    return changesSince(Since);
-  if (Error Failure = checkNotOutput(Diff))
-    return Failure;
-  std::string Bytes, Storage;
-  if (Error Failure = readFile(Diff == "-" ? "/dev/stdin" : Diff.getValue()).moveInto(Bytes))
-    return Failure;
-  return GitChanges{decodeText(Bytes, Storage).str()};
-}
 
 /// Of the project's ct.yaml, if it has one.
 Expected<ProjectSettings> settingsOf(const Project &Sites) {
@@ -107,12 +89,11 @@ Error noteUnknownFiles(Inputs &In, ArrayRef<std::string> Paths, CoverageOptions 
 }
 
 Error narrowToChanges(Inputs &In, ArrayRef<PlanTallies> Plans, CoverageOptions &Options) {
-  Expected<GitChanges> Changes = readChanges();
+  Expected<GitChanges> Changes = Changing.read();
   if (!Changes)
     return Changes.takeError();
-  Expected<ChangedLines> Changed =
-      readChangedLines(Changes->Diff, Diff.empty() ? "git diff" : Diff.getValue(), In.project(),
-                       Plans, Changes->Untracked);
+  Expected<ChangedLines> Changed = readChangedLines(Changes->Diff, Changing.nameOfDiff(),
+                                                    In.project(), Plans, Changes->Untracked);
   if (!Changed)
     return Changed.takeError();
   Options.OnlyLines = std::move(Changed->Lines);
@@ -131,7 +112,7 @@ Expected<Coverage> measure(Inputs &In, bool FindVectors) {
     return Failure;
   // The formats that go through a file line by line show both.
   Options.FindVectors = Options.ListsFilesWithoutSites = FindVectors;
-  if (Diff.getNumOccurrences() || Since.getNumOccurrences())
+  if (Changing.areGiven())
     if (Error Failure = narrowToChanges(In, Tallies.Plans, Options))
       return Failure;
 

@@ -3,6 +3,7 @@
 #include "analyzer/gaps/GapOutput.h"
 #include "analyzer/selection/Selection.h"
 #include "analyzer/text/Escape.h"
+#include "analyzer/views/ChangeOptions.h"
 #include "analyzer/views/SharedOptions.h"
 #include "analyzer/views/View.h"
 #include "formats/support/Text.h"
@@ -16,11 +17,7 @@ namespace {
 cl::SubCommand Command("tests", "Which tests a change needs, and which add no coverage");
 
 FileOptions Files(Command);
-cl::opt<std::string> Diff("diff", cl::desc("Choose the tests that this unified diff may affect"),
-                          cl::value_desc("FILE"), cl::sub(Command), cl::cat(reportOptions()));
-cl::opt<std::string> Since("since",
-                           cl::desc("The same for the changes since Git's HEAD parted from REV"),
-                           cl::value_desc("REV"), cl::sub(Command), cl::cat(reportOptions()));
+ChangeOptions Changing(Command, "Choose the tests that this unified diff may affect");
 cl::list<std::string> Ignore("ignore",
                              cl::desc("Changes to files that match affect no test; repeatable"),
                              cl::value_desc("PATTERN"), cl::sub(Command), cl::cat(reportOptions()));
@@ -29,29 +26,16 @@ cl::opt<bool> Redundant("redundant", cl::desc("With --format list: the tests tha
 cl::opt<bool> UniqueCause("unique-cause", cl::desc("Keep MC/DC by unique cause, not by masking"),
                           cl::sub(Command), cl::cat(reportOptions()));
 
-bool hasDiff() { return Diff.getNumOccurrences() || Since.getNumOccurrences(); }
-
-Expected<GitChanges> readChanges() {
-  if (Since.getNumOccurrences())
-    return changesSince(Since);
-  if (Error Failure = checkNotOutput(Diff))
-    return Failure;
-  std::string Bytes, Storage;
-  if (Error Failure = readFile(Diff == "-" ? "/dev/stdin" : Diff.getValue()).moveInto(Bytes))
-    return Failure;
-  return GitChanges{decodeText(Bytes, Storage).str()};
-}
-
 Error addAffected(const Project &Sites, const MergedSites &Merged, ArrayRef<PlanTallies> Plans,
                   TestChoice &Result) {
-  Expected<GitChanges> Changes = readChanges();
+  Expected<GitChanges> Changes = Changing.read();
   if (!Changes)
     return Changes.takeError();
   std::vector<PathPattern> Ignored;
   for (const std::string &Text : Ignore)
     Ignored.emplace_back(Text, absolutePath("."));
-  Expected<std::vector<FileEdit>> Edits = readEdits(
-      *Changes, Diff.empty() ? "git diff" : Diff.getValue(), Sites, Plans, Ignored, Result.Gaps);
+  Expected<std::vector<FileEdit>> Edits =
+      readEdits(*Changes, Changing.nameOfDiff(), Sites, Plans, Ignored, Result.Gaps);
   if (!Edits)
     return Edits.takeError();
   chooseAffected(Merged, Plans, *Edits, Result);
@@ -92,7 +76,7 @@ Expected<TestChoice> choose(Inputs &In) {
   chooseSmallSet(Merged, Chosen, UniqueCause, Result);
   append_range(Result.Gaps, gapsOfUnits(Tallies.Plans));
   excludeFiles(Result.Gaps, Chosen);
-  if (hasDiff())
+  if (Changing.areGiven())
     if (Error Failure = addAffected(In.project(), Merged, Tallies.Plans, Result))
       return Failure;
   append_range(Result.Gaps, In.gaps());
@@ -118,7 +102,7 @@ Expected<Verdict> run() {
   Expected<StringRef> Format = chooseFormat({"text", "json", "list"});
   if (!Format)
     return Format.takeError();
-  if (Diff.getNumOccurrences() + Since.getNumOccurrences() + Redundant > 1)
+  if (Changing.areGiven() && Redundant)
     return createStringError("give only one of --diff, --since and --redundant");
   Expected<Inputs> In =
       openInputs(DatabaseUse::Required, /*OutputMayBeAnInput=*/false, /*EarlierBuilds=*/true);

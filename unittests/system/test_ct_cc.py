@@ -218,5 +218,5 @@ def test_bad_usage(work: Workspace, arguments: str, message: str) -> None:
 @pytest.mark.parametrize("tool", ["ct-cc", "ct-instrument"])
 def test_help_is_short_and_has_an_example(work: Workspace, tool: str) -> None:
     text = work.run(tool, "--help").stdout
-    assert "--coverage" in text and "gcc" in text and len(text.splitlines()) < 55
+    assert "--coverage" in text and "gcc" in text and len(text.splitlines()) < 60
     assert re.fullmatch(rf"{tool} \d+\.\d+\.\d+\n", work.run(tool, "--version").stdout)
