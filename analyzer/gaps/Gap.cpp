@@ -54,7 +54,7 @@ constexpr GapKind GapKinds[] = {
     {Gap::NotCarried, "not-carried", GapKind::Harmless, "function", " not carried over",
      "Not carried over", "These start from nothing."},
     {Gap::NeverCompiled, "never-compiled", GapKind::Harmless, "line", " never compiled",
-     "Never compiled", "The preprocessor removed these in every configuration that was built."},
+     "Never compiled", "The preprocessor removed these in every configuration of these builds."},
     {Gap::DeadCode, "dead-code", GapKind::Harmless, "place", " that a constant rules out",
      "Ruled out by a constant", "This code cannot run in this configuration, and is exempt."},
     {Gap::UnitNeverRun, "unit-never-run", GapKind::Harmless, "unit", " in no capture",

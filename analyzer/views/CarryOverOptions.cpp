@@ -15,8 +15,10 @@ CarryOverOptions::CarryOverOptions(cl::SubCommand &Command)
                     cl::sub(Command), cl::cat(reportOptions())) {}
 
 Expected<Inputs> CarryOverOptions::openInputs(DatabaseUse Use) const {
-  return ct::openInputs(CarryOver ? DatabaseUse::Required : Use, /*OutputMayBeAnInput=*/false,
-                        /*EarlierBuilds=*/CarryOver);
+  // Without them, a build that differs only in its tokens passes for the present one.
+  const bool EarlierBuilds = CarryOver || FailOnCarried;
+  return ct::openInputs(EarlierBuilds ? DatabaseUse::Required : Use, /*OutputMayBeAnInput=*/false,
+                        EarlierBuilds);
 }
 
 GateResult CarryOverOptions::checkGate(const Coverage &Result) const {

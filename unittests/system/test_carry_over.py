@@ -258,3 +258,22 @@ int main(void) {
     assert [tests[3], tests[4], tests[5]] == [["below", "inside"], ["inside"], ["below"]]
     only = work.line_counts("app.c", "--carry-over", "--test=below", "old.ctc")
     assert (only[4], only[5]) == (0, 1)
+
+
+def test_the_gate_alone_knows_an_earlier_build(work: Workspace) -> None:
+    files = {"main.c": MAIN, "f.c": '#include "limit.h"\n' + CHOICE}
+    build(work, {**files, "limit.h": "#define LIMIT 5\n"})
+    capture(work, "old.ctc")
+    build(work, {**files, "limit.h": "#define LIMIT 9\n"})
+    work.run("ct-report", "coverage", "--fail-on-carried", "old.ctc", status=1)
+    work.run("ct-report", "coverage", "--fail-on-carried", capture(work, "new.ctc"))
+
+
+def test_what_an_earlier_build_ran_was_compiled(work: Workspace) -> None:
+    work.write("main.c", MAIN + "#ifdef A\nint f(int n) { return 1; }\n#else\n"
+               "int f(int n) { return 2; }\n#endif\n")
+    for name in "AB":
+        work.run("ct-cc", "gcc", f"-D{name}", "main.c", "-o", "app")
+        capture(work, f"{name}.ctc")
+    assert gaps(carry(work, "B.ctc"), "never-compiled")
+    assert not gaps(carry(work, "A.ctc", "B.ctc"), "never-compiled")

@@ -9,7 +9,7 @@ using namespace llvm;
 namespace ct {
 
 CarriedTallies::CarriedTallies(const CollectedTallies &Collected, const Counterparts &Found)
-    : Sum{Collected.Plans, Collected.Warnings} {
+    : Sum(Collected) {
   for (const auto &[Old, New] : Found.Unchanged)
     add(Old, New, Sum.Plans[New.Plan - Collected.Plans.data()]);
   for (const std::vector<PlanTallies> &Program : Collected.Earlier)

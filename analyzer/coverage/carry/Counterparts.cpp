@@ -162,7 +162,7 @@ private:
   static std::string howItDiffers(const Version &Old, const Version &New) {
     if (!Old.tokens() || !New.tokens())
       return "the database does not know the tokens of both builds, as where an earlier release "
-             "made one";
+             "made one; without --carry-over, a capture of unchanged sources still counts";
     if (withoutPlaces(Old.tokens()) == withoutPlaces(New.tokens()))
       return "only file names or line numbers in it have changed, such as those that assert takes "
              "from __FILE__ and __LINE__";

@@ -18,7 +18,7 @@ const STATE_MEANINGS = {
   unmeasured: 'It had no probe in these runs, and counts as not covered.',
   exempt: 'It counts neither way, and has a justification.',
   carried: 'Covered only in the captures of an earlier build, in which the function was the same.',
-  uncompiled: 'The preprocessor removed the line in every configuration that was built.',
+  uncompiled: 'The preprocessor removed the line in every configuration of these builds.',
 };
 
 function paperLegend() {
