@@ -3,6 +3,7 @@
 #include "analyzer/gaps/GapOutput.h"
 #include "analyzer/text/Table.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace llvm;
 
@@ -140,6 +141,26 @@ bool mayBeLeftOut(const FileCoverage &File, const Coverage &Other, const Collect
   return false;
 }
 
+/// Gives the earlier path of each linkage name that just one file has lost and just one has gained.
+std::map<StringRef, StringRef> findMoved(const FunctionsByPlace &Olds,
+                                         const FunctionsByPlace &News) {
+  struct Paths {
+    std::set<StringRef> Old, New;
+  };
+  std::map<StringRef, Paths> ByName;
+  for (const auto &[Written, F] : Olds)
+    ByName[F->LinkageName].Old.insert(std::get<0>(Written));
+  for (const auto &[Written, F] : News)
+    ByName[F->LinkageName].New.insert(std::get<0>(Written));
+  std::map<StringRef, StringRef> Moved;
+  for (const auto &[Name, In] : ByName) {
+    const std::set<StringRef> Left = set_difference(In.Old, In.New);
+    if (Left.size() == 1 && set_difference(In.New, In.Old).size() == 1)
+      Moved[Name] = *Left.begin();
+  }
+  return Moved;
+}
+
 void listUnpaired(const ComparedSide &Before, const Coverage &Then, const ComparedSide &After,
                   const Coverage &Now, const Pairing &Pairs, CoverageComparison &Result) {
   FunctionsByPlace Olds = functionsOf(Then), News = functionsOf(Now);
@@ -155,6 +176,7 @@ void listUnpaired(const ComparedSide &Before, const Coverage &Then, const Compar
   std::map<std::pair<StringRef, StringRef>, const FunctionCoverage *> OldByName;
   for (const auto &[Written, F] : Olds)
     OldByName[{std::get<0>(Written), F->LinkageName}] = F;
+  const std::map<StringRef, StringRef> Moved = findMoved(Olds, News);
   std::map<std::pair<StringRef, uint32_t>, StringRef> Refusals;
   for (const Gap &G : Pairs.Refusals)
     Refusals[{G.File, G.Line}] = G.Reason;
@@ -168,7 +190,13 @@ void listUnpaired(const ComparedSide &Before, const Coverage &Then, const Compar
                            {},
                            F->Totals,
                            Refusals[{Path, F->At.Line}].str()};
-    if (const auto Old = OldByName.extract({Path, F->LinkageName})) {
+    auto Old = OldByName.extract({Path, F->LinkageName});
+    if (const auto From = Moved.find(F->LinkageName); !Old && From != Moved.end()) {
+      Old = OldByName.extract({From->second, F->LinkageName});
+      Entry.Note =
+          ("it was in " + From->second + (Entry.Note.empty() ? "" : "; ") + Entry.Note).str();
+    }
+    if (Old) {
       // One that has no probes on either side is a gap of both.
       if (Old.mapped()->Entered.State == Status::Unmeasured &&
           F->Entered.State == Status::Unmeasured)

@@ -88,6 +88,20 @@ def test_builds_compare_at_the_new_lines(work: Workspace) -> None:
     assert "two versions" in gate(work, "old.ctc", "new.ctc", "--after", "new.ctc", status=2)
 
 
+def test_a_changed_function_is_followed_to_another_file(work: Workspace) -> None:
+    build(work)
+    capture(work, "old.ctc", 8)
+    (work.folder / "app.c").unlink()
+    work.write("moved.c", PROGRAM.replace("n > 2", "n > 3"))
+    work.run("ct-cc", "--coverage=mcdc", "gcc", "moved.c", "-o", "app")
+    gate(work, "old.ctc", capture(work, "same.ctc", 8), status=0)
+    gate(work, "old.ctc", capture(work, "fewer.ctc"), status=1)
+    functions = work.report("compare", "old.ctc", "fewer.ctc")["functions"]
+    [twice] = [f for f in functions if f["name"] == "twice"]
+    assert (twice["state"], twice["file"]) == ("changed", "moved.c")
+    assert "app.c" in twice["note"] and "misses more" in twice["loss"]
+
+
 def test_what_one_side_did_not_measure_is_said(work: Workspace) -> None:
     build(work)
     capture(work, "full.ctc", 0, 5)
