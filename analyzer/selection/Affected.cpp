@@ -89,6 +89,16 @@ void addCauses(const FileEdit &Change, const MergedSites &Merged, ArrayRef<PlanT
     Causes.push_back({Change.Path, 0, "", "only comments and space have changed"});
 }
 
+/// What an outer test ran may be the set-up of those within it, and it fails if one of them does.
+std::vector<uint32_t> withNested(ArrayRef<uint32_t> Hit, ArrayRef<ChosenTest> Tests) {
+  std::set<uint32_t> All(Hit.begin(), Hit.end());
+  for (const uint32_t Test : Hit) {
+    All.insert(Tests[Test].Inner.begin(), Tests[Test].Inner.end());
+    All.insert(Tests[Test].Outer.begin(), Tests[Test].Outer.end());
+  }
+  return {All.begin(), All.end()};
+}
+
 } // namespace
 
 void chooseAffected(const MergedSites &Merged, ArrayRef<PlanTallies> Plans,
@@ -96,15 +106,20 @@ void chooseAffected(const MergedSites &Merged, ArrayRef<PlanTallies> Plans,
   Result.HasDiff = true;
   for (const FileEdit &Change : Edits)
     addCauses(Change, Merged, Plans, Result.Causes);
-  bool SelectsAll = false, ChangesAFunction = false;
-  for (const SelectionCause &Cause : Result.Causes) {
-    SelectsAll |= Cause.SelectsAll;
+  bool ChangesAFunction = false;
+  for (SelectionCause &Cause : Result.Causes) {
+    Result.SelectsAll |= Cause.SelectsAll;
     ChangesAFunction |= !Cause.Function.empty();
+    Cause.Tests = withNested(Cause.Tests, Result.Tests);
     for (const uint32_t Test : Cause.Tests)
       Result.Tests[Test].IsAffected = true;
   }
-  for (ChosenTest &Test : Result.Tests)
-    Test.IsAffected |= SelectsAll || (ChangesAFunction && !Test.Doubt.empty());
+  std::vector<uint32_t> Others;
+  for (const auto &[Index, Test] : enumerate(Result.Tests))
+    if (Result.SelectsAll || (ChangesAFunction && !Test.Doubt.empty()))
+      Others.push_back(Index);
+  for (const uint32_t Test : withNested(Others, Result.Tests))
+    Result.Tests[Test].IsAffected = true;
 }
 
 } // namespace ct

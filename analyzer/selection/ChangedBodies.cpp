@@ -12,8 +12,11 @@ namespace {
 struct RawToken {
   std::string Text;
   uint32_t Line = 0, Column = 0;
+  bool IsSpacedArgument = false; ///< Follows space where a macro may make a string of it.
 
-  bool operator==(const RawToken &Other) const { return Text == Other.Text; }
+  bool operator==(const RawToken &Other) const {
+    return Text == Other.Text && IsSpacedArgument == Other.IsSpacedArgument;
+  }
   bool isDirective() const { return Text.front() == '#'; }
 };
 
@@ -67,18 +70,33 @@ size_t lengthOfToken(StringRef Text) {
   return Length;
 }
 
+/// A closing bracket may end a macro that gives the name of another.
+bool mayNameAMacro(StringRef Text) {
+  return Text == ")" ||
+         (isOfWord(Text.front()) &&
+          !is_contained<StringRef>({"if", "for", "while", "switch", "return"}, Text));
+}
+
 std::vector<RawToken> rawTokensOf(StringRef Text) {
   std::vector<RawToken> Tokens;
   uint32_t Line = 1, Column = 1;
+  unsigned ArgumentDepth = 0;
   bool InDirective = false, AfterSpace = false;
   Text.consume_front("\xef\xbb\xbf");
   while (!Text.empty()) {
     const size_t Space = lengthOfSpace(Text);
     const StringRef Piece = Text.take_front(Space ? Space : lengthOfToken(Text));
-    if (!Space && InDirective)
+    if (!Space && InDirective) {
       Tokens.back().Text += (AfterSpace ? " " : "") + Piece.str();
-    else if (!Space)
-      Tokens.push_back({Piece.str(), Line, Column});
+    } else if (!Space) {
+      const bool OpensArguments =
+          Piece == "(" && (ArgumentDepth || (!Tokens.empty() && mayNameAMacro(Tokens.back().Text)));
+      Tokens.push_back({Piece.str(), Line, Column, AfterSpace && ArgumentDepth});
+      if (OpensArguments)
+        ++ArgumentDepth;
+      else if (ArgumentDepth && Piece == ")")
+        --ArgumentDepth;
+    }
     InDirective = Piece == "#" || (InDirective && Piece != "\n");
     AfterSpace = Space && (AfterSpace || Piece != "\\\n");
     Line += Piece.count('\n');

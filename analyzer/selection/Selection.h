@@ -20,6 +20,8 @@ struct ChosenTest {
   uint64_t Covers = 0, CoversAlone = 0; ///< Items of all metrics.
   bool InSmallSet = false, IsAffected = false;
   std::string Doubt; ///< Why it may have run more than is known, or empty.
+  /// The tests that it ran within, and that ran within it, as indexes into TestChoice::Tests.
+  std::vector<uint32_t> Outer, Inner;
 };
 
 /// One change, and what it selects.
@@ -36,12 +38,14 @@ struct TestChoice {
   uint64_t Items = 0;            ///< That some test covers.
   uint64_t ItemsOfNoTest = 0;
   bool HasDiff = false;
+  bool SelectsAll = false; ///< Also the tests that no capture names.
   std::vector<SelectionCause> Causes;
   std::vector<Gap> Gaps;
 };
 
-/// The names in `Merged`, in its order and without NoTest, and then other doubtful ones.
-TestChoice listTests(const MergedSites &Merged, const DoubtfulTests &Doubtful);
+/// The names in `Merged`, in its order and without NoTest, and then other doubtful or nested ones.
+TestChoice listTests(const MergedSites &Merged, const DoubtfulTests &Doubtful,
+                     const NestedTests &Nested);
 
 /// Indexes into `Tests` of few that cover all that any does, none of which can be spared.
 /// `Needed` are taken in any case.

@@ -27,6 +27,8 @@ static void writeTests(const TestChoice &Result, bool ChosenTest::*Field, bool V
 void writeSelectionText(const TestChoice &Result, raw_ostream &Out) {
   if (Result.HasDiff) {
     writeTests(Result, &ChosenTest::IsAffected, true, "Worth running again", Out);
+    if (Result.SelectsAll)
+      Out << "Run every test, also those that the captures do not name.\n";
     Table Causes({{"Change"}, {"Function"}, {"Tests", Table::Right}, {"Why"}});
     for (const SelectionCause &Cause : Result.Causes)
       Causes.addRow({Place{Cause.Path, Cause.Line}.text(), Cause.Function,
@@ -51,16 +53,19 @@ void writeSelectionJson(const TestChoice &Result, raw_ostream &Out) {
           Json.value(validUtf8(Test.Name));
     });
   };
-  const auto WriteCause = [&](const SelectionCause &Cause) {
+  const auto NamesOf = [&](ArrayRef<uint32_t> Indexes) {
     json::Array Tests;
-    for (const uint32_t Test : Cause.Tests)
+    for (const uint32_t Test : Indexes)
       Tests.push_back(validUtf8(Result.Tests[Test].Name));
+    return Tests;
+  };
+  const auto WriteCause = [&](const SelectionCause &Cause) {
     Json.value(json::Object{{"file", validUtf8(Cause.Path)},
                             {"line", Cause.Line},
                             {"function", validUtf8(Cause.Function)},
                             {"reason", Cause.Reason},
                             {"selects_all", Cause.SelectsAll},
-                            {"tests", std::move(Tests)}});
+                            {"tests", NamesOf(Cause.Tests)}});
   };
   Json.object([&] {
     Json.attribute("version", 1);
@@ -71,11 +76,13 @@ void writeSelectionJson(const TestChoice &Result, raw_ostream &Out) {
         Json.value(json::Object{{"name", validUtf8(Test.Name)},
                                 {"items", Test.Covers},
                                 {"own_items", Test.CoversAlone},
+                                {"within", NamesOf(Test.Outer)},
                                 {"doubt", Test.Doubt.empty() ? json::Value(nullptr) : Test.Doubt}});
     });
     Names("small_set", &ChosenTest::InSmallSet, true);
     Names("redundant", &ChosenTest::InSmallSet, false);
     if (Result.HasDiff) {
+      Json.attribute("selects_all", Result.SelectsAll);
       Names("affected", &ChosenTest::IsAffected, true);
       Json.attributeArray("changes", [&] { for_each(Result.Causes, WriteCause); });
     }

@@ -11,13 +11,25 @@ static bool holdsNoTest(const MergedSites &Merged) {
   return !Merged.Tests.empty() && Merged.Tests.front() == NoTest;
 }
 
-TestChoice listTests(const MergedSites &Merged, const DoubtfulTests &Doubtful) {
+TestChoice listTests(const MergedSites &Merged, const DoubtfulTests &Doubtful,
+                     const NestedTests &Nested) {
   TestChoice Result;
-  for (const std::string &Name : drop_begin(Merged.Tests, holdsNoTest(Merged)))
-    Result.Tests.push_back({Name});
-  for (const std::string &Name : make_first_range(Doubtful))
-    if (!binary_search(Merged.Tests, Name))
+  std::map<StringRef, uint32_t> Indexes;
+  const auto Add = [&](const std::string &Name) {
+    const auto [Known, IsNew] = Indexes.emplace(Name, Result.Tests.size());
+    if (IsNew)
       Result.Tests.push_back({Name});
+    return Known->second;
+  };
+  for (const std::string &Name : drop_begin(Merged.Tests, holdsNoTest(Merged)))
+    Add(Name);
+  for (const std::string &Name : make_first_range(Doubtful))
+    Add(Name);
+  for (const auto &[OuterName, InnerName] : Nested) {
+    const uint32_t Outer = Add(OuterName), Inner = Add(InnerName);
+    Result.Tests[Outer].Inner.push_back(Inner);
+    Result.Tests[Inner].Outer.push_back(Outer);
+  }
   std::map<std::string, std::vector<std::string>> ByDoubt;
   for (ChosenTest &Test : Result.Tests)
     if (const auto Doubt = Doubtful.find(Test.Name); Doubt != Doubtful.end())

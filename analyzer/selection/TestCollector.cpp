@@ -9,6 +9,10 @@ void TestCollector::counters(uint64_t Stamp, StringRef Test, ArrayRef<uint8_t> B
   CoverageCollector::counters(Stamp, Test.empty() ? NoTest : Test, Bytes);
   if (!Test.empty())
     TestsOfRun.insert(Test.str());
+  if (!FirstName)
+    FirstName = Test.str();
+  if (!Test.empty() && Test == *FirstName)
+    FirstNameCameBack |= !StampsOfFirstName.insert(Stamp).second && TestsOfRun.size() > 1;
   Flags &Known = FlagsByStamp[Stamp];
   if (Known.All.empty()) {
     Known.All = Known.SetInRun = std::vector<uint8_t>(Bytes.size());
@@ -39,9 +43,16 @@ void TestCollector::endRun() {
     for (const std::string &Test : TestsOfRun)
       Doubtful.emplace(Test, "no two dumps of its run share a flag, so ct_reset() may not have "
                              "been called between them");
+  // The name of a whole process stands on what runs before, between and after the tests in it.
+  if (FirstName && FirstNameCameBack)
+    for (const std::string &Test : TestsOfRun)
+      if (Test != *FirstName)
+        Nested.emplace(*FirstName, Test);
+  FirstName.reset();
+  StampsOfFirstName.clear();
   FlagsByStamp.clear();
   TestsOfRun.clear();
-  AnyFlagWasSet = AnyFlagWasSetAgain = false;
+  FirstNameCameBack = AnyFlagWasSet = AnyFlagWasSetAgain = false;
 }
 
 } // namespace ct

@@ -3,6 +3,9 @@
 #define CT_ANALYZER_SELECTION_TESTCOLLECTOR_H
 
 #include "analyzer/coverage/CoverageCollector.h"
+#include <map>
+#include <optional>
+#include <set>
 
 namespace ct {
 
@@ -11,6 +14,9 @@ constexpr llvm::StringRef NoTest("\0", 1);
 
 /// Why each of these tests may have run more than its dump shows.
 using DoubtfulTests = std::map<std::string, std::string>;
+
+/// Pairs of a test that is a whole process, such as CTest's, and one that ran within it.
+using NestedTests = std::set<std::pair<std::string, std::string>>;
 
 class TestCollector : public CoverageCollector {
 public:
@@ -21,6 +27,7 @@ public:
   void endRun() override;
 
   const DoubtfulTests &doubtful() const { return Doubtful; }
+  const NestedTests &nested() const { return Nested; }
 
 private:
   /// As bits of a unit's counters.
@@ -30,9 +37,13 @@ private:
 
   const Project &Sites;
   DoubtfulTests Doubtful;
+  NestedTests Nested;
   // Of the run in hand.
   std::map<uint64_t, Flags> FlagsByStamp;
   std::set<std::string> TestsOfRun;
+  std::optional<std::string> FirstName;
+  std::set<uint64_t> StampsOfFirstName;
+  bool FirstNameCameBack = false;
   bool AnyFlagWasSet = false, AnyFlagWasSetAgain = false;
 };
 

@@ -68,7 +68,7 @@ Expected<TestChoice> choose(Inputs &In) {
     return Failure;
   const CollectedTallies Tallies = asTheyWereBuilt(Collector.finish());
   const MergedSites Merged = mergeSites(Tallies.Plans);
-  TestChoice Result = listTests(Merged, Collector.doubtful());
+  TestChoice Result = listTests(Merged, Collector.doubtful(), Collector.nested());
   if (Result.Tests.empty())
     return createStringError("no capture holds a named dump; call ct_reset() before each test, "
                              "and ct_dump_named() after it");
@@ -86,9 +86,12 @@ Expected<TestChoice> choose(Inputs &In) {
 
 /// Standard output has only the names, so the rest goes to standard error.
 void writeList(const TestChoice &Result, raw_ostream &Out) {
-  for (const ChosenTest &Test : Result.Tests)
-    if (Result.HasDiff ? Test.IsAffected : Test.InSmallSet != Redundant)
-      Out << printable(Test.Name) << '\n';
+  if (Result.SelectsAll)
+    Out << "*\n"; // The names would leave out a test that is newer than the captures.
+  else
+    for (const ChosenTest &Test : Result.Tests)
+      if (Result.HasDiff ? Test.IsAffected : Test.InSmallSet != Redundant)
+        Out << printable(Test.Name) << '\n';
   for (const SelectionCause &Cause : Result.Causes)
     if (Cause.SelectsAll || (Cause.Tests.empty() && !Cause.Function.empty()))
       errs() << "ct-report: note: " << printable(Place{Cause.Path, Cause.Line}.text())

@@ -5,6 +5,7 @@ from typing import Any
 
 import pytest
 
+from test_by_test import UNITY, UNITY_HEADER
 from workspace import Workspace
 
 FILES = {"limit.h": "#define LIMIT 3\n", "lib.c": """\
@@ -86,9 +87,54 @@ def test_a_change_selects_the_same_from_either_side(
                                         ((edited, text), text, 3)]:
             built.write(name, present)
             write_diff(built, name, *sides, context)
-            assert chosen(built) == expected
+            result = built.report("tests", "--diff=change.diff", "run.ctc")
+            assert (result["affected"], result["selects_all"]) == (expected, expected == ALL)
     finally:
         built.write(name, text)
+
+
+SUITE = """\
+#define STR(x) #x
+void UnityDefaultTestRun(void (*)(void), const char *, int);
+int v;
+void setUp(void) { v += 0; }
+void prepare(void) { v = 1; }
+void t_add(void) { if (v+1) v = (v+2); }
+void t_text(void) { v = sizeof STR(AT+RST (a)b c); }
+int main(void) {
+  prepare();
+  UnityDefaultTestRun(t_add, "t_add", 1);
+  UnityDefaultTestRun(t_text, "t_text", 2);
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def suite(tmp_path_factory: pytest.TempPathFactory) -> Workspace:
+    work = Workspace(tmp_path_factory.mktemp("suite"))
+    work.write("suite.c", SUITE)
+    work.write("unity.h", UNITY_HEADER)
+    work.write("unity.c", UNITY + "void tearDown(void) {}\n")
+    work.run("gcc", "-c", "unity.c")
+    work.run("ct-cc", "--by-test", "gcc", "suite.c", "unity.o", "-o", "app")
+    work.run("./app", CT_TEST_NAME="suite")
+    return work
+
+
+@pytest.mark.parametrize("old,new,expected", [
+    ("v = 1", "v = 2", ["suite", "t_add", "t_text"]),
+    ("v+2", "v+3", ["suite", "t_add"]),
+    ("AT+RST", "AT + RST", ["suite", "t_text"]),
+    ("(a)b", "(a)/**/b", ["suite", "t_text"]),
+    ("b c", "b  /**/\n c", []),
+    ("c);", "c) ;", []),
+    ("(v+1) v = (v+2)", "(v + 1) v = (v + 2)", [])])
+def test_nested_tests_and_space_in_arguments(
+        suite: Workspace, old: str, new: str, expected: list[str]) -> None:
+    write_diff(suite, "suite.c", SUITE, SUITE.replace(old, new))
+    result = suite.report("tests", "--diff=change.diff", "run.ctc")
+    assert result["affected"] == expected and not result["selects_all"]
+    assert [test["within"] for test in result["tests"]] == [[], ["suite"], ["suite"]]
 
 
 def test_since_before_and_after_a_rebuild(work: Workspace) -> None:
@@ -107,7 +153,7 @@ def test_since_before_and_after_a_rebuild(work: Workspace) -> None:
     assert work.run(*listing, "old.ctc").stdout == work.run(*listing, "run.ctc").stdout == "0\n5\n"
     work.run(*git, "mv", "notes.md", "read.md")
     everything = work.run(*listing, "run.ctc")
-    assert everything.stdout.split() == ALL and "read.md selects every test" in everything.stderr
+    assert everything.stdout == "*\n" and "read.md selects every test" in everything.stderr
     assert work.run(*listing, "--ignore=*.md", "run.ctc").stdout == "0\n5\n"
     work.write("change.diff", "")
     assert chosen(work, "old.ctc") == ALL and chosen(work) == []
