@@ -59,7 +59,8 @@ def serve(work: Workspace, port: int, *options: str, status: int = 0) -> str:
 
 
 def reasons(work: Workspace, view: str = "coverage") -> str:
-    return "\n".join(gap["reason"] for gap in work.report(view)["gaps"])
+    return "\n".join(gap["reason"] for gap in work.report(view)["gaps"]
+                     if gap["kind"] != "never-compiled")
 
 
 class Peer:

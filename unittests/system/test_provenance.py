@@ -11,6 +11,7 @@ import pytest
 
 from workspace import Workspace
 
+OURS = "-DCT_INSTRUMENTED_BUILD=1"
 MAIN = '#include <stdlib.h>\n#include "limit.h"\nint main(int n, char **v) {\n' \
        "  return n > LIMIT && v && *__FILE__;\n}\n"
 
@@ -41,7 +42,7 @@ def test_it_names_the_compiler_the_settings_and_each_input(work: Workspace) -> N
     assert sums(found["sources"]) == {
         name: sha256(work.folder / name) for name in ("inc/limit.h", "main.c")}
     [unit] = found["units"]
-    assert unit["compiler"] == "gcc" and unit["options"] == ["-Iinc", "-O1", "-D", "X=1"]
+    assert unit["compiler"] == "gcc" and unit["options"] == [OURS, "-Iinc", "-O1", "-D", "X=1"]
     assert work.run("gcc", "-dumpfullversion").stdout.strip() in unit["compiler_version"]
     assert unit["settings"] == ["--coverage=mcdc", "--probe=flag", "--unique-cause"]
     assert sums(unit["settings_files"]) == {"ct.yaml": sha256(settings)}
@@ -84,26 +85,26 @@ def test_another_folder_gives_the_same_bytes_unless_places_are_asked_for(work: W
         texts.append(json.dumps(place.provenance("coverage", f"--include={root}/*.c",
                                                  root / "same.ctc")))
     assert texts[0] == texts[1] and str(work.folder) not in texts[0]
-    assert json.loads(texts[0])["units"][0]["options"] == [
+    assert json.loads(texts[0])["units"][0]["options"] == [OURS] + [
         "-I<root>/inc", "-isystem", "<build>/made", "-ffile-prefix-map=<root>=.",
         "-I<elsewhere>/include", '-DDATA="<root>/data"', "-DHALF=4/2"]
 
     asked = place.provenance("coverage", "--provenance-time-and-paths", "run.ctc")
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", asked["time"])
-    assert asked["units"][0]["options"][0] == f"-I{root}/inc"
+    assert asked["units"][0]["options"][1] == f"-I{root}/inc"
     assert list(sums(asked["captures"])) == [f"{root}/run.ctc"]
 
 
 def test_every_build_that_could_have_made_a_capture_is_listed(work: Workspace) -> None:
     for options in ["-g"], ["-g3"], ["-g"], ["-g1"]:
         build(work, *options)
-    assert [(unit["options"][1], unit["replaced"], unit["candidates"])
+    assert [(unit["options"][2], unit["replaced"], unit["candidates"])
             for unit in work.provenance("coverage")["units"]] == [
         ("-g1", False, 3), ("-g", True, 3), ("-g3", True, 3)]
     work.run("ct-report", "prune", "--keep-builds=0", "run.ctc")
     assert len(work.provenance("coverage")["units"]) == 3
     work.run("ct-report", "prune", "--keep-builds=0")
-    assert [unit["options"][1] for unit in work.provenance("coverage")["units"]] == ["-g1"]
+    assert [unit["options"][2] for unit in work.provenance("coverage")["units"]] == ["-g1"]
 
 
 def test_carried_coverage_names_the_earlier_build_until_that_is_pruned(work: Workspace) -> None:
@@ -111,7 +112,7 @@ def test_carried_coverage_names_the_earlier_build_until_that_is_pruned(work: Wor
     before = sha256(work.folder / "main.c")
     after = sha256(work.write("main.c", "/* moved */\n" + MAIN))
     work.run("ct-cc", "gcc", "-Iinc", "-O2", "main.c", "-o", "app")
-    assert {(unit["sha256"], unit["options"][1], unit["captured"], unit["replaced"])
+    assert {(unit["sha256"], unit["options"][2], unit["captured"], unit["replaced"])
             for unit in work.provenance("coverage", "--carry-over", "run.ctc")["units"]} == {
         (before, "-O1", True, True), (after, "-O2", False, False)}
     work.run("ct-report", "prune", "--keep-builds=0")
@@ -138,7 +139,7 @@ def test_ct_instrument_keeps_it_for_each_family(work: Workspace, compiler: str,
     work.write("tags.txt", "C 0x25000001\n")
     [unit] = work.provenance("coverage", "tags.txt")["units"]
     assert (unit["compiler"], unit["options"], unit["sha256"]) == (
-        compiler, ["-DA"], sha256(source))
+        compiler, [OURS, "-DA"], sha256(source))
     assert re.match(version, unit["compiler_version"])
 
 

@@ -26,6 +26,7 @@ static void second_hart(void) {
 
 int main(void) {
   static unsigned long stack[512] __attribute__((aligned(16)));
+  ct_dump(board_sink, 0); /* or the first drain of either hart, or of both, would be one */
   board_start_hart(1, second_hart, stack + 512);
   flood();
   ct_dump(board_sink, 0);
