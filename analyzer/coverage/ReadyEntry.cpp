@@ -38,6 +38,14 @@ std::string patternFor(const SourceFile &File, const Project &Sites) {
   return any_of(Sites.units(), HasNamesake) ? "./" + Path : Path;
 }
 
+/// Where the code before `Line` starts to say something: braces and `else` fit too many places.
+uint32_t startOfContext(const CodeText &Text, uint32_t Line, LineSpan Scope) {
+  for (const CodeText::Token &T : reverse(Text.tokensOn({Scope.first, Line - 1})))
+    if (T.Text != "{" && T.Text != "}" && T.Text != "else")
+      return T.Line;
+  return Line;
+}
+
 /// Makes `Rule` mean `Lines` and nothing else.
 Error anchorRule(ExemptionRule &Rule, const FileCode &Code, const EntryRequest &Request,
                  const Place &At) {
@@ -62,7 +70,9 @@ Error anchorRule(ExemptionRule &Rule, const FileCode &Code, const EntryRequest &
   if (!Rule.needsText())
     return errorAt(At, "there is no code here");
 
-  for (uint32_t From = Lines.first;; Rule.After = Text.textOn({--From, Lines.first - 1})) {
+  // Even code that stands once needs `after`, or the same text in a new place would inherit it.
+  for (uint32_t From = IsWhole ? Lines.first : startOfContext(Text, Lines.first, Scope);; --From) {
+    Rule.After = Text.textOn({From, Lines.first - 1});
     const std::vector<Exemption> Placed = placeEntry(Rule, Code.functions(), &Text, "/");
     if (Placed.size() == 1 && Placed[0].From == Exemption::Entry)
       return Error::success();

@@ -2,6 +2,7 @@
 #include "analyzer/coverage/EntryPlacer.h"
 #include "formats/support/Files.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -29,6 +30,8 @@ public:
     for (Exemption &E : All)
       if (isForOnePart(E))
         markPart(E);
+      else if (E.From == Exemption::Entry)
+        nameNeighbours(E);
   }
 
 private:
@@ -80,9 +83,50 @@ private:
       flag(FlaggedExemption::MatchesNothing, E,
            !E.Condition.empty() ? "its lines have no condition '" + E.Condition + "'" +
                                       (E.Outcome.empty() ? "" : " that can be " + E.Outcome)
-           : !E.Outcome.empty() ? "its lines have no outcome '" + E.Outcome + "'"
-                                : "its lines have no decision '" + E.Decision + "'");
+           : !E.Outcome.empty()
+               ? "its lines have no outcome '" + E.Outcome + "'" + outcomesBeside(E)
+               : "its lines have no decision '" + E.Decision + "'");
     return Matches.size() == 1;
+  }
+
+  /// ", only 'case 1', 'default'", or nothing if its lines have no decision.
+  std::string outcomesBeside(Exemption E) const {
+    E.Outcome.clear();
+    SetVector<StringRef> Labels;
+    for (const PartMatch &Match : Code[E.File].partsMeantBy(E))
+      for (const MergedDecision *D : make_first_range(Match.Parts))
+        for (const auto &O : D->Site->Outcomes)
+          Labels.insert(O.Label);
+    return Labels.empty() ? "" : ", only '" + join(Labels, "', '") + "'";
+  }
+
+  const ExemptionRule *ruleOf(const Exemption &E) const {
+    for (const auto &Rules : make_second_range(Entries.ByFile))
+      for (const ExemptionRule &Rule : Rules)
+        if (Rule.Says.Anchor == E.Anchor)
+          return &Rule;
+    return nullptr;
+  }
+
+  /// Exemptions go by lines, so one for a function takes those that share its first or last line.
+  void nameNeighbours(Exemption &E) {
+    const ExemptionRule *Rule = ruleOf(E);
+    if (Rule && Rule->Where.Functions.empty())
+      return;
+    SetVector<StringRef> Names;
+    for (const Function *F : Code[E.File].functions())
+      if ((F->At.Line == E.FirstLine || F->At.Line == E.LastLine || F->EndLine == E.FirstLine) &&
+          !F->IsInitialiser && !StringRef(F->Name).contains("lambda@") &&
+          !(Rule && Rule->Where.holdsFunction(F->Name)))
+        Names.insert(F->Name);
+    // Without the project file, it is not known which of them the entry names.
+    if (Names.size() < (Rule ? 1U : 2U))
+      return;
+    const std::string Words = "also exempts what shares its lines: " + join(Names, ", ");
+    E.Reason += " (" + Words + ")";
+    const std::string Warning = placeOfText(E) + ": this exemption " + Words;
+    if (!is_contained(Findings.Warnings, Warning))
+      Findings.Warnings.push_back(Warning);
   }
 
   /// To mend a comment takes a new build, so that one must not stand in the way of the report.

@@ -233,3 +233,45 @@ def test_printed_entries_follow_their_lines(work: Workspace, seed: int) -> None:
     report = work.report("coverage")
     assert exempt_lines(report) == sorted(places[name] for name in chosen)
     assert flags(report) == [("changed", "it's: so")]
+
+
+@pytest.mark.parametrize("before, behind", [("", ""), ("  {\n\n", "  }\n")])
+def test_a_printed_entry_does_not_pass_to_the_same_text_elsewhere(
+        work: Workspace, before: str, behind: str) -> None:
+    guarded = f"{before}    return -1;\n{behind}"
+    source = "int hw, x;\nint main(void) {\n  if (hw)\n%s  return 0;\n}\n"
+    build(work, source % guarded)
+    line = 4 + before.count("\n")
+    printed = work.run("ct-report", "exempt", f"app.c:{line}", "--reason", "hw").stdout
+    work.write("ct.yaml", "exemptions:\n" + printed)
+    assert exempt_lines(work.report("coverage", GATE, "run.ctc")) == [line]
+    build(work, source % f"    return -2;\n  if (x > 100)\n{guarded}")
+    report = work.report("coverage")
+    assert (exempt_lines(report), flags(report)) == ([], [("changed", "hw")])
+
+
+def test_functions_that_share_an_exempt_line_are_named(work: Workspace) -> None:
+    work.write("app.cpp", """\
+#define TWO(n) int n##_get() { return 1; } int n##_set(int v) { return v; }
+TWO(reg)
+TWO(pin)
+int outer() { return [] { return 1; }(); }
+int main() {}
+""")
+    work.run("ct-cc", "g++", "app.cpp")
+    work.run("./a.out")
+    entries(work, "{function: reg_get, reason: getter}", "{function: pin_*, reason: both}",
+            "{function: outer, reason: whole}")
+    report = work.report("coverage", GATE, "run.ctc")
+    words = "also exempts what shares its lines: reg_set"
+    assert [e["reason"] for e in report["files"][0]["exemptions"]] == [
+        f"getter ({words})", "both", "whole"]
+    assert report["warnings"] == [f"ct.yaml:2: this exemption {words}"]
+
+
+def test_an_unknown_outcome_is_told_the_labels(work: Workspace) -> None:
+    build(work, APP.replace("case 1:", "case 1: case 3:"))
+    entries(work, "{function: check, code: switch (mode), outcome: case 3, reason: r}")
+    labels = [o["label"] for o in work.report("coverage")["files"][0]["switches"][0]["outcomes"]]
+    said = work.run("ct-report", "coverage", GATE, "run.ctc", status=1).stderr
+    assert f"no outcome 'case 3', only '{labels[0]}', 'default'" in said
