@@ -1,4 +1,4 @@
-// Everything in the result, for other programs. docs/coverage.md lists the fields.
+// Everything in the result, for other programs. docs/coverage-formats.md lists the fields.
 #include "llvm/Support/JSON.h"
 #include "analyzer/coverage/reports/Reports.h"
 #include "analyzer/gaps/GapOutput.h"
