@@ -10,7 +10,7 @@ namespace ct {
 void completeGaps(Coverage &Result, const Project &Sites, const CollectedTallies &Tallies,
                   const CoverageOptions &Options);
 
-/// "exempt through line 9, BUT IT RAN [J-4, reviewed by Ann]"
+/// "exempt through line 9, BUT IT RAN [J-4, reviewed by QA]"
 std::string extentOf(const ExemptionCoverage &E);
 
 } // namespace ct

@@ -8,7 +8,7 @@
 
 namespace ct {
 
-/// " [J-4, reviewed by Ann, ct.yaml:12]", or nothing.
+/// " [J-4, reviewed by QA, ct.yaml:12]", or nothing.
 std::string creditsOf(llvm::StringRef Id, llvm::StringRef Reviewer, llvm::StringRef Origin);
 
 /// Adds the findings that the report is about, and the exemptions whose code ran.

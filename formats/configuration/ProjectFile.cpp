@@ -182,7 +182,7 @@ memory: false       # true tracks malloc, new and their kin
 #  - function: HardFault_Handler
 #    reason: Runs only after a hardware fault.
 #  - id: FLASH-3
-#    reviewer: A. Okafor
+#    reviewer: safety-team
 #    path: src/flash.c
 #    function: flash_erase
 #    code: 'return FLASH_WORN;'

@@ -27,7 +27,7 @@ int main(void) {
   return check(1, 0) + (spare ? 1 : 0) + (fault ? 1 : 0);
 }
 """
-WORN = ("{id: J-1, reviewer: Ann, function: check, after: if (fault), code: return -1;, "
+WORN = ("{id: J-1, reviewer: QA, function: check, after: if (fault), code: return -1;, "
         "reason: worn}")
 GATE = "--fail-on-flagged-exemption"
 
@@ -63,8 +63,8 @@ def test_entries_come_and_go_with_no_new_build(work: Workspace) -> None:
     report = work.report("coverage", GATE, "run.ctc")
     assert exempt_lines(report) == [6]
     [exemption] = report["files"][0]["exemptions"]
-    assert [exemption[key] for key in ("id", "reviewer", "origin")] == ["J-1", "Ann", "ct.yaml:2"]
-    assert "app.c:6: exempt [J-1, reviewed by Ann, ct.yaml:2]: worn" in work.run(
+    assert [exemption[key] for key in ("id", "reviewer", "origin")] == ["J-1", "QA", "ct.yaml:2"]
+    assert "app.c:6: exempt [J-1, reviewed by QA, ct.yaml:2]: worn" in work.run(
         "ct-report", "coverage", "run.ctc").stdout
     entries(work, "{path: app.c, lines: 4, reason: old}", name="other.yaml")
     report = work.report("coverage", "--config", "other.yaml", "run.ctc")
@@ -171,7 +171,7 @@ def test_comments_take_fields_and_the_projects_markers(work: Workspace) -> None:
     work.write("ct.yaml", "exemption-markers:\n- NO_COV\n- {begin: NO_COV from, end: NO_COV to}\n")
     lines = APP.splitlines()
     for number, comment in {
-            3: 'ct-exempt(id=C-1, reviewer="Lee, A.", condition=b): never', 4: "NO_COVER",
+            3: 'ct-exempt(id=C-1, reviewer="QA, audit", condition=b): never', 4: "NO_COVER",
             6: "NO_COV", 7: "ct-exempt: stray", 9: "ct-exempt(conditon=1): typo",
             10: "ct-exempt (n=0 here) as before", 13: "NO_COV from: fatal", 15: "NO_COV to",
             18: "ct-exempt(outcome=true): which"}.items():
@@ -183,7 +183,7 @@ def test_comments_take_fields_and_the_projects_markers(work: Workspace) -> None:
     report = work.report("coverage")
     assert exempt_lines(report) == [6, 10, 13, 14]
     found = report["files"][0]["exemptions"]
-    assert [found[0][key] for key in ("id", "reviewer", "condition")] == ["C-1", "Lee, A.", "b"]
+    assert [found[0][key] for key in ("id", "reviewer", "condition")] == ["C-1", "QA, audit", "b"]
     assert [e["reason"] for e in found] == [
         "never", "NO_COV", "stray", "(n=0 here) as before", "fatal"]
     assert flags(report) == [("unmatched", "stray"), ("unmatched", "which")]

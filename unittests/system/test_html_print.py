@@ -21,7 +21,7 @@ MAIN = f"""int alarm_on(int heat, int load, int manual)
 }}
 int guarded(int a, int b)
 {{
-    return a && b; /* ct-exempt(id=G-1, reviewer=Ann <A>, condition=b): b is <always> set */
+    return a && b; /* ct-exempt(id=G-1, reviewer=QA <A>, condition=b): b is <always> set */
 }}
 int {LONG_NAME}(const int *v)
 {{
@@ -132,10 +132,10 @@ def test_exemptions_are_justified_and_ask_for_no_test(browser: Browser, page: Pa
     browser.click(".warning a", "exemption to look at again")
     rows = browser.texts("tbody tr")
     assert rows[0] == "main.c:23 its code ran G-2 thought to be dead the source"
-    assert rows[1] == "main.c:9 condition b G-1 b is <always> set Ann <A> the source"
+    assert rows[1] == "main.c:9 condition b G-1 b is <always> set QA <A> the source"
     browser.click("td a", "main.c:9")
     assert browser.texts(".target .remark") == [
-        "Exempt, only condition b: b is <always> set (G-1, reviewed by Ann <A>)"]
+        "Exempt, only condition b: b is <always> set (G-1, reviewed by QA <A>)"]
     assert browser.texts(".target button")[0].endswith("MC/DC 0/1")
     assert browser.texts(".target table:last-child tbody") == ["C1 F – false"]
 
