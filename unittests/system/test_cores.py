@@ -100,8 +100,8 @@ def test_flood_on_both_harts_is_sent_or_counted(work: Workspace, build: Build) -
     run_in_parallel(work)
     trace = work.report("trace")
     events = [event for event in trace["events"] if event["kind"] != "lost"]
-    # Beside the rounds: main begins, flood is called twice, and second_hart once; 4 dumps.
-    assert len(events) + trace["lost_events"] == 2 * 3 * rounds + 7 + 4
+    # Beside the rounds: main and second_hart begin, flood is called twice, and there are 4 dumps.
+    assert len(events) + trace["lost_events"] == 2 * 3 * rounds + 2 + 2 * 2 + 4
     assert {warning["kind"] for warning in trace["warnings"]} <= {"lost-events"}
     for hart in (0, 1):
         marks = [(event["mark"], event["value"]) for event in events

@@ -17,11 +17,14 @@ static void flood(void) {
   }
 }
 
+/* It never returns: that would be an event, which could come before the last dump or after it. */
 static void second_hart(void) {
   flood();
   ct_dump(board_sink, 0);
   second_is_done = 1;
   board_wake_hart(0);
+  for (;;)
+    board_sleep();
 }
 
 int main(void) {
