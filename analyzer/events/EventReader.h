@@ -6,10 +6,12 @@
 #include "analyzer/events/CallStacks.h"
 #include "analyzer/events/InterruptNames.h"
 #include "analyzer/events/ObjectLives.h"
+#include "analyzer/events/PendingTags.h"
 #include "analyzer/events/ProbeCost.h"
 #include "analyzer/events/Processors.h"
 #include "analyzer/events/SiteTable.h"
 #include "analyzer/events/TaskLives.h"
+#include "analyzer/events/TimeAxis.h"
 #include <set>
 
 namespace ct {
@@ -58,7 +60,7 @@ public:
   void unit(uint64_t Stamp, uint32_t FirstTag) override { Sites.addUnit(Stamp, FirstTag); }
   void totals(uint64_t Stamp, llvm::ArrayRef<FunctionTotals> Rows) override;
   void totalsCost(const ct_totals_frame &Cost) override;
-  void dataTag(uint64_t Value) override;
+  void dataTag(uint64_t Value) override { Pending.add(Running.running(), Value, Now); }
   void controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) override;
   void probeCost(const ct_cost_frame &Given) override { MeasuredCost = Given; }
   void runtimeTook(uint64_t Ticks) override { RuntimeTicks = Ticks; }
@@ -68,27 +70,12 @@ public:
   void module(llvm::StringRef PathAndHash, uint64_t Bias) override;
   void lostEvents(uint64_t Count) override;
   void warning(llvm::StringRef Message) override;
-  void caveat(llvm::StringRef Message) override;
+  void caveat(llvm::StringRef Message) override { Warnings.add(DamagedCapture, Now, Message); }
+  void mayLackTime() override { Events.MayLackTime = true; }
 
 private:
-  /// What a context has sent of an event that is not yet whole.
-  struct Unfinished {
-    std::vector<uint64_t> Data;
-    Moment Since; ///< About where the oldest of them stands.
-    BacktraceId Backtrace = NoBacktrace;
-    SiteId BlockingCall = ForeignSite; ///< That it is in, for the events that carry no site.
-  };
-
-  void startClock(uint64_t Time);
-  void matchClock(bool IsFirst);
-  void matchClockOfTotals();
-  uint64_t onAxis(uint64_t Time) const;
-  void holdTime();
-  void setTime(uint64_t Time);
   void chargeCost(const EventSpec *Spec, uint32_t Tag);
-  Unfinished &unfinished(ContextId Task);
   bool popData(uint32_t Tag, size_t Count);
-  void dropLeftOvers(ContextId Task);
   void forget(ContextId Task);
   void forgetAllButOtherCores();
   void noteUnseenCore(const EventSpec *Spec);
@@ -122,20 +109,15 @@ private:
   CallStacks Calls{Analyses};
   BacktraceTable Backtraces;
   InterruptNames Handlers;
+  TimeAxis Axis{Events, Warnings};
+  const Moment &Now = Axis.now();
+  PendingTags Pending{Contexts, Warnings};
 
-  RunInfo Run;
-  Moment Now;
-  uint64_t RunEvents = 0;
-  bool RunHasTotals = false, TotalsHaveTime = false; ///< Both of this run.
-  bool HasClockOfTotals = false;
-  uint64_t FirstTime = 0; ///< Of this run, as its capture has it.
-  uint64_t Origin = 0;    ///< The same on the recording's axis.
-  double TickScale = 1;   ///< From this run's ticks to the recording's.
+  bool IsListing = false;
   ct_cost_frame MeasuredCost = {};
   std::optional<ProbeCost> Cost;
   std::map<uint32_t, ProbeCost> CostOnCores; ///< Each follows its own records. Without core 0.
   uint64_t RuntimeTicks = 0, DearerEvents = 0;
-  std::vector<Unfinished> Pending;
   std::vector<uint64_t> Operands; ///< Of the event being read, in the order sent.
   std::set<uint32_t> UnknownKinds;
   std::set<std::string> NewNames;

@@ -35,6 +35,7 @@ public:
   void taskName(uint64_t Id, llvm::StringRef Name) override { Writer->taskName(Id, Name); }
   void module(llvm::StringRef Path, uint64_t LoadBias) override { Writer->module(Path, LoadBias); }
   void lostEvents(uint64_t Count) override;
+  void mayLackTime() override { Writer->mayLackTime(); }
   void warning(llvm::StringRef Message) override;
   void caveat(llvm::StringRef Message) override { Caveats.insert(Message.str()); }
 

@@ -42,6 +42,7 @@ public:
     forward(&CaptureSink::module, Path, LoadBias);
   }
   void lostEvents(uint64_t Count) override { forward(&CaptureSink::lostEvents, Count); }
+  void mayLackTime() override { forward(&CaptureSink::mayLackTime); }
   void warning(llvm::StringRef Message) override;
   void caveat(llvm::StringRef Message) override;
 

@@ -81,6 +81,9 @@ public:
 
   /// Events are missing here. `Count` is 0 if their number is not known.
   virtual void lostEvents(uint64_t /*Count*/) {}
+  /// More may have been taken out of the times for a debugger's halts than those lasted. A caveat
+  /// says where.
+  virtual void mayLackTime() {}
   /// Something is damaged or missing, and reading goes on. The message says where.
   virtual void warning(llvm::StringRef /*Message*/) {}
   /// A warning that does not mean that events are missing.

@@ -112,6 +112,7 @@ public:
              [&](uint8_t *At) { return ct_put_event(At, 0, CT_TAG_LOST, &Wide, 1); });
   }
 
+  void mayLackTime() override { Frames->write(CT_FRAME_MAY_LACK_TIME); }
   void warning(StringRef Message) override { Frames->write(CT_FRAME_WARNING, Message); }
   void caveat(StringRef Message) override { Frames->write(CT_FRAME_CAVEAT, Message); }
 

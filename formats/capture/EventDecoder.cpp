@@ -391,11 +391,13 @@ void Decoder::run() {
   mergeThreads(Threads);
   mergeCores(Cores);
   deliverNames(UINT32_MAX);
-  if (InexactHalts)
+  if (InexactHalts) {
+    Sink.mayLackTime();
     Sink.caveat(formatv("{0}: the clock was not read at {1} of the debugger's halts; the {2} ticks "
-                        "that are taken out for them {3}",
-                        FileName, InexactHalts, InexactTicks, MayLackTimeWords)
+                        "that are taken out for them may include time in which the program ran",
+                        FileName, InexactHalts, InexactTicks)
                     .str());
+  }
 }
 
 } // namespace

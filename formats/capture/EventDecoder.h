@@ -57,9 +57,6 @@ struct RunEvents {
   bool MayLackBlocks = false; ///< At the end of a stream, where no later number would show it.
 };
 
-/// Stands in the caveat on halts whose length is not known, also after a merge.
-constexpr llvm::StringLiteral MayLackTimeWords = "may include time in which the program ran";
-
 void decodeEvents(const RunEvents &Events, llvm::MemoryBuffer &File, CaptureSink &Sink);
 
 } // namespace ct

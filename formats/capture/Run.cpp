@@ -258,6 +258,9 @@ bool Delivery::take(const Frame &Next) {
     HasTotals = true;
     return Cost.has_value();
   }
+  case CT_FRAME_MAY_LACK_TIME:
+    Sink.mayLackTime();
+    return true;
   case CT_FRAME_WARNING:
     Sink.warning(Rest);
     return true;

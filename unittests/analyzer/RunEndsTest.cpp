@@ -1,6 +1,5 @@
 // Waits and responses at the edges of a run, and waits that another task calls off.
 #include "analyzer/tasks/Deadlines.h"
-#include "formats/capture/EventDecoder.h"
 #include "unittests/analyzer/KernelScript.h"
 
 namespace ct {
@@ -50,7 +49,7 @@ TEST_F(RunEdges, ASemaphoreThatIsNeverGivenBackIsALock) {
 }
 
 TEST_F(RunEdges, NoDeadlineIsMetIfHaltsMayHaveTakenTimeAway) {
-  blockOn('x'), Reader.caveat(MayLackTimeWords), endWithDump();
+  blockOn('x'), Reader.mayLackTime(), endWithDump();
   EXPECT_THAT(failureOf("H:response=50"), testing::HasSubstr("times may be too short"));
 }
 
