@@ -87,20 +87,37 @@ void EventReader::endRun() {
 }
 
 /// To the call that had the time up to this event.
-inline void EventReader::chargeCost(const EventSpec *Spec, uint32_t Tag) {
-  const Event::Class Kind = Spec ? Spec->Kind : Event::Damage;
+LLVM_ATTRIBUTE_ALWAYS_INLINE void EventReader::chargeCost(Event::Class Kind, uint32_t Tag) {
   const bool IsMeasured =
       Kind == Event::FunctionEnter || Kind == Event::FunctionExit || Kind == Event::Probe;
-  const double TickScale = Axis.scale();
+  const double Scale = Axis.scale();
   const uint64_t Since = Now.Time - Running.time();
-  const double Runtime = std::min<double>(std::exchange(RuntimeTicks, 0) * TickScale, Since);
-  ProbeCost &OnCore = Now.Core ? CostOnCores.try_emplace(Now.Core, *Cost).first->second : *Cost;
-  const double Probes =
-      OnCore.upTo(TickScale == 1 ? Since : uint64_t(std::min(Since / TickScale, 0x1p60)),
+  ProbeCost &OnCore = LLVM_UNLIKELY(Now.Core) ? costOnOtherCore() : *Cost;
+  double Ours =
+      OnCore.upTo(LLVM_LIKELY(Scale == 1) ? Since : uint64_t(std::min(Since / Scale, 0x1p60)),
                   IsMeasured ? std::optional<uint32_t>(Tag & CT_TAG_SITE_MASK) : std::nullopt);
-  Calls.charge(Running.charged(),
-               Runtime + Probes + (Kind == Event::FunctionEnter ? Cost->aroundCall() : 0));
+  if (LLVM_UNLIKELY(RuntimeTicks))
+    Ours += std::min<double>(std::exchange(RuntimeTicks, 0) * Scale, Since);
+  Calls.charge(Running.charged(), Kind == Event::FunctionEnter ? Ours + Cost->aroundCall() : Ours);
   DearerEvents += !IsMeasured && Calls.depth(Running.charged());
+}
+
+ProbeCost &EventReader::costOnOtherCore() {
+  return CostOnCores.try_emplace(Now.Core, *Cost).first->second;
+}
+
+/// Brings all clocks up to an event. A tag that means nothing is `Damage`.
+LLVM_ATTRIBUTE_ALWAYS_INLINE void EventReader::arriveAt(Event::Class Kind, uint32_t Tag,
+                                                        uint64_t Time) {
+  Axis.advance(Time, Running.time());
+  if (LLVM_UNLIKELY(Axis.events() == 1))
+    Cost = ProbeCost::of(MeasuredCost, Axis.scale());
+  Events.Runs.back().EndIsKnown = Tag == CT_TAG_STILL_RUNNING;
+  if (Cost)
+    chargeCost(Kind, Tag);
+  Running.advance(Now.Time);
+  if (LLVM_UNLIKELY(Running.isAnyCoreUnseen()))
+    noteUnseenCore(specOf(Kind).Level);
 }
 
 bool EventReader::popData(uint32_t Tag, size_t Count) {
@@ -123,10 +140,10 @@ void EventReader::forgetAllButOtherCores() {
 }
 
 /// Before each event that comes while a core's are being lost, and before the one that ends that.
-void EventReader::noteUnseenCore(const EventSpec *Spec) {
+void EventReader::noteUnseenCore(Detail Level) {
   if (Running.seeCore())
     forgetAllButOtherCores();
-  else if (Spec && Spec->Level >= Detail::Function)
+  else if (Level >= Detail::Function)
     return;
   Tasks.eventsLost();
   Event E = newEvent(Event::Damage);
@@ -173,6 +190,20 @@ void EventReader::warning(StringRef Message) {
 
 void EventReader::controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) {
   Axis.setPosition(Position);
+  // Nearly all of a long capture is these two, so they do without the table.
+  const uint32_t Site = Tag & CT_TAG_SITE_MASK;
+  if (Site && Tag - Site == CT_TAG_FUNCTION_ENTER) {
+    arriveAt(Event::FunctionEnter, Tag, Time);
+    readEntry(Site);
+  } else if (Site && Tag - Site == CT_TAG_FUNCTION_EXIT) {
+    arriveAt(Event::FunctionExit, Tag, Time);
+    readExit(Site);
+  } else {
+    readByTable(Tag, Time);
+  }
+}
+
+LLVM_ATTRIBUTE_NOINLINE void EventReader::readByTable(uint32_t Tag, uint64_t Time) {
   if (Tag == CT_TAG_LOST) {
     // Its time is at the far side of the gap, which no task is known to have had.
     if (popData(Tag, 1))
@@ -186,25 +217,17 @@ void EventReader::controlTag(uint32_t Tag, uint64_t Time, uint64_t Position) {
     Running.selectCore(Now.Core);
     return;
   }
-  Axis.advance(Time, Running.time());
-  if (LLVM_UNLIKELY(Axis.events() == 1))
-    Cost = ProbeCost::of(MeasuredCost, Axis.scale());
-  Events.Runs.back().EndIsKnown = Tag == CT_TAG_STILL_RUNNING;
-  if (Cost)
-    chargeCost(Spec, Tag);
-  Running.advance(Now.Time);
-  if (LLVM_UNLIKELY(Running.isAnyCoreUnseen()))
-    noteUnseenCore(Spec);
+  arriveAt(Spec ? Spec->Kind : Event::Damage, Tag, Time);
   if (!Spec && isReservedTag(Tag))
     return passOver(Tag);
   if (!Count)
     return skipSenseless(Tag);
   if (Spec->Operand == TagOperand::OwnSite && !*Count)
-    return readFunction(Spec->Kind, Tag);
+    return readInFunction(Spec->Kind, Tag);
   if (!popData(Tag, *Count))
     return;
   if (Spec->Operand == TagOperand::OwnSite)
-    readFunction(Spec->Kind, Tag);
+    readInFunction(Spec->Kind, Tag);
   else if (Spec->isScheduling())
     readTask(Spec->Kind, Tag);
   else if (Spec->namesObject())

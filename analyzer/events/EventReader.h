@@ -74,20 +74,25 @@ public:
   void mayLackTime() override { Events.MayLackTime = true; }
 
 private:
-  void chargeCost(const EventSpec *Spec, uint32_t Tag);
+  inline void arriveAt(Event::Class Kind, uint32_t Tag, uint64_t Time);
+  inline void chargeCost(Event::Class Kind, uint32_t Tag);
+  ProbeCost &costOnOtherCore();
   bool popData(uint32_t Tag, size_t Count);
   void forget(ContextId Task);
   void forgetAllButOtherCores();
-  void noteUnseenCore(const EventSpec *Spec);
+  void noteUnseenCore(Detail Level);
   bool unwindTo(SiteId Function, ContextId &Task);
 
   Event newEvent(Event::Class Kind) const { return {Kind, Now, Running.running()}; }
   void send(const Event &E);
 
+  void readEntry(uint32_t SiteNumber);
+  void readExit(uint32_t SiteNumber);
+  void readByTable(uint32_t Tag, uint64_t Time);
   void passOver(uint32_t Tag);
   void skipSenseless(uint32_t Tag);
   /// These find the event's data tags in Operands.
-  void readFunction(Event::Class Kind, uint32_t Tag);
+  void readInFunction(Event::Class Kind, uint32_t Tag);
   void readTask(Event::Class Kind, uint32_t Tag);
   void readBacktrace(bool IsFault, uint32_t Form);
   void readObject(Event::Class Kind, uint32_t Tag);

@@ -23,30 +23,39 @@ bool EventReader::unwindTo(SiteId Function, ContextId &Task) {
   return false;
 }
 
-void EventReader::readFunction(Event::Class Kind, uint32_t Tag) {
+/// An entry or exit is sent while its own call is open.
+void EventReader::readEntry(uint32_t SiteNumber) {
+  if (Wanted < Detail::Rtos)
+    return;
+  const SiteId Site = Sites.find(SiteNumber, Now);
+  const ContextId Task = Running.running();
+  if (LLVM_UNLIKELY(!Calls.enter(Task, Site, Running.ownTime(Task))))
+    Warnings.add("calls-too-deep", Now,
+                 Twine(CallStacks::MostFrames) + " calls are open, and are taken to be over",
+                 "check that function exits reach the capture");
+  if (Wanted >= Detail::Function)
+    send({Event::FunctionEnter, Now, Task, Site});
+}
+
+void EventReader::readExit(uint32_t SiteNumber) {
+  if (Wanted < Detail::Rtos)
+    return;
+  const SiteId Site = Sites.find(SiteNumber, Now);
+  ContextId Task = Running.running();
+  const bool IsOpen = Calls.isInnermost(Task, Site) || unwindTo(Site, Task);
+  if (Wanted >= Detail::Function)
+    send({Event::FunctionExit, Now, Task, Site});
+  if (IsOpen)
+    Calls.exit(Task, Running.ownTime(Task));
+}
+
+void EventReader::readInFunction(Event::Class Kind, uint32_t Tag) {
   if (Wanted < (Kind == Event::Probe ? Detail::Source : Detail::Rtos))
     return;
   SiteId Site = Sites.find(Tag & CT_TAG_SITE_MASK, Now);
   ContextId Task = Running.running();
   bool Listed = Wanted >= Detail::Function;
-  // An entry or exit is sent while its own call is open.
   switch (Kind) {
-  case Event::FunctionEnter:
-    if (!Calls.enter(Task, Site, Running.ownTime(Task)))
-      Warnings.add("calls-too-deep", Now,
-                   Twine(CallStacks::MostFrames) + " calls are open, and are taken to be over",
-                   "check that function exits reach the capture");
-    if (Listed)
-      send({Event::FunctionEnter, Now, Task, Site});
-    break;
-  case Event::FunctionExit: {
-    bool IsOpen = Calls.isInnermost(Task, Site) || unwindTo(Site, Task);
-    if (Listed)
-      send({Event::FunctionExit, Now, Task, Site});
-    if (IsOpen)
-      Calls.exit(Task, Running.ownTime(Task));
-    break;
-  }
   case Event::FunctionResume: {
     size_t Depth = Calls.depth(Task);
     Calls.unwindTo(Task, Site, Running.ownTime(Task));

@@ -1,10 +1,7 @@
 #include "analyzer/events/ProbeCost.h"
 #include <algorithm>
-#include <bit>
 
 namespace ct {
-
-static unsigned bytesOfNumber(uint64_t Number) { return (std::bit_width(Number | 1) + 6) / 7; }
 
 std::optional<ProbeCost> ProbeCost::of(const ct_cost_frame &Measured, double Scale) {
   if (!Measured.runs[CT_COST_NEAR] || !Measured.ticks[CT_COST_NEAR])
@@ -23,14 +20,6 @@ std::optional<ProbeCost> ProbeCost::of(const ct_cost_frame &Measured, double Sca
   Cost.MeasuredBytes = Cost.LastBytes =
       bytesOfNumber(uint64_t(Near) << CT_OP_BITS) + bytesOfNumber(0);
   return Cost;
-}
-
-double ProbeCost::upTo(uint64_t Ticks, std::optional<uint32_t> Site) {
-  const double Ours = OfEvent + OfByte * (int(LastBytes) - int(MeasuredBytes));
-  LastBytes =
-      bytesOfNumber(Ticks << CT_OP_BITS) + bytesOfNumber(Site.value_or(LastSite) ^ LastSite);
-  LastSite = Site.value_or(LastSite);
-  return Ours;
 }
 
 } // namespace ct

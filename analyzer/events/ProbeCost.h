@@ -3,6 +3,7 @@
 #define CT_ANALYZER_EVENTS_PROBECOST_H
 
 #include "runtime/include/ct_wire.h"
+#include <bit>
 #include <cstdint>
 #include <optional>
 
@@ -22,9 +23,17 @@ public:
   double aroundCall() const { return AroundCall; }
   /// Takes each event in turn, with the run's ticks since the one before, and gives our share of
   /// those. `Site` is that of a function event or probe.
-  double upTo(uint64_t Ticks, std::optional<uint32_t> Site);
+  double upTo(uint64_t Ticks, std::optional<uint32_t> Site) {
+    const double Ours = OfEvent + OfByte * (int(LastBytes) - int(MeasuredBytes));
+    LastBytes =
+        bytesOfNumber(Ticks << CT_OP_BITS) + bytesOfNumber(Site.value_or(LastSite) ^ LastSite);
+    LastSite = Site.value_or(LastSite);
+    return Ours;
+  }
 
 private:
+  static unsigned bytesOfNumber(uint64_t Number) { return (std::bit_width(Number | 1) + 6) / 7; }
+
   double OfEvent = 0, AroundCall = 0, OfByte = 0;
   unsigned MeasuredBytes = 0, LastBytes = 0; ///< Of a record: each takes time to write.
   uint32_t LastSite = 0;

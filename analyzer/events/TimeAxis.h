@@ -30,7 +30,7 @@ public:
 
   /// An event has come, at `Time` by the run's clock. `Earliest` is the time of the last event on
   /// its processor.
-  void advance(uint64_t Time, uint64_t Earliest) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void advance(uint64_t Time, uint64_t Earliest) {
     if (!Run.HasTimes)
       Time = RunEvents;
     if (LLVM_UNLIKELY(!RunEvents))

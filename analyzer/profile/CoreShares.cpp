@@ -29,6 +29,8 @@ void CoreShares::sliceBegan(ContextId Task, uint64_t, unsigned) {
 }
 
 void CoreShares::callBegan(ContextId Task, CallPathId Path, uint32_t) {
+  if (Places.empty() && !Reader.now().Core)
+    return;
   moveToThisCore(Task, Path);
   if (const uint32_t Core = Reader.now().Core)
     ++shareOf(Path, Core).Calls;
@@ -39,7 +41,7 @@ void CoreShares::callPaused(ContextId Task, CallPathId Path) {
 }
 
 void CoreShares::callEnded(const FinishedCall &Call) {
-  if (!Call.Paused)
+  if (!Places.empty() && !Call.Paused)
     callPaused(Call.Task, Call.Path);
 }
 

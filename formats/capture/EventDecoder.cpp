@@ -24,7 +24,8 @@ struct RecordBytes {
     Broken = true;
     return 0;
   }
-  uint64_t number() {
+  uint64_t number() { return LLVM_LIKELY(At != End && *At < 0x80) ? *At++ : longNumber(); }
+  uint64_t longNumber() {
     uint64_t Value = 0;
     for (unsigned Shift = 0; Shift < 64; Shift += 7) {
       uint8_t Byte = byte();
@@ -110,7 +111,8 @@ private:
     select(Cursor);
     Sink.lostEvents(Count);
   }
-  void send(StreamCursor &Cursor, uint32_t Tag, ArrayRef<uint64_t> Data = {}) {
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void send(StreamCursor &Cursor, uint32_t Tag,
+                                         ArrayRef<uint64_t> Data = {}) {
     if (LLVM_UNLIKELY(Cursor.Bytes.Broken))
       return;
     ++Cursor.Accounted;
