@@ -193,6 +193,25 @@ def test_c23(work: Workspace, compiler: str) -> None:
     assert run_strictly(work, f"{compiler} -std=c23", "a.c", C23) == "31 5\n"
 
 
+def test_likely_labels_on_gcc(work: Workspace) -> None:
+    work.write("app.cpp", """int sort(int x) {
+      int r = 0;
+      if (x > 3) goto bad;
+      if (x == 3) [[unlikely]] again:
+        r++;
+      if (r == 1) goto again;
+      return r;
+    [[unlikely]] [[maybe_unused]] bad:
+      return -1;
+    }
+    int main() { return sort(0) != 0 || sort(3) != 2 || sort(4) != -1; }""")
+    work.run("ct-cc", "--strict", "--probe=count", "g++", "-std=c++20", "-Wall", "-Werror",
+             "app.cpp", "-o", "app")
+    work.run("./app", CT_CAPTURE="run.ctc")
+    lines = work.line_counts("app.cpp")
+    assert [lines[number] for number in (2, 5, 6, 7, 9)] == [3, 2, 3, 2, 1]
+
+
 @needs_new_gcc
 def test_whole_library_is_understood(work: Workspace) -> None:
     # Clang reads the bodies in a system header only if they hold one of the project's names.

@@ -58,6 +58,21 @@ void blankLateLambdaAttribute(Respeller &Text, size_t At) {
     Text.blank(At, End);
 }
 
+/// Clang takes `[[likely]]` before a case, but not before a label that `goto` leads to.
+void blankLikelihoodOfLabels(Respeller &Text) {
+  for (size_t Open = 0; Open < Text.size(); ++Open) {
+    if (Text[Open] != "[" || Text[Open + 1] != "[" ||
+        !is_contained({"likely", "unlikely", "__likely__", "__unlikely__"}, Text[Open + 2]))
+      continue;
+    const size_t End = Text.partner(Open) + 1;
+    size_t Label = End;
+    while (Text[Label] == "[")
+      Label = Text.partner(Label) + 1;
+    if (Text[Label] != "default" && Text.isWord(Label) && Text[Label + 1] == ":")
+      Text.blank(Open, End);
+  }
+}
+
 /// Reads C23's `(static int){1}` as `(int){1}`.
 void blankStorageOfLiterals(Respeller &Text) {
   for (size_t Open = 0; Open < Text.size(); ++Open) {
@@ -82,7 +97,9 @@ void respellExtensions(Respeller &Text) {
     else
       respellByTable(Text, At, ExtensionsOfC);
   }
-  if (!Text.Compiler.IsCxx)
+  if (Text.Compiler.IsCxx)
+    blankLikelihoodOfLabels(Text);
+  else
     blankStorageOfLiterals(Text);
 }
 
