@@ -148,9 +148,12 @@ static Error serve() {
                            .Resets = Reset || !ResetCommand.empty(),
                            .Drains = !NoDrain,
                            .WatchesFaults = !IgnoreFaults};
-    // The glue of --by-test clears the counters after each call of these.
-    if (TestStarts.empty() && TestEnds.empty() &&
-        StringRef(expectedToOptional(ct::readFile(Elf)).value_or("")).contains("ct_test_starts")) {
+    // The glue of --by-test clears the counters after each call of these. Ends alone are enough
+    // only for a runner whose starts it cannot see.
+    const bool IsGlues = TestEnds.size() == 1 && TestEnds[0] == "ct_test_ends:1";
+    if (TestStarts.empty() && (TestEnds.empty() || IsGlues) &&
+        StringRef(expectedToOptional(ct::readFile(Elf)).value_or(""))
+            .contains(IsGlues ? "__wrap_setUp" : "ct_test_starts")) {
       Probe.TestStarts = {"ct_test_starts:1"};
       Probe.TestEnds = {"ct_test_ends:1"};
     }

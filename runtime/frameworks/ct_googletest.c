@@ -2,6 +2,11 @@
    by hand, as the Itanium C++ ABI has it, in a way that fits each version. */
 #include "ct_tests.h"
 
+#if CT_BY_TEST == 2 && !defined(CT_TESTS_ARE_HOSTED)
+#include <stdio.h>
+static void ct_test_putchar(int character) { putchar(character); }
+#endif
+
 /* How a TestInfo starts: with two of libstdc++'s strings. */
 struct ct_test_info {
   struct {
@@ -58,9 +63,13 @@ static struct {
   void (*methods[CT_MOST_METHODS])(void *, const void *);
 } ct_listener_class;
 
-static void ct_listen(void) {
+/* Returns whether it knows this build of GoogleTest. */
+static int ct_listen(void) {
   static const void *listener;
   unsigned index;
+  if (!ct_unit_test || !ct_listeners || !ct_current_test || !ct_add_listener ||
+      !ct_with_known_strings)
+    return 0;
   for (index = 0; index != CT_MOST_METHODS; ++index)
     ct_listener_class.methods[index] = index < CT_SIXTH_EVENT ? ct_on_nothing : ct_on_later_event;
   ct_listener_class.methods[CT_SIXTH_EVENT] = ct_on_sixth_event;
@@ -68,6 +77,7 @@ static void ct_listen(void) {
   ct_listener_class.type = ct_listener_type;
   listener = ct_listener_class.methods;
   ct_add_listener(ct_listeners(ct_unit_test()), &listener);
+  return 1;
 }
 
 #ifdef CT_TESTS_ARE_HOSTED
@@ -91,10 +101,11 @@ __attribute__((__constructor__)) static void ct_join_googletest(int count, char 
     return;
   if (filter && ct_flag_value(arguments, "--gtest_internal_run_death_test="))
     ct_begin_test(filter);
-  else if (ct_listeners && ct_current_test && ct_add_listener && ct_with_known_strings)
-    ct_listen();
-  else
+  else if (!ct_listen())
     ct_warn_of_tests("--by-test does not understand this build of GoogleTest, so its tests are not "
                      "named; it takes 1.8 or later, with libstdc++ and its C++11 strings");
 }
+#else
+/* A board has no way to warn, so ct-cc checks the build as it links. */
+__attribute__((__constructor__)) static void ct_join_googletest(void) { ct_listen(); }
 #endif

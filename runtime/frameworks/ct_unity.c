@@ -27,8 +27,24 @@ void __wrap_UnityDefaultTestRun(ct_unity_step *test, const char *name, int line)
   ct_end_test();
 }
 
-/* A generated runner calls nothing of Unity's as a test starts. Its tests follow on from each
-   other, and the first from UnityBegin. */
+/* A generated runner calls nothing of Unity's as a test starts, but it names the test before it
+   calls setUp. */
+static const char *ct_concluded_test;
+static int ct_began_at_set_up;
+
+#ifdef CT_WRAPS_SET_UP
+void __real_setUp(void);
+
+void __wrap_setUp(void) {
+  if (!ct_test_depth && ct_unity.test && ct_unity.test != ct_concluded_test) {
+    ct_began_at_set_up = 1;
+    ct_begin_test(ct_unity.test);
+  }
+  __real_setUp();
+}
+#endif
+
+/* Where that call is out of sight, tests follow on from each other, and the first from here. */
 void __wrap_UnityBegin(const char *file) {
   __real_UnityBegin(file);
   if (!ct_test_depth)
@@ -38,10 +54,14 @@ void __wrap_UnityBegin(const char *file) {
 void __wrap_UnityConcludeTest(void) {
   const char *name = ct_unity.test;
   __real_UnityConcludeTest();
-  if (ct_test_depth)
-    return;
-  ct_saw_a_test = 1;
-  ct_switch_test(name, 0);
+  ct_concluded_test = name;
+  if (ct_began_at_set_up && ct_test_depth == 1) {
+    ct_began_at_set_up = 0;
+    ct_end_test();
+  } else if (!ct_test_depth) {
+    ct_saw_a_test = 1;
+    ct_switch_test(name, 0);
+  }
 }
 
 static struct {
