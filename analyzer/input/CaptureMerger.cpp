@@ -50,6 +50,7 @@ void CaptureMerger::addUpRun() {
 
 void CaptureMerger::endRun() {
   addUpRun();
+  Nesting.endRun();
   writeTotals();
   // A warning makes the findings of its own run uncertain, so it stays with the run's events.
   for (std::string &Message : std::exchange(RunWarnings, {}))
@@ -71,6 +72,7 @@ void CaptureMerger::unit(uint64_t Stamp, uint32_t FirstTag) {
 }
 
 void CaptureMerger::counters(uint64_t Stamp, StringRef Test, ArrayRef<uint8_t> Bytes) {
+  Nesting.counters(Stamp, Test);
   const UnitRecord &Unit = *Sites.findUnit(Stamp);
   std::vector<uint64_t> &Sum = OfRun.Values[{Test.str(), Stamp}];
   Sum.resize(Unit.Tallies.size());
@@ -112,13 +114,15 @@ void CaptureMerger::writeSums(Sums &From, CaptureSink &Out) {
 
 void CaptureMerger::finish(raw_ostream &Out) {
   if (!Present.Stamps.empty() || !Warnings.empty() || !Caveats.empty() ||
-      (RunsWithEvents.empty() && Earlier.empty())) {
+      !Nesting.pairs().empty() || (RunsWithEvents.empty() && Earlier.empty())) {
     Writer = createCaptureWriter(Out);
     Writer->beginRun({.HasStamps = !Present.Stamps.empty(), .SendsToBus = AnySendsToBus});
     for (const std::string &Message : Warnings)
       Writer->warning(Message);
     for (const std::string &Message : Caveats)
       Writer->caveat(Message);
+    for (const auto &[Outer, Inner] : Nesting.pairs())
+      Writer->testWithin(Outer, Inner);
     writeSums(Present, *Writer);
     Writer->endRun();
   }

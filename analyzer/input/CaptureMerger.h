@@ -3,6 +3,7 @@
 #define CT_ANALYZER_INPUT_CAPTUREMERGER_H
 
 #include "analyzer/input/Project.h"
+#include "analyzer/input/TestNesting.h"
 #include "formats/capture/CaptureSink.h"
 #include "llvm/Support/raw_ostream.h"
 #include <map>
@@ -24,6 +25,9 @@ public:
   void endRun() override;
   void unit(uint64_t Stamp, uint32_t FirstTag) override;
   void counters(uint64_t Stamp, llvm::StringRef Test, llvm::ArrayRef<uint8_t> Bytes) override;
+  void testWithin(llvm::StringRef Outer, llvm::StringRef Inner) override {
+    Nesting.add(Outer, Inner);
+  }
   void totals(uint64_t Stamp, llvm::ArrayRef<FunctionTotals> Rows) override;
   void stack(const ct_stack_frame &Found) override { Writer->stack(Found); }
   void totalsCost(const ct_totals_frame &Cost) override { Writer->totalsCost(Cost); }
@@ -55,6 +59,7 @@ private:
   const Project &Sites;
   Sums Present;
   std::map<std::set<uint64_t>, Sums> Earlier; ///< By their stamps.
+  TestNesting Nesting;
   std::set<std::string> Warnings, Caveats;
   std::multiset<std::string> RunsWithEvents;
   bool AnySendsToBus = false;

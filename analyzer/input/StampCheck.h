@@ -20,6 +20,10 @@ public:
   void endRun() override { forward(&CaptureSink::endRun); }
   void unit(uint64_t Stamp, uint32_t FirstTag) override;
   void counters(uint64_t Stamp, llvm::StringRef Test, llvm::ArrayRef<uint8_t> Bytes) override;
+  void wasReset() override { forward(&CaptureSink::wasReset); }
+  void testWithin(llvm::StringRef Outer, llvm::StringRef Inner) override {
+    forward(&CaptureSink::testWithin, Outer, Inner);
+  }
   bool mayHoldCount(uint64_t Stamp, uint32_t Offset) override;
   std::optional<size_t> totalsRows(uint64_t Stamp) override;
   void totals(uint64_t Stamp, llvm::ArrayRef<FunctionTotals> Rows) override {

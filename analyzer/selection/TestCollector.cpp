@@ -9,10 +9,7 @@ void TestCollector::counters(uint64_t Stamp, StringRef Test, ArrayRef<uint8_t> B
   CoverageCollector::counters(Stamp, Test.empty() ? NoTest : Test, Bytes);
   if (!Test.empty())
     TestsOfRun.insert(Test.str());
-  if (!FirstName)
-    FirstName = Test.str();
-  if (!Test.empty() && Test == *FirstName)
-    FirstNameCameBack |= !StampsOfFirstName.insert(Stamp).second && TestsOfRun.size() > 1;
+  Nesting.counters(Stamp, Test);
   Flags &Known = FlagsByStamp[Stamp];
   if (Known.All.empty()) {
     Known.All = Known.SetInRun = std::vector<uint8_t>(Bytes.size());
@@ -24,7 +21,7 @@ void TestCollector::counters(uint64_t Stamp, StringRef Test, ArrayRef<uint8_t> B
   }
   for (auto [Byte, Mask, Before] : zip(Bytes, Known.All, Known.SetInRun)) {
     AnyFlagWasSet |= (Byte & Mask) != 0;
-    AnyFlagWasSetAgain |= (Byte & Before) != 0;
+    ShowsReset |= (Byte & Before) != 0;
     Before |= Byte & Mask;
   }
 }
@@ -39,20 +36,14 @@ void TestCollector::warning(StringRef Message) {
 void TestCollector::endRun() {
   CoverageCollector::endRun();
   // Without a reset, a flag shows only in the first dump after it was set.
-  if (TestsOfRun.size() > 1 && AnyFlagWasSet && !AnyFlagWasSetAgain)
+  if (TestsOfRun.size() > 1 && AnyFlagWasSet && !ShowsReset)
     for (const std::string &Test : TestsOfRun)
       Doubtful.emplace(Test, "no two dumps of its run share a flag, so ct_reset() may not have "
                              "been called between them");
-  // The name of a whole process stands on what runs before, between and after the tests in it.
-  if (FirstName && FirstNameCameBack)
-    for (const std::string &Test : TestsOfRun)
-      if (Test != *FirstName)
-        Nested.emplace(*FirstName, Test);
-  FirstName.reset();
-  StampsOfFirstName.clear();
+  Nesting.endRun();
   FlagsByStamp.clear();
   TestsOfRun.clear();
-  FirstNameCameBack = AnyFlagWasSet = AnyFlagWasSetAgain = false;
+  AnyFlagWasSet = ShowsReset = false;
 }
 
 } // namespace ct

@@ -3,8 +3,8 @@
 #define CT_ANALYZER_SELECTION_TESTCOLLECTOR_H
 
 #include "analyzer/coverage/CoverageCollector.h"
+#include "analyzer/input/TestNesting.h"
 #include <map>
-#include <optional>
 #include <set>
 
 namespace ct {
@@ -15,19 +15,20 @@ constexpr llvm::StringRef NoTest("\0", 1);
 /// Why each of these tests may have run more than its dump shows.
 using DoubtfulTests = std::map<std::string, std::string>;
 
-/// Pairs of a test that is a whole process, such as CTest's, and one that ran within it.
-using NestedTests = std::set<std::pair<std::string, std::string>>;
-
 class TestCollector : public CoverageCollector {
 public:
   explicit TestCollector(const Project &Sites) : CoverageCollector(Sites), Sites(Sites) {}
 
   void counters(uint64_t Stamp, llvm::StringRef Test, llvm::ArrayRef<uint8_t> Bytes) override;
+  void wasReset() override { ShowsReset |= !TestsOfRun.empty(); }
+  void testWithin(llvm::StringRef Outer, llvm::StringRef Inner) override {
+    Nesting.add(Outer, Inner);
+  }
   void warning(llvm::StringRef Message) override;
   void endRun() override;
 
   const DoubtfulTests &doubtful() const { return Doubtful; }
-  const NestedTests &nested() const { return Nested; }
+  const NestedTests &nested() const { return Nesting.pairs(); }
 
 private:
   /// As bits of a unit's counters.
@@ -37,14 +38,11 @@ private:
 
   const Project &Sites;
   DoubtfulTests Doubtful;
-  NestedTests Nested;
+  TestNesting Nesting;
   // Of the run in hand.
   std::map<uint64_t, Flags> FlagsByStamp;
   std::set<std::string> TestsOfRun;
-  std::optional<std::string> FirstName;
-  std::set<uint64_t> StampsOfFirstName;
-  bool FirstNameCameBack = false;
-  bool AnyFlagWasSet = false, AnyFlagWasSetAgain = false;
+  bool AnyFlagWasSet = false, ShowsReset = false;
 };
 
 } // namespace ct

@@ -44,6 +44,11 @@ public:
   virtual void counters(uint64_t /*Stamp*/, llvm::StringRef /*Test*/,
                         llvm::ArrayRef<uint8_t> /*Bytes*/) {}
 
+  /// The program says that it cleared its counters after the last of those deliveries.
+  virtual void wasReset() {}
+  /// From a merged capture, whose dumps are no longer in the order that shows it.
+  virtual void testWithin(llvm::StringRef /*Outer*/, llvm::StringRef /*Inner*/) {}
+
   /// Whether the word at `Offset` of a unit's counters may hold a count. Flags and bits that go
   /// out show that two dumps are not of one run, even where the word as a number has grown.
   virtual bool mayHoldCount(uint64_t /*Stamp*/, uint32_t /*Offset*/) { return true; }

@@ -56,6 +56,10 @@ public:
     writeUnit(Stamp, toStringRef(Bytes));
   }
 
+  void testWithin(StringRef Outer, StringRef Inner) override {
+    Frames->write(CT_FRAME_TEST_WITHIN, Outer.str() + '\0' + Inner.str());
+  }
+
   void totalsCost(const ct_totals_frame &Cost) override {
     Frames->write(CT_FRAME_TOTALS, Cost, "");
   }

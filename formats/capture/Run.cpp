@@ -99,6 +99,8 @@ void Delivery::bridge(Continuity Gap) {
 
 void Delivery::beginDump(uint32_t Number, StringRef Name, bool WasReset) {
   endDump(/*IsWhole=*/false);
+  if (WasReset)
+    Sink.wasReset();
   Ledger.beginDump(WasReset);
   Dump = Number;
   Test = Name;
@@ -261,6 +263,13 @@ bool Delivery::take(const Frame &Next) {
   case CT_FRAME_MAY_LACK_TIME:
     Sink.mayLackTime();
     return true;
+  case CT_FRAME_TEST_WITHIN: {
+    const auto [Outer, Inner] = Rest.split('\0');
+    const bool NamesBoth = !Outer.empty() && !Inner.empty();
+    if (NamesBoth)
+      Sink.testWithin(Outer, Inner);
+    return NamesBoth;
+  }
   case CT_FRAME_WARNING:
     Sink.warning(Rest);
     return true;

@@ -222,6 +222,9 @@ struct ct_core_cut {
 /* Empty. Halts have been taken out of the run's times, and perhaps for more than they lasted. */
 #define CT_FRAME_MAY_LACK_TIME 23
 
+/* In a merged capture: the name of a test, a null, and the name of one that ran within it. */
+#define CT_FRAME_TEST_WITHIN 25
+
 /* A record is numbers of seven bits a byte, lowest first, the top bit set in all bytes but the
    last. The first is (ticks since the record before << CT_OP_BITS | op). "^" marks a number that
    is XORed with the last of its sort since the SYNC. */

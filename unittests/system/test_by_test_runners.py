@@ -131,3 +131,30 @@ def test_googletest_on_a_board(work: Workspace) -> None:
     assert link_for_board(work, "--by-test", "tests.o", "memset.c") == ""
     assert served(work) == ran
     assert "its tests are not named" in link_googletest(work, "--by-test", "")
+
+
+def test_merging_keeps_tests_within_tests(work: Workspace) -> None:
+    write_unity(work)
+    work.write("main.c", """#include "unity.h"
+#include "code.h"
+void setUp(void) {}
+void tearDown(void) {}
+int main(int count, char **words) {
+  between();
+  UnityDefaultTestRun(count > 2 ? second : first, words[1], 1);
+  return 0;
+}""")
+    work.run("ct-cc", "--by-test", "--include=code.c", "gcc", "main.c", "code.c", "unity.c")
+    work.run("./a.out", "one", CT_TEST_NAME="Z outer", CT_CAPTURE="1.ctc")
+    work.run("./a.out", "two", "2", CT_TEST_NAME="A outer", CT_CAPTURE="2.ctc")
+    work.run("./a.out", "alone", CT_CAPTURE="3.ctc")
+    work.run("ct-report", "merge", "-o", "part.ctc", "1.ctc", "3.ctc")
+    work.run("ct-report", "merge", "-o", "twice.ctc", "2.ctc", "part.ctc")
+    work.run("ct-report", "merge", "-o", "once.ctc", "3.ctc", "2.ctc", "1.ctc")
+    assert (work.folder / "once.ctc").read_bytes() == (work.folder / "twice.ctc").read_bytes()
+    for captures in ["1.ctc", "2.ctc", "3.ctc"], ["twice.ctc"]:
+        tests = work.report("tests", *captures)["tests"]
+        assert {test["name"]: test["within"] for test in tests} == {
+            "one": ["Z outer"], "two": ["A outer"], "alone": [], "Z outer": [], "A outer": []}
+        # An outer test and its inner one share no flag, but the runtime tells of its resets.
+        assert [test["name"] for test in tests if test["doubt"]] == []
