@@ -20,7 +20,7 @@ const isCarried = ({outcomes, conditions}) => outcomes.some(({taken}) => taken[3
   conditions.some(({carried, whenTrue, whenFalse}) => carried || whenTrue[3] || whenFalse[3]);
 
 /** @param {Hits} hits */
-const hitsCell = hits => [sign(stateOfHits(hits)), hitCount(hits)];
+const hitsCell = hits => el('span.taken', sign(stateOfHits(hits)), hitCount(hits));
 
 /** @param {string[]} titles @param {Content[][]} rows */
 const plainTable = (titles, rows) =>

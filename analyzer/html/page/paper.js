@@ -36,6 +36,8 @@ function paperLegend() {
       'The values of the conditions C1, C2, … that a test has yet to bring ' +
         'about. A condition with – is not evaluated.'
     ],
+    ['not run', 'On a line that ran: a statement or call that did not, or several at one column.'],
+    ['3 tests', 'How many of the named tests ran the line. If it is one, its name stands there.'],
     ['Missing', 'All that is not covered, added up over the columns.'],
   ];
   return section(
@@ -65,14 +67,25 @@ function paperCoverage() {
        section('Files', rankedTable(coverage.files.map(fileRow))),
        lacking.length > 0 && section('Functions with something missing', rankedTable(lacking))),
     el('div.chapter', el('h1', 'Exemptions'), exemptionTables('')),
+    coverage.tests.length > 0 &&
+      el('div.chapter', el('h1', 'Tests'),
+         el('ol.tests', coverage.tests.map(name => el('li', breakable(name))))),
   ];
 }
+
+/**
+ * The browser repeats the head of a table on each page, which so names its file.
+ * @param {FileData} file
+ * @param {number} index
+ */
+const headedListing = (file, index) =>
+  el('div.headed', el('div.head', el('div', breakable(file.path))), new Listing(index).element);
 
 /** @param {FileData} file @param {number} index */
 const paperFile = (file, index) => el(
   'div.chapter.of-file', el('h1', breakable(file.path)), scoreRow(file.scores), staleWarning(file),
   file.functions.length > 0 && table(functionRows(file, index), [nameColumn, ...scoreColumns()]),
-  file.state === 'current' && new Listing(index).element);
+  file.state === 'current' && headedListing(file, index));
 
 /**
  * Paper cannot be scrolled sideways.
@@ -111,6 +124,7 @@ function makePaper() {
   }
   paper.isBeingMade = false;
   document.title = report.title;
+  document.documentElement.style.setProperty('--title', `"${CSS.escape(report.title)}"`);
 }
 
 function watchPrinting() {

@@ -92,6 +92,31 @@ function remarksOn(file) {
 const siteName = ([, column, callee]) =>
   `${callee ? `call of ${callee}` : 'statement'} at column ${column}`;
 
+/**
+ * A macro may have many sites, all at one column.
+ * @param {SiteData[]} sites
+ */
+const siteNames = sites => [...groupBy(sites, siteName)].map(
+  ([name, {length}]) => length > 1 ? `${length} × ${name}` : name);
+
+/**
+ * @param {string[]} tests That ran a line.
+ * @param {HTMLElement} below That their names go into.
+ */
+function testsBadge(tests, below) {
+  if (tests.length < 2) return tests.map(name => el('span.badge', name));
+  /** @type {HTMLElement | undefined} */
+  let names;
+  const badge = button('button.badge.of-tests', plural(tests.length, 'test'), () => {
+    if (names)
+      names.hidden = !names.hidden;
+    else
+      below.append(names = el('p.remark', joined(', ', tests.map(breakable))));
+    set(badge, {'aria-expanded': !names.hidden});
+  });
+  return set(badge, {'aria-expanded': false});
+}
+
 class Listing {
   /** @param {number} index */
   constructor(index) {
@@ -169,14 +194,13 @@ class Listing {
          el('div.text', el('code', code),
             (this.decisions.get(line) || [])
               .map((decision, at) => decisionBadge(decision, `${line}:${at}`, details)),
-            missed.map(site => el('span.badge.missed', `${siteName(site)} not run`)),
+            siteNames(missed).map(name => el('span.badge.missed', `${name} not run`)),
             state === 'partial' && data && data[1][3] ?
               el('span.badge', sign('carried'), 'line carried') :
-              carried.map(site => el('span.badge', sign('carried'), `${siteName(site)} carried`)),
-            tests.length > 0 &&
-              set(el('span.badge', tests.length > 1 ? plural(tests.length, 'test') : tests[0]),
-                  {title: tests.join('\n')}))),
-      remarks.map(remark => !remark.above && remark.build()), this.decisions.has(line) && details);
+              siteNames(carried).map(name => el('span.badge', sign('carried'), `${name} carried`)),
+            testsBadge(tests, details))),
+      remarks.map(remark => !remark.above && remark.build()),
+      (this.decisions.has(line) || tests.length > 1) && details);
   }
 
   /** @param {number} line @param {boolean} opens Its decisions that are partly covered. */
