@@ -60,11 +60,22 @@ function paperView(name) {
   return view.querySelector('h1, section') && view;
 }
 
+/**
+ * The page also holds files that are in no figure, for the links of the other views.
+ * @template T
+ * @param {(file: FileData, index: number) => T} make
+ */
+const ofPrintedFiles = make => coverage.files.flatMap((file, index) => {
+  const {scores, neverCompiled, unprobed, exemptions} = file;
+  const counts = [scores, neverCompiled, unprobed, exemptions].some(list => list.some(Boolean));
+  return counts || !measuredMetrics().length ? [make(file, index)] : [];
+});
+
 function paperCoverage() {
   const lacking = coverage.files.flatMap(functionRows).filter(row => missingIn(row.scores));
   return coverage.files.length > 0 && [
     el('div.chapter', el('h1', 'Coverage'), gapBanner('files'),
-       section('Files', rankedTable(coverage.files.map(fileRow))),
+       section('Files', rankedTable(ofPrintedFiles(fileRow))),
        lacking.length > 0 && section('Functions with something missing', rankedTable(lacking))),
     el('div.chapter', el('h1', 'Exemptions'), exemptionTables('')),
     coverage.tests.length > 0 &&
@@ -110,7 +121,7 @@ function makePaper() {
     fill(sheet, el('p.title', report.title), el('p.faint', byId('about').textContent),
          paperView('summary'), coverage.files.length > 0 && paperLegend(), paperCoverage(),
          ['gaps', 'memory', 'timeline', 'waits', 'profile', 'provenance'].map(paperView),
-         coverage.files.map(paperFile), el('p.end', 'End of the report'));
+         ofPrintedFiles(paperFile), el('p.end', 'End of the report'));
     sheet.hidden = false;
     paper.charts.splice(0).forEach(draw => draw());
     // In a PDF, each link would name the place of this file on the reader's disk.
