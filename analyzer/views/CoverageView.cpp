@@ -52,7 +52,7 @@ const Format Formats[] = {{"text", writeCoverageSummary},
                           {"lcov", writeLcov, false, gapsOfLcov},
                           {"lcov-mcdc", writeLcovWithMCDC, false, gapsOfLcov},
                           {"cobertura", writeCobertura},
-                          {"sonarqube", writeSonarQube},
+                          {"sonarqube", writeSonarQube, false, gapsOfSonarQube},
                           {"gcov", writeGcovText},
                           {"csv", writeCoverageCsv},
                           {"markdown", writeCoverageMarkdown}};
@@ -164,6 +164,10 @@ Expected<Verdict> run() {
     append_range(Result->Gaps, Own);
     putInOrder(Result->Gaps);
   }
+  if (Chosen.Write == writeSonarQube)
+    for (const StringRef Path : filesOfNoSonarLanguage(*Result))
+      In->warn("SonarQube may know no language for " + Path.str() +
+               ", and then refuse the report; add it to sonar.lang.patterns.cpp, or --exclude it");
   if (Error Failure = writeReport([&](raw_ostream &Out) {
         uint64_t Start = Out.tell();
         Chosen.Write(*Result, Out);

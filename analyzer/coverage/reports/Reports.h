@@ -29,6 +29,10 @@ inline Score outcomesOf(llvm::ArrayRef<DecisionCoverage> Decisions) {
 
 /// What lcov's rules of consistency keep out of its format.
 std::vector<Gap> gapsOfLcov(const Coverage &Result);
+std::vector<Gap> gapsOfSonarQube(const Coverage &Result);
+
+/// Those whose suffix SonarQube does not take for C or C++ unless it is told to.
+std::vector<llvm::StringRef> filesOfNoSonarLanguage(const Coverage &Result);
 
 /// Takes from the front of `Sites`, which are in order, those up to `Line`.
 template <typename Site>
