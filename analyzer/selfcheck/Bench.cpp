@@ -88,10 +88,13 @@ Words Bench::wrapper(const Case &Subject) const {
          optionsFor(Subject);
 }
 
-Words Bench::macros(Build Kind) const {
+Words Bench::macros(const Case &Subject, Build Kind) const {
   Words All = {"-DSELFCHECK"};
   if (Given.IsBoard)
-    All = All + Words{"-DSELFCHECK_BOARD", "-Dmain=selfcheck_main", "-Dexit=selfcheck_exit"};
+    All = All + Words{"-DSELFCHECK_BOARD", "-Dmain=selfcheck_main"};
+  // <cstdlib> removes the macro, and then misses the declaration that it renamed.
+  if (Given.IsBoard && !Subject.IsCxx)
+    All.emplace_back("-Dexit=selfcheck_exit");
   if (Kind == Build::Probed && !runnerCaptures())
     All = All + Words{"-DSELFCHECK_DUMPS", "-I" + Where.Headers};
   return All;
@@ -185,8 +188,8 @@ Error Bench::runTrial() const {
 
 Error Bench::build(const Case &Subject, Build Kind) const {
   sys::fs::create_directories(fileOf(Subject, Kind, ""));
-  Words Line =
-      (Kind == Build::Probed ? wrapper(Subject) : Words()) + compiler(Subject.IsCxx) + macros(Kind);
+  Words Line = (Kind == Build::Probed ? wrapper(Subject) : Words()) + compiler(Subject.IsCxx) +
+               macros(Subject, Kind);
   Words Libraries;
   for (const std::string &Flag : Subject.Flags)
     (StringRef(Flag).starts_with("-l") ? Libraries : Line).push_back(Flag);

@@ -58,7 +58,7 @@ private:
   std::string fileOf(const Case &Subject, Build Kind, const llvm::Twine &Name) const;
   std::string programOf(const Case &Subject, Build Kind) const;
   std::string captureOf(const Case &Subject, Build Kind) const;
-  Words macros(Build Kind) const;
+  Words macros(const Case &Subject, Build Kind) const;
   llvm::Error compile(Words Line, llvm::StringRef Source, const std::string &Object) const;
   llvm::Error compileHarness(bool Cxx, Build Kind);
   llvm::Error failure(const llvm::Twine &What, const Finished &Done) const;

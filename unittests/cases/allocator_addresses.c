@@ -19,6 +19,6 @@ int main(void)
     hooks.give(next_size(&size));
     if (hooks.take == malloc && hooks.give != NULL && free == hooks.give)  // MCDC: 0/3
         puts("the same functions");  // HITS: 1
-    printf("%zu %d\n", size, hooks.give != free);
+    printf("%d %d\n", (int)size, hooks.give != free);
     return 0;
 }
