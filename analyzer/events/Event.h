@@ -76,6 +76,15 @@ public:
   /// Outermost first.
   virtual void callWentOn(ContextId, CallPathId) {}
 
+  /// Whether the row of a task or object must not yet go to another; see SpareRows.
+  virtual bool needsTask(ContextId) const { return false; }
+  virtual bool needsObject(ObjectId) const { return false; }
+  /// It goes to another with the event in hand.
+  virtual void taskReplaced(ContextId) {}
+  virtual void objectReplaced(ObjectId) {}
+  /// The task's own priority, from a flight recorder that may have overwritten the event.
+  virtual void priorityKept(ContextId, uint64_t /*Priority*/) {}
+
   /// Of --calls=totals. The ticks are those of the run in hand.
   virtual void totals(SiteId /*Function*/, const FunctionTotals & /*Gained*/) {}
   virtual void totalsCost(const ct_totals_frame &) {}

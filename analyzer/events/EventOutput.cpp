@@ -24,11 +24,23 @@ void EventJson::spread(const Spread &Times, StringRef Suffix) {
   attribute(("max" + Suffix).str(), Known ? json::Value(Times.Max) : nullptr);
 }
 
-void EventJson::task(StringRef Key, ContextId Task) {
+void EventJson::task(StringRef Key, ContextId Task, const Moment &At) {
   if (Task == NoTask)
     attribute(Key, nullptr);
   else
-    text(Key, Events.Contexts[Task].label());
+    text(Key, Events.Contexts[Task].plainLabel(At));
+  attribute((Key + "_id").str(), Events.Contexts[Task].id(At));
+}
+
+void EventJson::kernelObject(StringRef Key, ObjectId Object, const Moment &At) {
+  text(Key, Events.Objects[Object].plainLabel(At));
+  attribute((Key + "_id").str(), Events.Objects[Object].id(At));
+}
+
+void EventJson::context(ContextId Who, const Moment &At) {
+  attribute("kind", roleName(Events.Contexts[Who]));
+  text("name", Events.Contexts[Who].plainLabel(At));
+  attribute("id", Events.Contexts[Who].id(At));
 }
 
 void EventJson::site(SiteId Id) {
@@ -93,6 +105,13 @@ std::string describe(const StreamWarning &Warning, const Recording &Events) {
   Text += " [" + Warning.Kind + "]";
   return Warning.More ? Text + " (and " + std::to_string(Warning.More) + " more)" : Text;
 }
+
+StringRef roleName(const Context &Who) {
+  static constexpr StringLiteral Names[] = {"outside", "task", "thread", "interrupt"};
+  return Names[Who.Kind];
+}
+
+std::string idCell(std::optional<uint64_t> Id) { return Id ? std::to_string(*Id) : ""; }
 
 std::string ticksCell(const Recording &Events, std::optional<uint64_t> Ticks) {
   return Events.Timed && Ticks ? std::to_string(*Ticks) : "";

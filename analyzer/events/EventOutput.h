@@ -18,7 +18,11 @@ public:
   void ticks(llvm::StringRef Key, std::optional<uint64_t> Ticks);
   /// Min, mean and max, each key with `Suffix`; null if there were none.
   void spread(const Spread &Times, llvm::StringRef Suffix);
-  void task(llvm::StringRef Key, ContextId Task);
+  /// The name under `Key`, and the ID under `Key` and "_id"; as of `At`, if that is given.
+  void task(llvm::StringRef Key, ContextId Task, const Moment &At = {});
+  void kernelObject(llvm::StringRef Key, ObjectId Object, const Moment &At = {});
+  /// "kind", "name" and "id".
+  void context(ContextId Who, const Moment &At = {});
   /// "file", "line", "column" and "function".
   void site(SiteId Id);
   /// "time", "position" and "run".
@@ -43,6 +47,12 @@ private:
 
 /// Such as "line 9: task 0x1 exits twice with no enter between [double-exit]; send an ...".
 std::string describe(const StreamWarning &Warning, const Recording &Events);
+
+/// Such as "task" or "interrupt".
+llvm::StringRef roleName(const Context &Who);
+
+/// For a cell of a spreadsheet: an ID, or empty.
+std::string idCell(std::optional<uint64_t> Id);
 
 /// For a cell of a spreadsheet: in ticks, or empty without a clock.
 std::string ticksCell(const Recording &Events, std::optional<uint64_t> Ticks);

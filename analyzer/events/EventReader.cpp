@@ -9,7 +9,8 @@ using namespace llvm;
 namespace ct {
 
 EventReader::EventReader(const Project &Units, StringRef Program, NameMap Names)
-    : Sites(Units, Events.Sites, Warnings), Tasks(Contexts, Warnings, std::move(Names)),
+    : Sites(Units, Events.Sites, Warnings),
+      Tasks(Contexts, Warnings, Analyses, Now, std::move(Names)),
       Backtraces(Events.Backtraces, Warnings, Program, Units.root()), Handlers(Program, Warnings) {}
 
 void EventReader::add(Analysis &Listener) {
@@ -38,6 +39,17 @@ void EventReader::module(StringRef PathAndHash, uint64_t Bias) {
   const auto [Path, Hash] = PathAndHash.split('\0');
   Backtraces.addModule(Path, Bias, Hash);
   Handlers.addModule(Path, Hash);
+}
+
+void EventReader::kept(const ct_kept_frame &Kept, StringRef Name) {
+  // The events themselves say it better.
+  if (Events.Complete)
+    return;
+  const uint64_t Id = Make_64(Kept.id_high, Kept.id_low);
+  if (Kept.subject == CT_KEPT_OBJECT)
+    Objects.describe(Id, Kept.value & CT_LAST_OBJECT_KIND, Name);
+  else if (Kept.subject == CT_KEPT_PRIORITY)
+    Tasks.priority(Id, Kept.value);
 }
 
 void EventReader::stack(const ct_stack_frame &Found) {
@@ -139,6 +151,24 @@ void EventReader::forgetAllButOtherCores() {
       forget(Task);
 }
 
+bool EventReader::vacateTask(ContextId Task) {
+  if (Running.lastTimeOf(Task) || any_of(Analyses, [&](Analysis *A) { return A->needsTask(Task); }))
+    return false;
+  forget(Task);
+  Pending.dropLeftOvers(Task);
+  for (Analysis *A : Analyses)
+    A->taskReplaced(Task);
+  return true;
+}
+
+bool EventReader::vacateObject(ObjectId Object) {
+  if (any_of(Analyses, [&](Analysis *A) { return A->needsObject(Object); }))
+    return false;
+  for (Analysis *A : Analyses)
+    A->objectReplaced(Object);
+  return true;
+}
+
 /// Before each event that comes while a core's are being lost, and before the one that ends that.
 void EventReader::noteUnseenCore(Detail Level) {
   if (Running.seeCore())
@@ -175,6 +205,7 @@ void EventReader::lostEvents(uint64_t Count) {
     forgetAllButOtherCores();
   Pending[E.Task].Backtrace = NoBacktrace;
   Running.eventsLost(Tasks.any());
+  Objects.eventsLost();
   Tasks.eventsLost();
 }
 

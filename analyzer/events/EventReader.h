@@ -66,6 +66,7 @@ public:
   void runtimeTook(uint64_t Ticks) override { RuntimeTicks = Ticks; }
   void thread(uint64_t Id, llvm::StringRef Name) override { Running.selectThread(Id, Name); }
   void taskName(uint64_t Id, llvm::StringRef Name) override { Tasks.name(Id, Name); }
+  void kept(const ct_kept_frame &Kept, llvm::StringRef Name) override;
   void stack(const ct_stack_frame &Found) override;
   void module(llvm::StringRef PathAndHash, uint64_t Bias) override;
   void lostEvents(uint64_t Count) override;
@@ -80,6 +81,8 @@ private:
   bool popData(uint32_t Tag, size_t Count);
   void forget(ContextId Task);
   void forgetAllButOtherCores();
+  bool vacateTask(ContextId Task);
+  bool vacateObject(ObjectId Object);
   void noteUnseenCore(Detail Level);
   bool unwindTo(SiteId Function, ContextId &Task);
 
@@ -106,16 +109,16 @@ private:
   std::map<const void *, std::unique_ptr<Analysis>> Shared;
   Detail Wanted = Detail::Tasks;
   WarningLog Warnings{Events.Warnings};
-  ContextTable Contexts{Events.Contexts};
+  TimeAxis Axis{Events, Warnings};
+  const Moment &Now = Axis.now();
+  ContextTable Contexts{Events.Contexts, [this](ContextId Task) { return vacateTask(Task); }};
   SiteTable Sites;
   TaskLives Tasks;
-  ObjectLives Objects{Events.Objects};
+  ObjectLives Objects{Events, Now, [this](ObjectId Object) { return vacateObject(Object); }};
   Processors Running{Contexts, Warnings, Analyses};
   CallStacks Calls{Analyses};
   BacktraceTable Backtraces;
   InterruptNames Handlers;
-  TimeAxis Axis{Events, Warnings};
-  const Moment &Now = Axis.now();
   PendingTags Pending{Contexts, Warnings};
 
   bool IsListing = false;

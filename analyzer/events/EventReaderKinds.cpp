@@ -108,7 +108,7 @@ void EventReader::readTask(Event::Class Kind, uint32_t Tag) {
     E.Task = After;
     E.NewName = &*NewNames.insert(Name).first;
   } else {
-    E.Task = Tasks.follow(E.Kind, Id, Name, Now);
+    E.Task = Tasks.follow(E.Kind, Id, Name);
   }
   if (E.Kind == Event::TaskEnter && Running.isAnyCoreUnseen())
     forget(E.Task);
@@ -133,7 +133,7 @@ void EventReader::readObject(Event::Class Kind, uint32_t Tag) {
     E.FormerObject = Objects.find(Id);
     E.Object = Objects.rename(Id, Name);
   } else {
-    E.Object = Objects.find(Id);
+    E.Object = Objects.remove(Id);
   }
   send(E);
 }
@@ -221,7 +221,7 @@ void EventReader::readBacktrace(bool IsFault, uint32_t Form) {
   }
   const CallChain &Frames = Events.Backtraces[E.Backtrace];
   Warnings.add("fault", Now,
-               Contexts[E.Task].title() + " faulted" +
+               Contexts[E.Task].title(Now) + " faulted" +
                    (Frames.empty() ? "" : " in " + describe(Frames.front())),
                "ct-report trace --trigger fault shows its backtrace and the last events");
   send(E);

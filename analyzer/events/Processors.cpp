@@ -49,8 +49,8 @@ void Processors::selectThread(uint64_t Id, StringRef Name) {
     Now->Idle = Now->Task = Contexts.nextLife(Context::Thread, Id, "");
     settle(*Now);
   }
-  if (!Name.empty() && Contexts[Now->Idle].Name != Name)
-    Contexts[Now->Idle].Name = Name;
+  if (!Name.empty())
+    Contexts.setName(Now->Idle, Name);
 }
 
 void Processors::selectCore(uint32_t Core) {

@@ -22,18 +22,68 @@ void Context::rename(StringRef To) {
   Name = To;
 }
 
-std::string Context::label() const { return Name.empty() ? number() : Name; }
-
-std::string Context::number() const {
-  if (Kind == Task)
-    return "task " + hex(Id);
-  return (Kind == Thread ? "thread " : "interrupt ") + utostr(Id);
+void EarlierOwners::add(StringRef Name) {
+  NamesDiffer |= Name != NamePrefix;
+  NamePrefix.erase(std::ranges::mismatch(NamePrefix, Name).in1, NamePrefix.end());
 }
 
-std::string Context::title() const {
-  if (Name.empty() || (Kind != Task && Kind != Thread))
-    return label();
-  return (Kind == Task ? "task " : "thread ") + Name;
+namespace {
+
+/// Whom the row of a task or object stands for at some moment.
+struct RowOwner {
+  uint64_t Id;
+  std::string Name;
+  bool IsOne = true;
+  bool NeedsId;
+
+  template <typename Row>
+  RowOwner(const Row &Of, const Moment &At)
+      : Id(Of.Id), Name(Of.Name), NeedsId(Of.HasNamesake || Of.Earlier) {
+    if (!Of.Earlier || std::pair(At.Run, At.Position) >=
+                           std::pair(Of.Earlier->Until.Run, Of.Earlier->Until.Position))
+      return;
+    EarlierOwners All = *Of.Earlier;
+    All.add(Name);
+    Id = All.FirstId;
+    Name = All.NamePrefix + (All.NamesDiffer ? "*" : "");
+    IsOne = false;
+  }
+
+  std::optional<uint64_t> id() const { return IsOne ? std::optional(Id) : std::nullopt; }
+  std::string ids(bool InHex) const {
+    return (InHex ? hex(Id) : utostr(Id)) + (IsOne ? "" : " and others");
+  }
+  std::string nameAndIds(bool InHex) const {
+    return NeedsId ? Name + " (" + ids(InHex) + ")" : Name;
+  }
+};
+
+} // namespace
+
+static std::string roleWord(Context::Role Kind) {
+  return Kind == Context::Task ? "task " : Kind == Context::Thread ? "thread " : "interrupt ";
+}
+
+std::optional<uint64_t> Context::id(const Moment &At) const { return RowOwner(*this, At).id(); }
+
+std::string Context::plainLabel(const Moment &At) const {
+  const RowOwner Who(*this, At);
+  return Who.Name.empty() ? roleWord(Kind) + Who.ids(Kind == Task) : Who.Name;
+}
+
+std::string Context::label(const Moment &At) const {
+  const RowOwner Who(*this, At);
+  return Who.Name.empty() ? plainLabel(At) : Who.nameAndIds(Kind == Task);
+}
+
+std::string Context::number() const {
+  return roleWord(Kind) + (Kind == Task ? hex(Id) : utostr(Id));
+}
+
+std::string Context::title(const Moment &At) const {
+  if ((Kind != Task && Kind != Thread) || RowOwner(*this, At).Name.empty())
+    return label(At);
+  return roleWord(Kind) + label(At);
 }
 
 StringRef KernelObject::kindName() const {
@@ -42,12 +92,26 @@ StringRef KernelObject::kindName() const {
   return Names[Kind < Names.size() ? Kind : CT_OTHER_OBJECT];
 }
 
-std::string KernelObject::label() const { return Name.empty() ? title() : Name; }
+std::optional<uint64_t> KernelObject::id(const Moment &At) const {
+  return Id ? RowOwner(*this, At).id() : std::nullopt;
+}
 
-std::string KernelObject::title() const {
-  if (StringRef(Name).starts_with_insensitive(kindName().str() + " "))
-    return Name;
-  return kindName().str() + " " + (Name.empty() ? hex(Id) : Name);
+std::string KernelObject::plainLabel(const Moment &At) const {
+  const RowOwner What(*this, At);
+  return What.Name.empty() ? title(At) : What.Name;
+}
+
+std::string KernelObject::label(const Moment &At) const {
+  const RowOwner What(*this, At);
+  return What.Name.empty() ? title(At) : What.nameAndIds(/*InHex=*/true);
+}
+
+std::string KernelObject::title(const Moment &At) const {
+  const RowOwner What(*this, At);
+  const std::string Word = kindName().str() + " ";
+  if (What.Name.empty())
+    return Word + What.ids(/*InHex=*/true);
+  return (StringRef(What.Name).starts_with_insensitive(Word) ? "" : Word) + label(At);
 }
 
 std::string Site::place() const { return File.empty() ? Function : File + ":" + utostr(Line); }

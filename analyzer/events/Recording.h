@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,7 +35,20 @@ struct Moment {
   uint32_t Core = 0;
 };
 
+/// Of a row that tasks or objects have had in turn; see SpareRows. Its ID and name are the last's.
+struct EarlierOwners {
+  uint64_t FirstId = 0;
+  std::string NamePrefix; ///< What all their names start with.
+  bool NamesDiffer = false;
+  Moment Until; ///< The event with which the last took over.
+
+  void add(llvm::StringRef Name);
+};
+
 /// Something with a call stack of its own. A task ID that is used again gives a new one.
+///
+/// Where a method takes a moment, it speaks of whoever had the row then, if that is still known.
+/// Otherwise it speaks of all who have had it.
 struct Context {
   enum Role : uint8_t { Outside, Task, Thread, Interrupt };
   Role Kind = Outside;
@@ -42,28 +56,40 @@ struct Context {
   std::string Name; ///< Any bytes; may be empty.
   /// The last few that a renamed task had, oldest first.
   std::vector<std::string> FormerNames;
+  bool HasNamesake = false; ///< Another of its kind has its name, and another ID.
+  std::optional<EarlierOwners> Earlier;
 
   void rename(llvm::StringRef To);
-  /// The name, or such as "task 0x478" or "interrupt 5".
-  std::string label() const;
+  /// None if it stands for several.
+  std::optional<uint64_t> id(const Moment &At = {}) const;
+  /// For programs: the name, or such as "task 0x478" or "interrupt 5".
+  std::string plainLabel(const Moment &At = {}) const;
+  /// For people: the same, or such as "worker (0x478)" if the name does not say which it is.
+  std::string label(const Moment &At = {}) const;
   /// The label that it would have without a name.
   std::string number() const;
   /// For a sentence: such as "task idle" or "interrupt 5".
-  std::string title() const;
+  std::string title(const Moment &At = {}) const;
 };
 
-/// A mutex, a queue or their kin. Those that had the same ID, kind and name are one.
+/// A mutex, a queue or their kin. Those that had the same ID, kind and name are one. The methods
+/// are as those of a Context.
 struct KernelObject {
   uint64_t Id = 0;
   uint8_t Kind = CT_OTHER_OBJECT; ///< Also if its creation is not in the capture.
   std::string Name;               ///< Any bytes; may be empty.
+  bool HasNamesake = false;
+  std::optional<EarlierOwners> Earlier;
 
   /// Such as "mutex".
   llvm::StringRef kindName() const;
+  /// Also none for a sleep.
+  std::optional<uint64_t> id(const Moment &At = {}) const;
   /// The name, or such as "mutex 0x478".
-  std::string label() const;
+  std::string plainLabel(const Moment &At = {}) const;
+  std::string label(const Moment &At = {}) const;
   /// For a sentence: such as "mutex bus".
-  std::string title() const;
+  std::string title(const Moment &At = {}) const;
 };
 
 /// A function, a use of an allocator or a probe. Units that share a header share its sites.
@@ -126,6 +152,8 @@ struct Recording {
   uint64_t UncountedLosses = 0;
   bool Complete = true;     ///< False if events were lost, or something could not be read.
   bool MayLackTime = false; ///< More may be taken out for a debugger's halts than they lasted.
+  /// Objects first seen in use, after one that was never deleted had to give up its row.
+  uint64_t PerhapsForgotten = 0;
   std::vector<RunSpan> Runs;
   std::vector<Context> Contexts{{Context::Outside, 0, "(no task)"},
                                 {Context::Outside, 0, "(unknown task)"}};

@@ -8,13 +8,34 @@ namespace ct {
 void TaskLives::beginRun() {
   Lives.clear();
   Captured.clear();
+  UntoldPriorities.clear();
 }
 
 void TaskLives::name(uint64_t Id, StringRef Name) {
   Captured[Id] = Name;
   auto Found = Lives.find(Id);
   if (Found != Lives.end() && Contexts[Found->second.Task].Name.empty())
-    Contexts[Found->second.Task].Name = Name;
+    Contexts.setName(Found->second.Task, Name);
+}
+
+void TaskLives::priority(uint64_t Id, uint64_t Priority) {
+  const auto Found = Lives.find(Id);
+  if (Found == Lives.end() || Found->second.Deleted) {
+    UntoldPriorities[Id] = Priority;
+    return;
+  }
+  for (Analysis *A : Analyses)
+    A->priorityKept(Found->second.Task, Priority);
+}
+
+ContextId TaskLives::nextLife(uint64_t Id, StringRef Name, ContextId Before) {
+  Contexts.noteGone(Before);
+  const auto [Task, FormerId] = Contexts.nextTask(Id, Name, Now);
+  if (FormerId && FormerId != Id)
+    if (const auto Former = Lives.find(*FormerId);
+        Former != Lives.end() && Former->second.Task == Task)
+      Lives.erase(Former);
+  return Task;
 }
 
 TaskLives::Life &TaskLives::find(Event::Class Kind, uint64_t Id, StringRef Name) {
@@ -29,24 +50,26 @@ TaskLives::Life &TaskLives::find(Event::Class Kind, uint64_t Id, StringRef Name)
     for (const NameMap *Names : {&Given, &Captured})
       if (auto Found = Names->find(Id); Label.empty() && Found != Names->end())
         Label = Found->second;
-    Task = {Contexts.nextLife(Context::Task, Id, Label)};
+    Task = {nextLife(Id, Label, Task.Task)};
+    if (const auto Kept = UntoldPriorities.extract(Id); Kept && Kind != Event::TaskCreate)
+      priority(Id, Kept.mapped());
   } else if (AfterGap) {
     Task.Last = Life::Unknown;
   }
   if (Task.Name.empty() && !Name.empty()) {
     Task.Name = Name;
     if (Contexts[Task.Task].FormerNames.empty())
-      Contexts[Task.Task].Name = Name;
+      Contexts.setName(Task.Task, Name);
   }
   Task.Gaps = Gaps;
   return Task;
 }
 
-void TaskLives::check(Event::Class Kind, const Life &Task, const Moment &At) {
+void TaskLives::check(Event::Class Kind, const Life &Task) {
   auto Warn = [&](StringRef Mistake, StringRef What, StringRef Advice) {
     const Context &Who = Contexts[Task.Task];
     std::string Name = Who.Name.empty() ? "" : " \"" + Who.Name + "\"";
-    Warnings.add(Mistake, At, "task " + hex(Who.Id) + Name + " " + What, Advice);
+    Warnings.add(Mistake, Now, "task " + hex(Who.Id) + Name + " " + What, Advice);
   };
   if (Kind == Event::TaskCreate && Task.Last == Life::Created)
     Warn("double-create", "is created twice with no delete between",
@@ -68,14 +91,16 @@ void TaskLives::check(Event::Class Kind, const Life &Task, const Moment &At) {
          "send an enter event for the task that the scheduler starts first");
 }
 
-ContextId TaskLives::follow(Event::Class Kind, uint64_t Id, StringRef Name, const Moment &At) {
+ContextId TaskLives::follow(Event::Class Kind, uint64_t Id, StringRef Name) {
   Life &Task = find(Kind, Id, Name);
-  check(Kind, Task, At);
+  check(Kind, Task);
   if (Kind == Event::TaskDelete) {
     Task.Deleted = true;
+    Contexts.noteGone(Task.Task);
   } else if (Kind == Event::TaskEnter) {
     Task.Last = Life::Entered;
     Task.Deleted = false;
+    Contexts.noteAlive(Task.Task);
   } else if (Kind == Event::TaskExit) {
     Task.Last = Life::Exited;
   } else if (Task.Last == Life::Unknown) {
@@ -90,11 +115,11 @@ std::pair<ContextId, ContextId> TaskLives::rename(uint64_t Id, StringRef Name) {
   if (Name.empty())
     return {Before, Before};
   Task.Name = Name;
-  Context &Who = Contexts[Before];
+  const Context &Who = Contexts[Before];
   if (!Contexts.isShared(Before))
-    Who.rename(Name);
+    Contexts.rename(Before, Name);
   else if (Who.Name != Name && !is_contained(Who.FormerNames, Name))
-    Task.Task = Contexts.nextLife(Context::Task, Id, Name);
+    Task.Task = nextLife(Id, Name, Before);
   return {Before, Task.Task};
 }
 

@@ -11,13 +11,14 @@ std::vector<Gap> gapsOf(const WaitResult &Waits, const Recording &Events) {
   for (const WaitFinding &Found : Waits.Findings) {
     if (Found.Certain)
       continue;
+    const ContextId Task = Found.Tasks.front();
     const Site &Where = Events.Sites[Found.Steps.empty() ? ForeignSite : Found.Steps[0].WantedAt];
     Gaps.push_back({.Kind = Gap::Uncertain,
                     .Affects = figure::Tasks,
                     .File = Where.File,
                     .Line = Where.Line,
                     .What = kindName(Found.Kind).str() + " of " +
-                            Events.Contexts[Found.Tasks.front()].title() + " at " +
+                            Events.Contexts[Task].title(Found.momentOfTask(Task)) + " at " +
                             Events.formatMoment(Found.When.Begin),
                     .Reason = "events were lost",
                     .Time = Found.When.Begin.Time});
@@ -39,7 +40,10 @@ std::vector<Gap> gapsOf(const WaitResult &Waits, const Recording &Events) {
   };
   Add(Gap::NotChecked, Events.Complete ? 0 : count_if(Events.Objects, IsUnknown), "object",
       "their creation is among the lost events, so their kinds and names are unknown, and their "
-      "order is not checked");
+      "order is not checked; a flight recorder keeps CT_KEPT_OBJECTS of them");
+  Add(Gap::NotChecked, Events.PerhapsForgotten, "object",
+      "of unknown kind, and perhaps among those that were forgotten because too many were never "
+      "deleted; send ct_object_delete for each");
   Add(Gap::NotChecked, Waits.FindingsLeftOut, "further finding",
       "the report has no room for more of that kind");
   if (Waits.LockOrderIsPartial)

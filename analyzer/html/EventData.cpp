@@ -61,7 +61,7 @@ Value contextData(const Context &C) {
   constexpr const char *Kinds[] = {"outside", "task", "thread", "interrupt"};
   return Object{{"kind", Kinds[C.Kind]},
                 {"name", printable(C.label())},
-                {"id", hex(C.Id)},
+                {"id", C.Earlier ? "" : hex(C.Id)},
                 {"idle", isIdleTask(C)}};
 }
 

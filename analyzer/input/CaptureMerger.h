@@ -37,6 +37,7 @@ public:
   void runtimeTook(uint64_t Ticks) override { Writer->runtimeTook(Ticks); }
   void thread(uint64_t Id, llvm::StringRef Name) override { Writer->thread(Id, Name); }
   void taskName(uint64_t Id, llvm::StringRef Name) override { Writer->taskName(Id, Name); }
+  void kept(const ct_kept_frame &Kept, llvm::StringRef Name) override { Writer->kept(Kept, Name); }
   void module(llvm::StringRef Path, uint64_t LoadBias) override { Writer->module(Path, LoadBias); }
   void lostEvents(uint64_t Count) override;
   void mayLackTime() override { Writer->mayLackTime(); }

@@ -42,6 +42,9 @@ public:
   void taskName(uint64_t Id, llvm::StringRef Name) override {
     forward(&CaptureSink::taskName, Id, Name);
   }
+  void kept(const ct_kept_frame &Kept, llvm::StringRef Name) override {
+    forward(&CaptureSink::kept, Kept, Name);
+  }
   void module(llvm::StringRef Path, uint64_t LoadBias) override {
     forward(&CaptureSink::module, Path, LoadBias);
   }

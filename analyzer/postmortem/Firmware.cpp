@@ -78,6 +78,8 @@ Expected<Firmware> FirmwareReader::read() {
   Result.Buffer = Symbols.lookup("ct_buffer");
   Result.EventCounts = Symbols.lookup("ct_event_counts");
   Result.Names = Symbols.lookup("ct_names");
+  Result.KeptObjects = Symbols.lookup("ct_kept_objects");
+  Result.KeptPriorities = Symbols.lookup("ct_kept_priorities");
   Result.History = Symbols.lookup("ct_history");
   Result.ClockFacts = Symbols.lookup("ct_clock_facts");
   Result.Doubts = Symbols.lookup("ct_doubts");

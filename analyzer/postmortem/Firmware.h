@@ -12,6 +12,7 @@ namespace ct {
 struct Firmware : Descriptors {
   /// Named after those of runtime/src/ct_state.h. Any may be missing.
   Variable Signature, History, Recorder, Buffer, EventCounts, Names, ClockFacts, Doubts, Cost;
+  Variable KeptObjects, KeptPriorities;
   Variable TotalsCost, Stacks;
   Variable Handovers, Turn; ///< Of a runtime for several cores.
   /// It sends events, and has no recorder for them.

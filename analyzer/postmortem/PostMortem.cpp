@@ -148,6 +148,8 @@ Error DumpReader::writeEvents() {
         {Program.Buffer, "the event buffer", &Bytes.Buffer},
         {Program.EventCounts, "the counts of events", &Bytes.EventCounts},
         {Program.Names, "the task names", &Bytes.Names},
+        {Program.KeptObjects, "the kernel objects", &Bytes.KeptObjects},
+        {Program.KeptPriorities, "the priorities", &Bytes.KeptPriorities},
         {Program.Cost, "the cost of events", &Bytes.Cost}})
     if (Error Failure = fetch(Place, What).moveInto(*Into))
       return Failure;

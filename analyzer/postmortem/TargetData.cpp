@@ -149,6 +149,18 @@ static void writeCut(FrameWriter &Frames, const Firmware &Program, ArrayRef<Reco
   Frames.write(CT_FRAME_CUT, Payload);
 }
 
+static void writeKept(FrameWriter &Frames, WireFormat Format, uint32_t Subject, StringRef Table,
+                      size_t EntryBytes) {
+  for (; Table.size() >= EntryBytes; Table = Table.drop_front(EntryBytes)) {
+    StringRef Rest = Table.take_front(EntryBytes);
+    if (const ct_kept Kept = *Format.take<ct_kept>(Rest); Kept.use != CT_NAME_FREE)
+      Frames.write(CT_FRAME_KEPT,
+                   ct_kept_frame{Kept.id_low, Kept.id_high, Kept.use >> CT_KEPT_CORE_SHIFT,
+                                 Kept.block, Subject, Kept.value},
+                   Rest.split('\0').first);
+  }
+}
+
 void writeEndOfEvents(FrameWriter &Frames, const Firmware &Program, ArrayRef<RecorderState> States,
                       const RecordedBytes &Bytes) {
   if (Program.cores() > 1) {
@@ -167,6 +179,8 @@ void writeEndOfEvents(FrameWriter &Frames, const Firmware &Program, ArrayRef<Rec
       Frames.write(CT_FRAME_TASK_NAME, ct_task_name_frame{Kept.id_low, Kept.id_high, Kept.block},
                    Name.split('\0').first);
   }
+  writeKept(Frames, Program.Format, CT_KEPT_OBJECT, Bytes.KeptObjects, sizeof(ct_kept_object));
+  writeKept(Frames, Program.Format, CT_KEPT_PRIORITY, Bytes.KeptPriorities, sizeof(ct_kept));
 }
 
 } // namespace ct

@@ -26,9 +26,9 @@ struct RecorderState {
 /// One for each core. `Bytes` are those of ct_recorder. Gives none if they make no sense.
 std::vector<RecorderState> recorderStates(const Firmware &Program, llvm::StringRef Bytes);
 
-/// The bytes of ct_buffer, ct_event_counts, ct_names and ct_cost.
+/// The bytes of ct_buffer, ct_event_counts, ct_names, ct_cost and the two ct_kept_...
 struct RecordedBytes {
-  std::string Buffer, EventCounts, Names, Cost;
+  std::string Buffer, EventCounts, Names, Cost, KeptObjects, KeptPriorities;
 };
 
 struct BlockRange {
@@ -40,7 +40,7 @@ struct BlockRange {
 void writeBlocks(FrameWriter &Frames, const Firmware &Program, const RecorderState &State,
                  const RecordedBytes &Bytes, BlockRange Range);
 
-/// What goes after the last block: the count of events lost since, and the names of tasks.
+/// What goes after the last block: the count of events lost since, and all that is kept apart.
 void writeEndOfEvents(FrameWriter &Frames, const Firmware &Program,
                       llvm::ArrayRef<RecorderState> States, const RecordedBytes &Bytes);
 

@@ -156,14 +156,17 @@ Expected<std::optional<ProbeCapture::Drained>> ProbeCapture::readEvents(bool Wit
   const Firmware &Data = Program.Data;
   if (!Data.Recorder || !Data.Buffer)
     return std::nullopt;
-  std::vector<Variable> Places = {Data.Recorder, Data.Buffer, Data.EventCounts,
-                                  Data.Names,    Data.Cost,   Data.Handovers};
+  std::vector<Variable> Places = {Data.Recorder,    Data.Buffer,        Data.EventCounts,
+                                  Data.Names,       Data.Cost,          Data.Handovers,
+                                  Data.KeptObjects, Data.KeptPriorities};
   if (!WithBytes)
-    Places = {Data.Recorder, {}, {}, {}, {}, {}};
+    Places = {Data.Recorder, {}, {}, {}, {}, {}, {}, {}};
   TargetRam::Contents Parts;
   if (Error Failure = Ram.read(Places).moveInto(Parts))
     return Failure;
-  Drained Events{recorderStates(Data, Parts[0]), {Parts[1], Parts[2], Parts[3], Parts[4]}, {}};
+  Drained Events{recorderStates(Data, Parts[0]),
+                 {Parts[1], Parts[2], Parts[3], Parts[4], Parts[6], Parts[7]},
+                 {}};
   if (Events.States.empty()) {
     if (WithBytes && !IsStartingUp)
       remark(CT_FRAME_WARNING, "the program has overwritten the recorder's state, so the events in "

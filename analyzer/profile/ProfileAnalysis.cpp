@@ -9,7 +9,7 @@ namespace ct {
 
 std::string nodeLabel(const ProfileNode &Node, const Recording &Events) {
   if (Node.Parent == ProfileNode::NoParent)
-    return Events.Contexts[Node.Task].label();
+    return Events.Contexts[Node.Task].plainLabel();
   return Node.Function == ForeignSite ? "(deeper calls)" : Events.Sites[Node.Function].Function;
 }
 

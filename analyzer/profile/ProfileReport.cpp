@@ -213,7 +213,7 @@ void writeProfileCsv(raw_ostream &Out, const ProfileResult &Profile, const Recor
   if (!Layout.ByTask)
     return WriteRows("", Profile.Functions);
   for (const TaskProfile &Task : Profile.Tasks)
-    WriteRows(Events.Contexts[Task.Task].label(), Task.Functions);
+    WriteRows(Events.Contexts[Task.Task].plainLabel(), Task.Functions);
   for (const FunctionStats &F : Profile.Functions)
     if (binary_search(make_first_range(Profile.Totals), F.Function))
       WriteRows("(not known)", F);

@@ -63,12 +63,13 @@ void writeStacksMarkdown(raw_ostream &Out, const StackResult &Result, const Reco
 }
 
 void writeStacksCsv(raw_ostream &Out, const StackResult &Result, const Recording &Events) {
-  writeCsvRow(Out, {"task", "size", "used", "deepest_call_bytes", "deepest_function"});
+  writeCsvRow(Out, {"task", "size", "used", "deepest_call_bytes", "deepest_function", "task_id"});
   for (const StackUse &Use : Result.Stacks)
     writeCsvRow(Out,
-                {Events.Contexts[Use.Task].label(), Use.Size ? utostr(Use.Size) : "",
+                {Events.Contexts[Use.Task].plainLabel(), Use.Size ? utostr(Use.Size) : "",
                  Use.Mark ? utostr(*Use.Mark) : "", Use.Chain.empty() ? "" : utostr(Use.CallBytes),
-                 Use.Chain.empty() ? "" : Use.Chain.front().Function});
+                 Use.Chain.empty() ? "" : Use.Chain.front().Function,
+                 idCell(Events.Contexts[Use.Task].id())});
 }
 
 void writeStacksJson(raw_ostream &Out, const StackResult &Result, const Recording &Events) {

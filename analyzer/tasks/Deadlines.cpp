@@ -60,12 +60,27 @@ static std::string excess(Deadline::Class Figure, uint64_t Limit, const Response
   return Open && Open->length() > Limit ? Verb + Words(*Open) + " until the run ended" : "";
 }
 
+/// Two of one name that are alive at once are not.
+static bool areLivesOfOneTask(const TaskStats &A, const TaskStats &B, const Recording &Events) {
+  const auto EndsBefore = [&](const TaskStats &First, const TaskStats &Second) {
+    if (!First.Created || !Second.Created)
+      return false;
+    return (First.DeleteSeen && First.Deleted <= Second.Created) ||
+           any_of(Events.Runs, [&](const RunSpan &Run) {
+             return First.Created < Run.Begin && Run.Begin <= Second.Created;
+           });
+  };
+  const Context &One = Events.Contexts[A.Task], &Other = Events.Contexts[B.Task];
+  return One.plainLabel() == Other.plainLabel() &&
+         (One.Id == Other.Id || EndsBefore(A, B) || EndsBefore(B, A));
+}
+
 static std::string whyDeadlineFails(const Deadline &Gate, const TaskResult &Tasks,
                                     const Recording &Events) {
   const NamePattern Pattern(Gate.Task);
   std::vector<const TaskStats *> Chosen;
   for (const TaskStats &Task : Tasks.Tasks)
-    if (Pattern.matches(Events.Contexts[Task.Task]))
+    if (Pattern.mayMatch(Events.Contexts[Task.Task]))
       Chosen.push_back(&Task);
   if (Chosen.empty())
     return "the capture has no such task";
@@ -91,8 +106,7 @@ static std::string whyDeadlineFails(const Deadline &Gate, const TaskResult &Task
   for (const TaskStats *Task : Chosen) {
     const Context &Who = Events.Contexts[Task->Task];
     const auto StandsIn = [&](const TaskStats *Life) {
-      return Events.Contexts[Life->Task].label() == Who.label() &&
-             hasFigure(Gate.Figure, Life->Timing);
+      return hasFigure(Gate.Figure, Life->Timing) && areLivesOfOneTask(*Task, *Life, Events);
     };
     std::string Cause = excess(Gate.Figure, Limit, Task->Timing, Events);
     if (Cause.empty() && Task->Timing.UnseenWakes)

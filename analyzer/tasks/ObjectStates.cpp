@@ -91,6 +91,8 @@ void ObjectStates::follow(const Event &E, uint64_t Serial) {
   case Event::ObjectLevel:
     stateOf(E.Object).Level = E.Value;
     stateOf(E.Object).LevelIsKnown = true;
+    if (E.Size)
+      stateOf(E.Object).Capacity = E.Size;
     break;
   case Event::ObjectTake:
     take(E);
@@ -115,10 +117,15 @@ void ObjectStates::taskDeleted(ContextId Task) {
     }
 }
 
+void ObjectStates::forget(ObjectId Id) {
+  release(Id);
+  stateOf(Id) = {};
+}
+
 void ObjectStates::eventsLost() {
   Held.clear();
   for (ObjectState &Object : States)
-    Object = {.Use = Object.Use};
+    Object = {.Use = Object.Use, .Capacity = Object.Capacity};
 }
 
 void ObjectStates::endRun() {

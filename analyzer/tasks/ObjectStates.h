@@ -28,6 +28,7 @@ struct ObjectState {
 
   uint64_t Level = 0; ///< At least, unless it is known.
   bool LevelIsKnown = false;
+  uint64_t Capacity = 0; ///< 0 if it is not known.
 
   /// The last take, give or level, and the number of its event.
   ObjectUse Last;
@@ -64,6 +65,7 @@ public:
   void setHeir(ObjectId Id, std::optional<ObjectUse> Heir) { stateOf(Id).Heir = Heir; }
   /// Kernels differ in what becomes of its locks.
   void taskDeleted(ContextId Task);
+  void forget(ObjectId Id);
   void eventsLost();
   void endRun();
 

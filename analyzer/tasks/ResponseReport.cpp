@@ -113,18 +113,18 @@ void writeResponsesMarkdown(raw_ostream &Out, const TaskResult &Tasks, const Rec
   }
 }
 
-static void writeWorstJson(EventJson &Json, const Response &Worst, const Recording &Events) {
+static void writeWorstJson(EventJson &Json, const Response &Worst) {
   Json.ticks("time", Worst.length());
   writeMoment(Json, "begin", Worst.Begin);
   writeMoment(Json, "end", Worst.End);
   Json.ticks("own_time", Worst.OwnTime);
-  writeTimesTaken(Json, "others", Worst.Others, Events);
+  writeTimesTaken(Json, "others", Worst.Others);
   Json.objects("locks", Worst.Locks, [&](const TimeBlocked &Lock) {
-    Json.text("object", Events.Objects[Lock.Object].label());
+    Json.kernelObject("object", Lock.Object);
     Json.ticks("time", Lock.Time);
     writeSite(Json, "site", Lock.Site);
     Json.task("holder", Lock.Holder.value_or(NoTask));
-    writeTimesTaken(Json, "meanwhile", Lock.Meanwhile, Events);
+    writeTimesTaken(Json, "meanwhile", Lock.Meanwhile);
   });
 }
 
@@ -136,7 +136,7 @@ void writeResponsesJson(EventJson &Json, const ResponseStats &Timing, const Reco
   Json.attribute("responses", Timing.Responses.Count);
   Json.spread(Timing.Responses, "_response_time");
   if (Timing.Worst && Events.Timed)
-    Json.attributeObject("worst_response", [&] { writeWorstJson(Json, *Timing.Worst, Events); });
+    Json.attributeObject("worst_response", [&] { writeWorstJson(Json, *Timing.Worst); });
   else
     Json.attribute("worst_response", nullptr);
   Json.spread(Timing.Periods, "_period");

@@ -151,9 +151,11 @@ void ResponseTimes::eventComes(const Event &E) {
     return;
   Responder &Task = responder(E.Task);
   const TaskState State = States[E.Task].Span.State;
+  // No period spans two lives.
+  if (E.Kind == Event::TaskDelete || State == TaskState::Unknown)
+    Task.LastRelease.reset();
   if (E.Kind == Event::TaskCreate && State == TaskState::Unknown) {
     Task.Phase = Responder::New;
-    Task.LastRelease.reset();
   } else if (E.Kind == Event::TaskDelete &&
              (State == TaskState::Running || State == TaskState::Ready)) {
     if (Task.Phase == Responder::Responds && State == TaskState::Running)

@@ -29,19 +29,13 @@ void writeSite(EventJson &Json, StringRef Key, SiteId Where) {
 }
 
 void writeTimesTaken(EventJson &Json, StringRef Key, ArrayRef<TimeTaken> Parts,
-                     const Recording &Events) {
+                     const Moment &From) {
   Json.objects(Key, Parts, [&](const TimeTaken &Part) {
-    Json.attribute("kind", roleName(Events.Contexts[Part.By]));
-    Json.text("name", Events.Contexts[Part.By].label());
+    Json.context(Part.By, From);
     Json.ticks("time", Part.Time);
     writeSite(Json, "longest_in", Part.Function);
     Json.ticks("time_in_function", Part.Function ? std::optional(Part.FunctionTime) : std::nullopt);
   });
-}
-
-StringRef roleName(const Context &Who) {
-  static constexpr StringLiteral Names[] = {"outside", "task", "thread", "interrupt"};
-  return Names[Who.Kind];
 }
 
 std::string lengthInWords(uint64_t Ticks, const Recording &Events) {

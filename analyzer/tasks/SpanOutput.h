@@ -14,10 +14,8 @@ void writeSpan(EventJson &Json, llvm::StringRef Key, const std::optional<TimeSpa
 /// An object with the fields of a site, or null for code that was not instrumented.
 void writeSite(EventJson &Json, llvm::StringRef Key, SiteId Where);
 void writeTimesTaken(EventJson &Json, llvm::StringRef Key, llvm::ArrayRef<TimeTaken> Parts,
-                     const Recording &Events);
+                     const Moment &From = {});
 
-/// Such as "task" or "interrupt".
-llvm::StringRef roleName(const Context &Who);
 /// For a sentence: "1.250 ms" or "150 ticks". Needs a clock.
 std::string lengthInWords(uint64_t Ticks, const Recording &Events);
 /// Such as " at app.c:12 in poll", or nothing.

@@ -15,6 +15,7 @@ public:
   Detail detail() const override { return Detail::Tasks; }
   void endRun() override { LastEntered.clear(); }
   void event(const Event &E) override;
+  void priorityKept(ContextId Task, uint64_t To) override { statsOf(Task).Priority = To; }
   void sliceBegan(ContextId Task, uint64_t Time, unsigned Nesting) override;
   void sliceEnded(const Slice &Ended) override;
 

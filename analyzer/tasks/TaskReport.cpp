@@ -15,6 +15,16 @@ static auto allRows(const TaskResult &Tasks) {
   return concat<const TaskStats>(Tasks.Tasks, Tasks.Interrupts, Tasks.Outside);
 }
 
+static uint64_t firstIdOf(const Context &Who) {
+  return Who.Earlier ? Who.Earlier->FirstId : Who.Id;
+}
+
+static std::string idInWords(const Context &Who) {
+  if (Who.Kind != Context::Task)
+    return Who.Kind == Context::Outside ? "" : utostr(Who.Id);
+  return hex(firstIdOf(Who)) + (Who.Earlier ? " and others" : "");
+}
+
 static std::string coresOf(const TaskStats &Task) {
   return join(map_range(Task.Cores, [](const CoreTime &On) { return utostr(On.Core); }), " ");
 }
@@ -72,10 +82,8 @@ static Table taskTable(const TaskResult &Tasks, const Recording &Events) {
     auto OfSlices = [&](double Ticks) {
       return Task.Slices.Count ? Events.formatDuration(Ticks) : Outside ? "" : "-";
     };
-    std::vector<std::string> Cells{Who.label(),
-                                   Outside                     ? ""
-                                   : Who.Kind == Context::Task ? hex(Who.Id)
-                                                               : utostr(Who.Id),
+    std::vector<std::string> Cells{Who.plainLabel(),
+                                   idInWords(Who),
                                    Outside ? "" : utostr(Task.Entries),
                                    Events.formatDuration(Task.RunTime),
                                    Events.Timed ? formatv("{0:p1}", Task.Share).str() : "-",
@@ -116,8 +124,8 @@ void writeTasksCsv(raw_ostream &Out, const TaskResult &Tasks, const Recording &E
   for (const TaskStats &Task : allRows(Tasks)) {
     const Context &Who = Events.Contexts[Task.Task];
     std::vector<std::string> Cells{roleName(Who).str(),
-                                   utostr(Who.Id),
-                                   Who.label(),
+                                   utostr(firstIdOf(Who)),
+                                   Who.plainLabel(),
                                    utostr(Task.Entries),
                                    ticksCell(Events, Task.RunTime),
                                    Events.Timed ? formatv("{0:f6}", Task.Share).str() : ""};
@@ -134,8 +142,8 @@ void writeTasksJson(raw_ostream &Out, const TaskResult &Tasks, const Recording &
   auto Fields = [&](const TaskStats &Task) {
     const Context &Who = Events.Contexts[Task.Task];
     Json.attribute("kind", roleName(Who));
-    Json.attribute("id", Who.Id);
-    Json.text("name", Who.label());
+    Json.attribute("id", firstIdOf(Who));
+    Json.text("name", Who.plainLabel());
     Json.attribute("entries", Task.Entries);
     Json.ticks("run_time", Task.RunTime);
     Json.attribute("share", Events.Timed ? json::Value(Task.Share) : nullptr);
@@ -153,6 +161,7 @@ void writeTasksJson(raw_ostream &Out, const TaskResult &Tasks, const Recording &
       for (StringRef Name : Who.FormerNames)
         Json.value(validUtf8(Name));
     });
+    Json.attribute("several", Who.Earlier.has_value());
     Json.ticks("created", Task.Created);
     Json.ticks("deleted", Task.Deleted);
     Json.attribute("create_seen", Task.CreateSeen);

@@ -26,6 +26,7 @@ public:
   virtual void timePassed(uint64_t /*Ticks*/) {}
   /// Before an event of objects or waits, or a task's creation or deletion, has changed anything.
   virtual void eventComes(const Event &) {}
+  virtual void objectReplaced(ObjectId) {}
   /// Events were lost or the run is over. Comes after the spans that this has ended.
   virtual void statesForgotten(TaskSpan::Ending) {}
 };
@@ -75,6 +76,10 @@ public:
   void event(const Event &E) override;
   void sliceBegan(ContextId Id, uint64_t Time, unsigned Nesting) override;
   void sliceEnded(const Slice &Ended) override;
+  bool needsObject(ObjectId Id) const override;
+  void taskReplaced(ContextId Id) override;
+  void objectReplaced(ObjectId Id) override;
+  void priorityKept(ContextId Id, uint64_t Priority) override;
   void callBegan(ContextId Id, CallPathId, uint32_t) override { noteFunction(Id); }
   void callEnded(const FinishedCall &Call) override { noteFunction(Call.Task); }
   void callPaused(ContextId Id, CallPathId) override { noteFunction(Id); }

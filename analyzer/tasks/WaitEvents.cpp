@@ -115,6 +115,29 @@ void TaskStates::deleteTask(ContextId Id) {
     Objects.taskDeleted(Id);
 }
 
+bool TaskStates::needsObject(ObjectId Id) const {
+  return (Objects.isLock(Id) && Objects.holderOf(Id)) || any_of(Tasks, [&](const Followed &Task) {
+           return Task.Span.Object == Id || (Task.Unsettled && Task.Unsettled->Object == Id);
+         });
+}
+
+void TaskStates::taskReplaced(ContextId Id) {
+  passTime();
+  if (!followed(Id).Deleted)
+    deleteTask(Id);
+  followed(Id) = {};
+}
+
+void TaskStates::objectReplaced(ObjectId Id) {
+  Objects.forget(Id);
+  for (StateListener *Listener : Listeners)
+    Listener->objectReplaced(Id);
+}
+
+void TaskStates::priorityKept(ContextId Id, uint64_t Priority) {
+  follow({.Kind = Event::TaskPriority, .Task = Id, .Value = Priority});
+}
+
 void TaskStates::follow(const Event &E) {
   Followed &Task = followed(E.Task);
   switch (E.Kind) {

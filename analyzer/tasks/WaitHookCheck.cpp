@@ -9,9 +9,9 @@ void checkWaitHook(const Event &E, const TaskStates &Before, WarningLog &Warning
   const Context &Who = Events.Contexts[E.Task];
   const ObjectState &Object = Before.objects()[E.Object];
   const auto Warn = [&](StringRef Mistake, const Twine &What, StringRef Advice) {
-    Warnings.add(Mistake, E.At, Who.title() + " " + What, Advice);
+    Warnings.add(Mistake, E.At, Who.title(E.At) + " " + What, Advice);
   };
-  const auto Title = [&](ObjectId Id) { return Events.Objects[Id].title(); };
+  const auto Title = [&](ObjectId Id) { return Events.Objects[Id].title(E.At); };
   const bool Takes = E.Kind == Event::ObjectTake, Gives = E.Kind == Event::ObjectGive;
   const bool Waits = E.Kind == Event::TaskWait || E.Kind == Event::TaskWaitForRoom;
 
@@ -47,7 +47,7 @@ void checkWaitHook(const Event &E, const TaskStates &Before, WarningLog &Warning
   if ((Takes || Gives) && Object.Holder && Object.Holder->Task != E.Task)
     return Warn(Takes ? "take-while-held" : "give-without-take",
                 (Takes ? "takes " : "gives ") + Title(E.Object) + ", which " +
-                    Events.Contexts[Object.Holder->Task].title() + " holds",
+                    Events.Contexts[Object.Holder->Task].title(E.At) + " holds",
                 Takes ? "send the take event once the task has the mutex, and the give event "
                         "before another can have it"
                       : "create it as a semaphore if one task may give what another took");

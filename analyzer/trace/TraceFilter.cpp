@@ -7,11 +7,26 @@ using namespace llvm;
 
 namespace ct {
 
-bool NamePattern::matches(const Context &Who) const {
-  bool HasId = Who.Kind == Context::Task || Who.Kind == Context::Thread;
-  return matches(Who.label()) || (HasId && parseNumber(Text) == Who.Id) ||
-         (Who.Kind == Context::Interrupt && matches(Who.number())) ||
-         any_of(Who.FormerNames, [&](StringRef Name) { return matches(Name); });
+bool NamePattern::matches(const Context &Who, const Moment &At) const {
+  const std::optional<uint64_t> Id = Who.id(At);
+  if (matches(Who.plainLabel(At)) || Text == Who.label(At))
+    return true;
+  if (Who.Kind == Context::Interrupt)
+    return matches(Who.number());
+  return Who.Kind != Context::Outside && Id &&
+         (parseNumber(Text) == Id ||
+          any_of(Who.FormerNames, [&](StringRef Name) { return matches(Name); }));
+}
+
+bool NamePattern::mayMatch(const Context &Who) const {
+  if (!Who.Earlier || matches(Who))
+    return matches(Who);
+  EarlierOwners All = *Who.Earlier;
+  All.add(Who.Name);
+  const StringRef Literal = StringRef(Text).take_front(Text.find_first_of("*?[\\"));
+  return All.NamesDiffer && !parseNumber(Text) &&
+         (Literal.starts_with(All.NamePrefix) ||
+          (Literal != Text && StringRef(All.NamePrefix).starts_with(Literal)));
 }
 
 std::optional<TimeBound> parseTimeBound(StringRef Text) {
@@ -63,8 +78,9 @@ void TraceFilter::callPaused(ContextId Task, CallPathId Path) {
 
 bool TraceFilter::wantsTask(ContextId Task) const {
   const Context &Who = Reader.recording().Contexts[Task];
-  return Selection.Tasks.empty() ||
-         any_of(Selection.Tasks, [&](const NamePattern &P) { return P.matches(Who); });
+  return Selection.Tasks.empty() || any_of(Selection.Tasks, [&](const NamePattern &P) {
+           return P.matches(Who, Reader.now());
+         });
 }
 
 bool TraceFilter::wantsCall(ContextId Task) const {

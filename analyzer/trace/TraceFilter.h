@@ -14,7 +14,9 @@ public:
 
   bool matches(llvm::StringRef Name) const { return matchesName(Text, Name); }
   /// By its label, a former name, a task's or thread's ID, or as in "interrupt 5".
-  bool matches(const Context &Who) const;
+  bool matches(const Context &Who, const Moment &At = {}) const;
+  /// Also if only some of the tasks that have had the row may have had such a name.
+  bool mayMatch(const Context &Who) const;
 
 private:
   std::string Text;

@@ -18,25 +18,26 @@ std::string describe(const Event &E, const EventReader &Reader) {
   const KernelObject &Object = Reader.recording().Objects[E.Object];
   switch (E.Kind) {
   case Event::ObjectCreate:
-    return "creates " + Object.title();
+    return "creates " + Object.title(E.At);
   case Event::ObjectRename:
-    return "names " + Object.title();
+    return "names " + Object.title(E.At);
   case Event::ObjectDelete:
-    return "deletes " + Object.title();
+    return "deletes " + Object.title(E.At);
   case Event::ObjectLevel:
-    return Object.title() + " holds " + utostr(E.Value) + (E.Size ? " of " + utostr(E.Size) : "");
+    return Object.title(E.At) + " holds " + utostr(E.Value) +
+           (E.Size ? " of " + utostr(E.Size) : "");
   case Event::ObjectTake:
-    return (Object.Kind == CT_QUEUE ? "takes from " : "takes ") + Object.title();
+    return (Object.Kind == CT_QUEUE ? "takes from " : "takes ") + Object.title(E.At);
   case Event::ObjectGive:
-    return (Object.Kind == CT_QUEUE ? "gives to " : "gives ") + Object.title();
+    return (Object.Kind == CT_QUEUE ? "gives to " : "gives ") + Object.title(E.At);
   case Event::ObjectMiss:
-    return "gives up on " + Object.title();
+    return "gives up on " + Object.title(E.At);
   case Event::TaskWait:
-    return E.Object == NoObject ? "sleeps" : "waits for " + Object.title();
+    return E.Object == NoObject ? "sleeps" : "waits for " + Object.title(E.At);
   case Event::TaskWaitForRoom:
-    return "waits for room in " + Object.title();
+    return "waits for room in " + Object.title(E.At);
   case Event::TaskReady:
-    return "made ready by " + Reader.recording().Contexts[E.Sender].title();
+    return "made ready by " + Reader.recording().Contexts[E.Sender].title(E.At);
   case Event::StillRunning:
     return "still running, at a dump";
   case Event::TaskTimeout:
@@ -111,7 +112,7 @@ public:
   void write(const TraceLine &Line) override {
     const Recording &Events = Reader.recording();
     const Event &E = Line.What;
-    std::string Task = printable(Events.Contexts[E.Task].label());
+    std::string Task = printable(Events.Contexts[E.Task].label(E.At));
     TaskWidth = std::max<unsigned>(TaskWidth, Task.size());
     const std::string Core =
         Reader.processors().cores().size() > 1 ? "  core " + utostr(E.At.Core) : "";
@@ -165,8 +166,7 @@ private:
     Json.attribute("kind", E.spec().Name);
     Json.moment(E.At);
     Json.attribute("core", E.At.Core);
-    Json.task("task", E.Task);
-    Json.attribute("task_id", Events.Contexts[E.Task].Id);
+    Json.task("task", E.Task, E.At);
     Json.attribute("depth", Line.Depth);
     Json.text("text", describe(E, Reader));
     if (E.Site != ForeignSite)
@@ -178,11 +178,11 @@ private:
     if (E.Kind == Event::TaskRename)
       Json.text("name", *E.NewName);
     if (E.Object != NoObject)
-      Json.text("object", Events.Objects[E.Object].label());
+      Json.kernelObject("object", E.Object, E.At);
     if (E.Kind == Event::TaskPriority || E.Kind == Event::TaskInherit)
       Json.attribute("priority", E.Value);
     if (E.Kind == Event::TaskReady)
-      Json.task("by", E.Sender);
+      Json.task("by", E.Sender, E.At);
     if (E.Kind == Event::AllocatorError)
       Json.attribute("code", static_cast<int64_t>(E.Value));
     if (E.detail() == Detail::Rtos) {
@@ -214,11 +214,12 @@ public:
     const Recording &Events = Reader.recording();
     const Event &E = Line.What;
     const Site &Where = Events.Sites[E.Site];
-    writeCsvRow(
-        Out, {ticksCell(Events, E.At.Time), utostr(E.At.Position), Events.Contexts[E.Task].label(),
-              E.spec().Name.str(), utostr(Line.Depth), E.Site == ForeignSite ? "" : Where.Function,
-              Where.File, Where.Line ? utostr(Where.Line) : "",
-              E.detail() == Detail::Function ? "" : describe(E, Reader), utostr(E.At.Core)});
+    writeCsvRow(Out,
+                {ticksCell(Events, E.At.Time), utostr(E.At.Position),
+                 Events.Contexts[E.Task].plainLabel(E.At), E.spec().Name.str(), utostr(Line.Depth),
+                 E.Site == ForeignSite ? "" : Where.Function, Where.File,
+                 Where.Line ? utostr(Where.Line) : "",
+                 E.detail() == Detail::Function ? "" : describe(E, Reader), utostr(E.At.Core)});
   }
 
 private:

@@ -40,7 +40,7 @@ const std::string &TrackExport::nameOf(ContextId Task) {
   if (!IsNew)
     return Name;
   const Context &Who = Reader.recording().Contexts[Task];
-  std::string Label = validUtf8(Who.label());
+  std::string Label = validUtf8(Who.plainLabel());
   std::string Id = Who.Kind == Context::Task ? hex(Who.Id) : std::to_string(Who.Id);
   Name = Label;
   for (unsigned Try = 1; TakenNames.contains(Name) || TakenNames.contains(Name + CallsSuffix);
@@ -56,7 +56,7 @@ std::string TrackExport::sliceName(const Track &T, const OpenSlice &S) const {
   if (T.ForCalls)
     return Events.Sites[S.Function].Function;
   const Context &Who = Events.Contexts[S.Task];
-  return Who.label() + (Who.Kind == Context::Thread ? " (running or waiting)" : "");
+  return Who.plainLabel() + (Who.Kind == Context::Thread ? " (running or waiting)" : "");
 }
 
 void TrackExport::announce(const Track &T) {

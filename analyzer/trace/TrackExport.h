@@ -22,6 +22,8 @@ public:
   Detail detail() const override { return Filter.level(); }
   void endRun() override;
   void event(const Event &E) override;
+  /// Each has tracks of its own.
+  bool needsTask(ContextId) const override { return true; }
   void sliceBegan(ContextId Task, uint64_t Time, unsigned Nesting) override;
   void sliceEnded(const Slice &Ended) override;
   void callBegan(ContextId Task, CallPathId Path, uint32_t) override { callWentOn(Task, Path); }

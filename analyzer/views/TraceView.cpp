@@ -93,7 +93,7 @@ Expected<Trigger> parseTrigger(EventReader &Reader, std::optional<MemoryAnalysis
     };
   } else if (Kind == "task" && !Argument.empty()) {
     Window.Fires = [Name, &Events](const Event &E) {
-      return E.Kind == Event::TaskEnter && Name.matches(Events.Contexts[E.Task]);
+      return E.Kind == Event::TaskEnter && Name.matches(Events.Contexts[E.Task], E.At);
     };
   } else if (Kind == "function" && !Argument.empty()) {
     Window.Needs = Detail::Function;

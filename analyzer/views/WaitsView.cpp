@@ -52,6 +52,8 @@ std::string whyGateFails(ArrayRef<WaitFinding::Class> Kinds, const WaitResult &W
     return "the capture has no events of waits; build with --waits";
   if (!Events.Complete)
     return "the capture is not whole, and may hide a finding";
+  if (Events.PerhapsForgotten)
+    return "objects that were never deleted have been forgotten, which may hide a finding";
   if (Waits.WaitsWithoutPriority && is_contained(Kinds, WaitFinding::PriorityInversion))
     return "priorities are missing, which may hide an inversion";
   if (Waits.LockOrderIsPartial && is_contained(Kinds, WaitFinding::LockOrder))

@@ -39,6 +39,8 @@ void FindingLog::add(WaitFinding Found) {
     if (isWorse(Found, Earlier->second))
       Earlier->second = std::move(Found);
   } else if (OfKind.size() < MostOfAKind) {
+    NamedObjects.insert(Same.first.begin(), Same.first.end());
+    NamedTasks.insert(Same.second.begin(), Same.second.end());
     OfKind.emplace(std::move(Same), std::move(Found));
   } else {
     ++LeftOut;
@@ -57,6 +59,18 @@ std::vector<WaitFinding> FindingLog::findings() const {
     std::stable_sort(All.begin() + First, All.end(), isWorse);
   }
   return All;
+}
+
+const Moment &WaitFinding::momentOfTask(ContextId Id) const {
+  for (const LockStep &Step : Steps)
+    if (Step.Holder == Id || Step.Task == Id)
+      return Step.Holder == Id ? Step.HeldSince : Step.WantedSince;
+  return When.Begin;
+}
+
+const Moment &WaitFinding::momentOfObject(ObjectId Id) const {
+  const auto Step = find_if(Steps, [&](const LockStep &S) { return S.Wanted == Id; });
+  return Step == Steps.end() ? When.Begin : Step->WantedSince;
 }
 
 std::vector<LockStep> chainOfHolders(ContextId Waiter, const TaskStates &States) {

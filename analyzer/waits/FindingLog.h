@@ -14,12 +14,15 @@ public:
   void add(WaitFinding Found);
   /// By kind, then the worst first. An order of locks that has led to a deadlock is left to that.
   std::vector<WaitFinding> findings() const;
+  bool namesTask(ContextId Id) const { return NamedTasks.contains(Id); }
+  bool namesObject(ObjectId Id) const { return NamedObjects.contains(Id); }
   uint64_t leftOut() const { return LeftOut; }
 
 private:
   static constexpr size_t MostOfAKind = 500;
   using Key = std::pair<std::vector<ObjectId>, std::vector<ContextId>>;
   std::map<WaitFinding::Class, std::map<Key, WaitFinding>> Kept;
+  llvm::DenseSet<uint32_t> NamedTasks, NamedObjects; ///< Not those that ran instead.
   uint64_t LeftOut = 0;
 };
 

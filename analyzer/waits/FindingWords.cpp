@@ -45,8 +45,8 @@ public:
   }
 
 private:
-  std::string who(ContextId Id) const { return Events.Contexts[Id].title(); }
-  std::string what(ObjectId Id) const { return Events.Objects[Id].title(); }
+  std::string who(ContextId Id) const { return Events.Contexts[Id].title(Found.momentOfTask(Id)); }
+  std::string what(ObjectId Id) const { return Events.Objects[Id].title(Found.momentOfObject(Id)); }
   std::string when(const Moment &At) const { return " (" + Events.formatMoment(At) + ")"; }
   std::string length(uint64_t Ticks, StringRef Before = " for ") const {
     return Events.Timed ? Before.str() + lengthInWords(Ticks, Events) : "";

@@ -14,6 +14,7 @@ public:
   bool isPartial() const { return Partial; }
 
   void eventComes(const Event &E) override;
+  void objectReplaced(ObjectId Id) override { forgetObject(Id); }
   void statesForgotten(TaskSpan::Ending Why) override;
 
 private:

@@ -40,20 +40,18 @@ void WaitAnalysis::waitSettled(const TaskSpan &Wait) {
 void WaitAnalysis::followQueue(const Event &E) {
   const ObjectState &Now = States.objects()[E.Object];
   if (E.Kind == Event::ObjectRename && E.FormerObject != E.Object)
-    if (const auto Former = Queues.find(E.FormerObject); Former != Queues.end()) {
-      Queues.try_emplace(E.Object, QueueFill{E.Object, 0, Former->second.Capacity, true, E.At});
-      if (!Former->second.Highest)
-        Queues.erase(Former);
-    }
+    if (const auto Former = Queues.find(E.FormerObject);
+        Former != Queues.end() && !Former->second.Highest)
+      Queues.erase(Former);
   QueueFill &Queue =
       Queues.try_emplace(E.Object, QueueFill{.Object = E.Object, .At = E.At}).first->second;
-  if (E.Kind == Event::ObjectLevel && E.Size)
-    Queue.Capacity = E.Size;
-  const bool Overflows = Queue.Capacity && Now.Level > Queue.Capacity;
-  const uint64_t Level = Overflows ? Queue.Capacity : Now.Level;
+  if (Now.Capacity && (!Queue.Capacity || !Queue.Highest))
+    Queue.Capacity = Now.Capacity;
+  const bool Overflows = Now.Capacity && Now.Level > Now.Capacity;
+  const uint64_t Level = Overflows ? Now.Capacity : Now.Level;
   Queue.Exact &= Now.LevelIsKnown && !Overflows;
   if (Level > Queue.Highest)
-    Queue = {E.Object, Level, Queue.Capacity, Queue.Exact, States.now(), E.Task, E.Site};
+    Queue = {E.Object, Level, Now.Capacity, Queue.Exact, States.now(), E.Task, E.Site};
 }
 
 void WaitAnalysis::event(const Event &E) {

@@ -19,6 +19,9 @@ public:
   Detail detail() const override { return HasDatabase ? Detail::Rtos : Detail::Tasks; }
   void beginRun(const RunInfo &) override { OpenWaits.clear(); }
   void event(const Event &E) override;
+  /// So that a finding can still say which it was.
+  bool needsTask(ContextId Id) const override { return Log.namesTask(Id); }
+  bool needsObject(ObjectId Id) const override { return Log.namesObject(Id); }
 
 private:
   void waitSettled(const TaskSpan &Wait) override;

@@ -20,20 +20,19 @@ public:
     attribute("timeouts", Row.Timeouts);
     attribute("still_open", Row.StillOpen);
     objects("woken_by", Row.Wakers, [&](const Waker &By) {
-      attribute("kind", roleName(Events.Contexts[By.Task]));
-      text("name", Events.Contexts[By.Task].label());
+      context(By.Task);
       attribute("count", By.Count);
     });
   }
 
   void openWait(const TaskSpan &Wait) {
-    subject(Wait.Task, Wait.Object, Wait.ForRoom, Wait.Site);
+    subject(Wait.Task, Wait.Object, Wait.ForRoom, Wait.Site, Wait.Begin);
     writeMoment(*this, "since", Wait.Begin);
     ticks("time", Wait.length());
   }
 
   void queue(const QueueFill &Queue) {
-    text("object", Events.Objects[Queue.Object].label());
+    kernelObject("object", Queue.Object);
     attribute("highest_fill", Queue.Highest);
     attribute("exact", Queue.Exact);
     attribute("capacity", Queue.Capacity ? json::Value(Queue.Capacity) : nullptr);
@@ -44,8 +43,10 @@ public:
 
   void finding(const WaitFinding &Found) {
     attribute("kind", kindName(Found.Kind));
-    texts("tasks", Found.Tasks, [&](ContextId Id) { return Events.Contexts[Id].label(); });
-    texts("objects", Found.Objects, [&](ObjectId Id) { return Events.Objects[Id].label(); });
+    parties("task", Found.Tasks, Events.Contexts,
+            [&](ContextId Id) { return Found.momentOfTask(Id); });
+    parties("object", Found.Objects, Events.Objects,
+            [&](ObjectId Id) { return Found.momentOfObject(Id); });
     attribute("certain", Found.Certain);
     attribute("count", Found.Count);
     texts("explanation", explain(Found, Events), [](StringRef Line) { return Line; });
@@ -53,9 +54,9 @@ public:
     writeMoment(*this, "end", Found.When.End);
     attribute("still_open", Found.StillOpen);
     objects("steps", Found.Steps, [&](const LockStep &Step) { step(Step); });
-    writeTimesTaken(*this, "ran_instead", Found.RanInstead, Events);
+    writeTimesTaken(*this, "ran_instead", Found.RanInstead, Found.When.Begin);
     ticks("time_lost", Found.RanInstead.empty() ? std::nullopt : std::optional(Found.TimeLost));
-    task("broken_by", Found.BrokenBy.value_or(NoTask));
+    task("broken_by", Found.BrokenBy.value_or(NoTask), Found.When.Begin);
     attribute("broken_by_timeout", Found.BrokenByTimeout);
   }
 
@@ -68,21 +69,32 @@ private:
     });
   }
 
-  void subject(ContextId Task, ObjectId Object, bool ForRoom, SiteId Where) {
-    task("task", Task);
-    text("object", Events.Objects[Object].label());
+  /// Such as "tasks", which has their names, and "task_ids".
+  template <typename Row, typename Dater>
+  void parties(const std::string &Noun, ArrayRef<uint32_t> Ids, const std::vector<Row> &Rows,
+               Dater MomentOf) {
+    texts(Noun + "s", Ids, [&](uint32_t Id) { return Rows[Id].plainLabel(MomentOf(Id)); });
+    attributeArray(Noun + "_ids", [&] {
+      for (uint32_t Id : Ids)
+        value(Rows[Id].id(MomentOf(Id)));
+    });
+  }
+
+  void subject(ContextId Task, ObjectId Object, bool ForRoom, SiteId Where, const Moment &At = {}) {
+    task("task", Task, At);
+    kernelObject("object", Object, At);
     attribute("object_kind", Object == NoObject ? "sleep" : Events.Objects[Object].kindName());
     attribute("for_room", ForRoom);
     site(Where);
   }
 
   void step(const LockStep &Step) {
-    task("task", Step.Task);
-    text("wanted", Events.Objects[Step.Wanted].label());
+    task("task", Step.Task, Step.WantedSince);
+    kernelObject("wanted", Step.Wanted, Step.WantedSince);
     writeSite(*this, "wanted_at", Step.WantedAt);
     writeMoment(*this, "wanted_since", Step.WantedSince);
-    task("holder", Step.Holder);
-    text("held", Events.Objects[Step.Held].label());
+    task("holder", Step.Holder, Step.HeldSince);
+    kernelObject("held", Step.Held, Step.WantedSince);
     writeSite(*this, "held_at", Step.HeldAt);
     writeMoment(*this, "held_since", Step.HeldSince);
   }

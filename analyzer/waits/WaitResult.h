@@ -27,7 +27,7 @@ struct WaitStats {
 struct QueueFill {
   ObjectId Object = NoObject;
   uint64_t Highest = 0;
-  uint64_t Capacity = 0; ///< 0 if it is not known.
+  uint64_t Capacity = 0; ///< Of the life that was fullest; 0 if it is not known.
   bool Exact = true;     ///< Else it held at least so many.
   Moment At;             ///< When it first did.
   ContextId By = NoTask;
@@ -65,6 +65,10 @@ struct WaitFinding {
   uint64_t TimeLost = 0;             ///< The part of `When` in which those ran.
   std::optional<ContextId> BrokenBy; ///< The task of a deadlock whose wait ended.
   bool BrokenByTimeout = false;
+
+  /// When it played its part, which tells it from others that have had its row.
+  const Moment &momentOfTask(ContextId Id) const;
+  const Moment &momentOfObject(ObjectId Id) const;
 };
 
 struct WaitResult {

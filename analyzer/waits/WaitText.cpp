@@ -21,9 +21,10 @@ static std::string waitsHeadline(const WaitResult &Waits, const Recording &Event
          (Events.Timed ? " in " + lengthInWords(Events.duration(), Events) : ", with no clock");
 }
 
-static std::string awaited(ObjectId Object, bool ForRoom, const Recording &Events) {
+static std::string awaited(ObjectId Object, bool ForRoom, const Recording &Events,
+                           const Moment &At = {}) {
   return Object == NoObject ? Events.Objects[Object].label()
-                            : (ForRoom ? "room in " : "") + Events.Objects[Object].title();
+                            : (ForRoom ? "room in " : "") + Events.Objects[Object].title(At);
 }
 
 static std::string placeCell(SiteId Where, const Recording &Events) {
@@ -77,7 +78,8 @@ static Table openWaitTable(const WaitResult &Waits, const Recording &Events) {
   Table Rows(
       {{"task"}, {"waits for"}, {"where"}, {"since", Table::Right}, {"so far", Table::Right}});
   for (const TaskSpan &Wait : Waits.OpenWaits)
-    Rows.addRow({Events.Contexts[Wait.Task].label(), awaited(Wait.Object, Wait.ForRoom, Events),
+    Rows.addRow({Events.Contexts[Wait.Task].label(Wait.Begin),
+                 awaited(Wait.Object, Wait.ForRoom, Events, Wait.Begin),
                  placeCell(Wait.Site, Events), Events.formatMoment(Wait.Begin),
                  Events.formatDuration(Wait.length())});
   return Rows;
@@ -119,11 +121,12 @@ void writeWaitsMarkdown(raw_ostream &Out, const WaitResult &Waits, const Recordi
 
 void writeWaitsCsv(raw_ostream &Out, const WaitResult &Waits, const Recording &Events) {
   writeCsvRow(Out, {"task", "object", "for_room", "file", "line", "function", "count", "total_time",
-                    "min_time", "mean_time", "max_time", "timeouts", "still_open", "woken_by"});
+                    "min_time", "mean_time", "max_time", "timeouts", "still_open", "woken_by",
+                    "task_id", "object_id"});
   for (const WaitStats &Row : Waits.Waits) {
     const Site &Where = Events.Sites[Row.Site];
-    std::vector<std::string> Cells{Events.Contexts[Row.Task].label(),
-                                   Events.Objects[Row.Object].label(),
+    std::vector<std::string> Cells{Events.Contexts[Row.Task].plainLabel(),
+                                   Events.Objects[Row.Object].plainLabel(),
                                    Row.ForRoom ? "true" : "false",
                                    Where.File,
                                    Where.Line ? utostr(Where.Line) : "",
@@ -132,7 +135,8 @@ void writeWaitsCsv(raw_ostream &Out, const WaitResult &Waits, const Recording &E
                                    ticksCell(Events, Row.Times.Sum)};
     append_range(Cells, spreadCells(Events, Row.Times));
     Cells.insert(Cells.end(),
-                 {utostr(Row.Timeouts), utostr(Row.StillOpen), wakersCell(Row, Events)});
+                 {utostr(Row.Timeouts), utostr(Row.StillOpen), wakersCell(Row, Events),
+                  idCell(Events.Contexts[Row.Task].id()), idCell(Events.Objects[Row.Object].id())});
     writeCsvRow(Out, Cells);
   }
 }

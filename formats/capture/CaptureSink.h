@@ -78,6 +78,8 @@ public:
   virtual void thread(uint64_t /*Id*/, llvm::StringRef /*Name*/) {}
   /// Names a task whose own named events may be gone.
   virtual void taskName(uint64_t /*Id*/, llvm::StringRef /*Name*/) {}
+  /// An object's kind and name or a task's priority, whose event came before and may be gone.
+  virtual void kept(const ct_kept_frame &, llvm::StringRef /*Name*/) {}
   /// A stack as the run's last dump found it. Comes after the events.
   virtual void stack(const ct_stack_frame &) {}
   /// A program or shared library of a hosted run, and what was added to its addresses. The path of

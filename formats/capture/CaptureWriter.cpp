@@ -100,6 +100,14 @@ public:
                   Name);
   }
 
+  void kept(const ct_kept_frame &Given, StringRef Name) override {
+    flushBlock();
+    ct_kept_frame Kept = Given;
+    Kept.stream = Now.Stream;
+    Kept.block = Now.NextBlocks[Now.Stream];
+    Frames->write(CT_FRAME_KEPT, Kept, Name);
+  }
+
   void module(StringRef Path, uint64_t LoadBias) override {
     Frames->write(CT_FRAME_MODULE, ct_module_frame{Lo_32(LoadBias), Hi_32(LoadBias)}, Path);
   }

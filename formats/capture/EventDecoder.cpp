@@ -48,6 +48,7 @@ struct StreamCursor {
   const EventStream *Stream = nullptr;
   size_t NextBlock = 0;
   uint32_t ExpectedNumber = 0;
+  uint32_t KeptFrom = 0;  ///< What is kept for earlier blocks has been delivered.
   uint32_t Accounted = 0; ///< Events delivered or reported lost, modulo 2^32.
   RecordBytes Bytes;
   LastNumbers Last;
@@ -279,6 +280,11 @@ bool Decoder::openBlock(StreamCursor &Cursor) {
     accountUpTo(Cursor, Block);
   if (Cursor.Id == 0 && !Cursor.Stream->Core)
     deliverNames(Block.Number);
+  const auto &Kept = Cursor.Stream->Kept;
+  for (auto Next = Kept.lower_bound(Cursor.KeptFrom);
+       Next != Kept.end() && Next->first <= Block.Number; ++Next)
+    Sink.kept(Next->second.first, Next->second.second);
+  Cursor.KeptFrom = Block.Number + 1;
   Pages.read(Block.Size + FrameOverhead);
   Cursor.Bytes = {Block.Records, Block.Records + Block.Size};
   return true;

@@ -37,6 +37,7 @@ struct EventStream {
   std::deque<EventBlock> Blocks;             ///< By rising number.
   std::map<uint32_t, uint32_t> EventsBefore; ///< By block, where the target says.
   std::vector<ct_halt_frame> Halts;          ///< In order.
+  std::multimap<uint32_t, std::pair<ct_kept_frame, llvm::StringRef>> Kept; ///< By block.
   std::optional<uint64_t> Thread;
   llvm::StringRef ThreadName;
   std::optional<uint32_t> Core;

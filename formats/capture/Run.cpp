@@ -192,6 +192,18 @@ bool Delivery::take(const Frame &Next) {
       Gathered.Events.Names.push_back({joinHalves(Task->id_low, Task->id_high), Task->block, Rest});
     return Task.has_value();
   }
+  case CT_FRAME_KEPT: {
+    auto Kept = Format.take<ct_kept_frame>(Rest);
+    if (!Kept)
+      return false;
+    // Each dump repeats them.
+    auto &OfStream = Gathered.Events.Streams[Kept->stream].Kept;
+    if (none_of(make_range(OfStream.equal_range(Kept->block)), [&](const auto &Known) {
+          return !memcmp(&Known.second.first, &*Kept, sizeof *Kept) && Known.second.second == Rest;
+        }))
+      OfStream.emplace(Kept->block, std::pair(*Kept, Rest));
+    return true;
+  }
   case CT_FRAME_THREAD: {
     auto Thread = Format.take<ct_thread_frame>(Rest);
     if (Thread) {

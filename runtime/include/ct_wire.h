@@ -222,6 +222,16 @@ struct ct_core_cut {
 /* Empty. Halts have been taken out of the run's times, and perhaps for more than they lasted. */
 #define CT_FRAME_MAY_LACK_TIME 23
 
+/* What an event said that a flight recorder may have overwritten. Then an object's name. */
+#define CT_FRAME_KEPT 24
+struct ct_kept_frame {
+  uint32_t id_low, id_high;
+  uint32_t stream, block; /* the event came before this block */
+  uint32_t subject, value;
+};
+#define CT_KEPT_OBJECT 0   /* and its kind */
+#define CT_KEPT_PRIORITY 1 /* of a task */
+
 /* In a merged capture: the name of a test, a null, and the name of one that ran within it. */
 #define CT_FRAME_TEST_WITHIN 25
 

@@ -60,6 +60,12 @@
 #define CT_KEPT_NAMES (CT_FLIGHT_RECORDER ? 16 : 0)
 #endif
 
+/* How many kernel objects are. With any, so are as many priorities as names. */
+#ifndef CT_KEPT_OBJECTS
+#define CT_KEPT_OBJECTS (CT_FLIGHT_RECORDER && CT_WAITS ? 32 : 0)
+#endif
+#define CT_KEEPS_WAITS (CT_KEPT_NAMES && CT_KEPT_OBJECTS)
+
 /* How many data tags, of all tasks together, can wait for their ctTag. */
 #ifndef CT_PENDING_TAGS
 #define CT_PENDING_TAGS 24

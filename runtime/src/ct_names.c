@@ -89,6 +89,12 @@ void keep_name(_ct_tag_t tag, const _ct_tag_t *data, unsigned count, uint32_t bl
   entry->use = CT_NAME_ALIVE;
 }
 
+#if CT_KEEPS_WAITS
+#include "ct_kept_waits.h"
+#else
+#define send_kept_for_waits(writer) ((void)0)
+#endif
+
 void ct_send_names(struct ct_writer *writer) {
   const volatile struct ct_kept_name *entry;
   for (entry = ct_names; entry < ct_names + CT_KEPT_NAMES; entry++) {
@@ -105,6 +111,7 @@ void ct_send_names(struct ct_writer *writer) {
     if (length)
       ct_write_frame(writer, CT_FRAME_TASK_NAME, &frame, sizeof frame, name, length);
   }
+  send_kept_for_waits(writer);
 }
 
 #endif

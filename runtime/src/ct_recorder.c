@@ -209,6 +209,9 @@ void ct_event(_ct_tag_t tag, const _ct_tag_t *data, unsigned count) {
 #if CT_KEPT_NAMES
   ct_keep_name(tag, data, count, FIRST_RECORDER.ring.opened);
 #endif
+#if CT_KEEPS_WAITS
+  ct_keep_for_waits(tag, data, count, RECORDER.ring.opened);
+#endif
   ct_port_unlock(lock);
 }
 

@@ -83,4 +83,18 @@ struct ct_kept_name {
 #define CT_NAME_DELETED 1
 #define CT_NAME_ALIVE 2
 
+/* ct_kept_priorities: an array of these. The fields are as in struct ct_kept_frame. */
+struct ct_kept {
+  uint32_t id_low, id_high, block, value;
+  uint32_t use; /* as that of a name, or CT_KEPT_MUTEX; and the core above CT_KEPT_CORE_SHIFT */
+};
+#define CT_KEPT_MUTEX 3
+#define CT_KEPT_CORE_SHIFT 8
+
+/* ct_kept_objects: an array of these. */
+struct ct_kept_object {
+  struct ct_kept head;
+  char name[32];
+};
+
 #endif

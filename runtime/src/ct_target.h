@@ -73,6 +73,9 @@ _ct_tag_t ct_running_task(void);
 
 /* Notes what a task event says of names; `block` is the next that core 0 opens. Under the lock. */
 void ct_keep_name(_ct_tag_t tag, const _ct_tag_t *data, unsigned count, uint32_t block);
+/* The same for objects and priorities; `block` is the next that this core opens. */
+void ct_keep_for_waits(_ct_tag_t tag, const _ct_tag_t *data, unsigned count, uint32_t block);
+/* Sends all that is kept. */
 void ct_send_names(struct ct_writer *writer);
 
 #endif
