@@ -57,8 +57,9 @@ void ObjectStates::give(const Event &E) {
     return;
   if (Object.Use == ObjectState::Taken && ByHolder)
     Object.Use = ObjectState::LikeLock;
-  else if (Object.Use != ObjectState::Untried && !ByHolder &&
-           (Object.Holder || Object.HolderIsKnown))
+  else if (Events.Contexts[E.Task].Kind == Context::Interrupt ||
+           (Object.Use != ObjectState::Untried && !ByHolder &&
+            (Object.Holder || Object.HolderIsKnown)))
     Object.Use = ObjectState::LikeSignal;
   release(E.Object);
 }

@@ -105,6 +105,7 @@ void TaskStates::change(ContextId Id, TaskSpan Next, TaskSpan::Ending How) {
     Task.Served |= Task.SuspendedInWait;
   } else if (Span.State == TaskState::Ready) {
     erase(ReadyTasks, Id);
+    Task.SeemsBlocked = false;
     Task.Anywhere.clear();
     for (TimeTally &Tally : Task.OnSeat)
       Tally.clear();
@@ -143,7 +144,9 @@ void TaskStates::sliceBegan(ContextId Id, uint64_t, unsigned) {
   if (Kind == Context::Thread)
     return resume(Id);
   Followed &Task = followed(Id);
-  Task.Seat = currentSeat();
+  const SeatId Here = currentSeat();
+  Task.HasMoved |= Task.Seat && Task.Seat != Here;
+  Task.Seat = Here;
   Task.IsSeated = true;
   Seat &On = Seats[*Task.Seat];
   if (Kind == Context::Interrupt)
@@ -153,6 +156,9 @@ void TaskStates::sliceBegan(ContextId Id, uint64_t, unsigned) {
   Task.Deleted = Task.InDoubt = false;
   SchedulerRuns = true;
   resume(Id);
+  for (ContextId Ready : ReadyTasks)
+    if (Followed &Other = Tasks[Ready]; Other.Span.Preempted && Other.Seat == Here)
+      Other.SeemsBlocked |= Task.priority() && Task.priority() < Other.priority();
 }
 
 void TaskStates::sliceEnded(const Slice &Ended) {

@@ -36,6 +36,10 @@ struct TaskStatus {
   TaskSpan Span;
   std::optional<SeatId> Seat; ///< On which it runs, or last ran.
   bool IsSeated = false;      ///< A task that waits is, until it is switched out.
+  bool HasMoved = false;      ///< From one seat to another.
+  /// It counts as preempted, but a less urgent task has since had its core. So it has blocked in a
+  /// call that has no hook.
+  bool SeemsBlocked = false;
   bool Deleted = false;
   SiteId Function = ForeignSite;
   std::optional<uint64_t> OwnPriority, Inherited;

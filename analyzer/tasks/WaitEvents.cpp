@@ -57,6 +57,7 @@ void TaskStates::beginWait(const Event &E) {
 void TaskStates::makeReady(const Event &E) {
   Followed &Task = followed(E.Task);
   TaskSpan &Span = Task.Span;
+  Task.SeemsBlocked = false;
   // A kernel may say so whenever it moves a task between its lists.
   if (Span.State == TaskState::Running || Span.State == TaskState::Ready || Task.Deleted)
     return;

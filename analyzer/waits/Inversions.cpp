@@ -4,13 +4,12 @@ using namespace llvm;
 
 namespace ct {
 
-void Inversions::Episode::settle(bool Counts) {
+void Inversions::Episode::settle(Loss &Part, bool Counts) {
   if (Counts) {
-    Sure.By.add(Unsure.By);
-    Sure.Time += Unsure.Time;
+    Sure.By.add(Part.By);
+    Sure.Time += Part.Time;
   }
-  Unsure = {};
-  FreeSeats.clear();
+  Part = {};
 }
 
 void Inversions::spanBegan(const TaskSpan &Span) {
@@ -23,8 +22,11 @@ void Inversions::spanBegan(const TaskSpan &Span) {
     return;
   for (Waiter &Waits : make_second_range(Waiters))
     for (Episode &Part : Waits.Episodes)
-      if (Part.Steps.back().Holder == Span.Task)
-        Part.settle(!Part.FreeSeats.contains(*On));
+      if (Part.Steps.back().Holder == Span.Task) {
+        Part.settle(Part.Unsure, !Part.FreeSeats.contains(*On));
+        Part.settle(Part.Elsewhere, States[Span.Task].HasMoved);
+        Part.FreeSeats.clear();
+      }
 }
 
 void Inversions::spanEnded(const TaskSpan &Span) {
@@ -33,7 +35,7 @@ void Inversions::spanEnded(const TaskSpan &Span) {
     return;
   WithoutPriority += Ended.mapped().LacksPriority && States.objects().isLock(Span.Object);
   for (Episode &Part : Ended.mapped().Episodes) {
-    Part.settle(/*Counts=*/true);
+    Part.settle(Part.Unsure, /*Counts=*/true);
     // By now, a semaphore's holder has given it, or someone else has.
     if (Part.Sure.By.empty() || !all_of(Part.Steps, [&](const LockStep &S) {
           return States.objects().isLockBy(Span.Ended, S.Held);
@@ -65,10 +67,11 @@ void Inversions::charge(ContextId Task, Waiter &Waits, uint64_t Ticks) {
     return;
   const TaskStatus &Holder = States[Steps.back().Holder];
   const std::optional<uint64_t> High = States[Task].priority(), Low = Holder.priority();
-  if (High && Low && *Low >= *High)
+  if (Holder.SeemsBlocked || (High && Low && *Low >= *High))
     return;
 
   SmallVector<SeatId, 2> Taken, Free;
+  bool MayBeBound = false;
   for (auto [Id, S] : enumerate(States.seats())) {
     const std::optional<uint64_t> Middle = S.Task ? States[*S.Task].priority() : std::nullopt;
     if (!S.Task || (Middle && Middle < Low) || States.isIdle(*S.Task) ||
@@ -77,7 +80,9 @@ void Inversions::charge(ContextId Task, Waiter &Waits, uint64_t Ticks) {
         Free.push_back(Id);
     } else if (!High || !Middle || !Low) {
       Waits.LacksPriority = true;
-    } else if (*Middle < *High && S.Interrupts.empty()) {
+    } else if (*Middle >= *High) {
+      MayBeBound |= Id == Holder.Seat && !Holder.HasMoved;
+    } else if (S.Interrupts.empty()) {
       Taken.push_back(Id);
     }
   }
@@ -88,7 +93,7 @@ void Inversions::charge(ContextId Task, Waiter &Waits, uint64_t Ticks) {
 
   Delayed.insert(Steps.back().Holder);
   Episode &Part = episodeOf(Waits, std::move(Steps));
-  Loss &Lost = Free.empty() ? Part.Sure : Part.Unsure;
+  Loss &Lost = MayBeBound ? Part.Elsewhere : Free.empty() ? Part.Sure : Part.Unsure;
   Part.FreeSeats.insert(Free.begin(), Free.end());
   Lost.Time += Ticks;
   for (SeatId Id : Taken) {

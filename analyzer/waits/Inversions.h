@@ -32,8 +32,11 @@ private:
     /// that the holder was only on its way, and not bound to its own core.
     Loss Unsure;
     llvm::SmallSet<SeatId, 4> FreeSeats;
+    /// On other cores, while the holder's own had more urgent work and it had never left that one.
+    /// It counts only if the holder then does.
+    Loss Elsewhere;
 
-    void settle(bool Counts);
+    void settle(Loss &Part, bool Counts);
   };
   struct Waiter {
     std::vector<Episode> Episodes;
