@@ -28,7 +28,7 @@ struct Event {
   /// Of an event of waits or stacks: who ran. The site of a task-ready is in this one's code.
   ContextId Sender = NoTask;
   BacktraceId Backtrace = NoBacktrace;
-  const std::string *NewName = nullptr; ///< Of a rename; lives as long as the reader.
+  const std::string *NewName = nullptr; ///< Of a rename; lives until the next one.
 
   const EventSpec &spec() const { return specOf(Kind); }
   Detail detail() const { return spec().Level; }

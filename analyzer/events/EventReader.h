@@ -128,7 +128,7 @@ private:
   uint64_t RuntimeTicks = 0, DearerEvents = 0;
   std::vector<uint64_t> Operands; ///< Of the event being read, in the order sent.
   std::set<uint32_t> UnknownKinds;
-  std::set<std::string> NewNames;
+  std::string NewName;
 };
 
 } // namespace ct

@@ -106,7 +106,8 @@ void EventReader::readTask(Event::Class Kind, uint32_t Tag) {
     auto [Before, After] = Tasks.rename(Id, Name);
     Running.replaceTask(Before, After);
     E.Task = After;
-    E.NewName = &*NewNames.insert(Name).first;
+    NewName = Name;
+    E.NewName = &NewName;
   } else {
     E.Task = Tasks.follow(E.Kind, Id, Name);
   }

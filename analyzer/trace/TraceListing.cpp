@@ -24,6 +24,10 @@ void TraceListing::event(const Event &E) {
     Recent.clear();
     write(Line);
   } else if (Waiting) {
+    if (E.NewName) {
+      Line.NewName = std::make_shared<std::string>(*E.NewName);
+      Line.What.NewName = Line.NewName.get();
+    }
     Recent.push_back(Line);
     if (Recent.size() > Window->Before)
       Recent.pop_front();

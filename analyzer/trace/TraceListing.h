@@ -13,6 +13,7 @@ struct TraceLine {
   size_t Depth = 0;                     ///< The calls of its task around it.
   CallPathId Path = CallStacks::NoPath; ///< Of the innermost of those.
   bool IsTrigger = false;
+  std::shared_ptr<const std::string> NewName; ///< That of `What`, in a line that has to wait.
 };
 
 class TraceWriter {

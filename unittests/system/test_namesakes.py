@@ -6,6 +6,7 @@ import pytest
 from workspace import Workspace
 
 PROGRAM = r"""
+#include <ct.h>
 #include <ct_hooks.h>
 int main(void) {
   static unsigned stacks[2][16];
@@ -17,6 +18,7 @@ int main(void) {
   ct_task_enter(1), ct_object_take(3);
   ct_task_switch(1, 2), ct_object_take(4), ct_task_wait(3);
   ct_task_switch(2, 1), ct_task_wait(4), ct_task_exit(1);
+  ct_task_create(9, "job1"), ct_task_rename(9, "job2"), ct_task_rename(9, "job3"), ct_mark(1);
   return 0;
 }
 """
@@ -58,3 +60,8 @@ def test_people_get_them_together(twins: Workspace) -> None:
 def test_each_spelling_chooses(twins: Workspace, spelling: str, ids: set[int]) -> None:
     events = twins.report("trace", "--task", spelling, "run.ctc")["events"]
     assert {event["task_id"] for event in events} == ids
+
+
+def test_each_rename_before_a_trigger_has_its_own_name(twins: Workspace) -> None:
+    events = twins.report("trace", "--trigger", "mark:1", "run.ctc")["events"]
+    assert [event["name"] for event in events if "name" in event] == ["job2", "job3"]
