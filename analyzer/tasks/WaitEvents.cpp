@@ -161,12 +161,13 @@ void TaskStates::follow(const Event &E) {
       change(E.Task, {.State = TaskState::Suspended});
     return;
   case Event::TaskPriority:
-    Task.OwnPriority = E.Value;
-    if (Task.Inherited <= Task.OwnPriority)
+    if (Task.Inherited <= std::max(Task.OwnPriority.value_or(0), E.Value))
       Task.Inherited.reset();
+    Task.OwnPriority = E.Value;
     return;
   case Event::TaskInherit:
-    Task.Inherited = E.Value > Task.OwnPriority ? std::optional(E.Value) : std::nullopt;
+    // It may be below its own: NuttX starts a thread at the priority that it was created with.
+    Task.Inherited = E.Value != Task.OwnPriority ? std::optional(E.Value) : std::nullopt;
     return;
   case Event::ObjectRename:
     for (Followed &Waiter : Tasks)

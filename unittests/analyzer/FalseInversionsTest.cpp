@@ -54,6 +54,13 @@ TEST_F(Lookalike, SignalFromAnInterruptIsNoLockThatItsTakerKept) {
   EXPECT_THAT(findings(), IsEmpty());
 }
 
+TEST_F(Lookalike, WaiterRunsBelowItsOwnPriority) {
+  enter('L'), take('x'), inherit('H', 1), enter('H'), wait('x'), enter('M'), pass(10);
+  priority('H', 3), pass(3), finish();
+  ASSERT_THAT(findings(), ElementsAre("priority-inversion HLM x"));
+  EXPECT_EQ(Waits.Findings[0].TimeLost, 3U);
+}
+
 TEST_F(Lookalike, HolderHasInheritedOnAnotherCore) {
   enter('L'), take('x'), enter('M');
   core(1), enter('H'), wait('x'), pass(1), inherit('L', 3), enter('I'), pass(2);
