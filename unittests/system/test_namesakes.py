@@ -3,6 +3,7 @@ import csv
 import io
 
 import pytest
+from browser import Browser
 from workspace import Workspace
 
 PROGRAM = r"""
@@ -54,6 +55,14 @@ def test_people_get_them_together(twins: Workspace) -> None:
         "ct-report", "waits", "run.ctc").stdout
     assert "task worker (0x2) used 64 of 64" in twins.run(
         "ct-report", "stacks", "--fail-over", "50%", "run.ctc", status=1).stderr
+
+
+def test_the_page_leads_to_the_right_one(twins: Workspace, browser: Browser) -> None:
+    twins.run("ct-report", "html", "run.ctc", "-o", "report.html")
+    browser.open(twins.folder / "report.html", "waits")
+    browser.click(".problem a", "mutex lock (0x3)")
+    assert browser.texts("h1") == ["Waits / mutex lock (0x3)"]
+    assert browser.texts("tbody tr")[0].startswith("worker (0x2) mutex lock (0x3)")
 
 
 @pytest.mark.parametrize("spelling, ids", [("worker", {1, 2}), ("0x2", {2}), ("worker (0x1)", {1})])
