@@ -60,10 +60,7 @@ Expected<LinkedImage> LinkedImage::read(StringRef Path) {
     return Found.takeError();
   LinkedImage Image{.Units = std::move(Found->Units)};
   addSections(*Elf, Image);
-  Image.HasRuntime = any_of(Elf->symbols(), [](const ELFSymbolRef Symbol) {
-    const StringRef Name = expectedToOptional(Symbol.getName()).value_or("").split('.').first;
-    return is_contained({"ct_output", "ct_recorder", "ct_history"}, Name);
-  });
+  Image.HasRuntime = Found->definesAny({"ct_output", "ct_recorder", "ct_history"});
   return Image;
 }
 

@@ -1,7 +1,6 @@
 #include "analyzer/postmortem/Firmware.h"
 #include "formats/support/Files.h"
 #include "runtime/src/ct_state.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/DataExtractor.h"
 
@@ -27,28 +26,16 @@ public:
   Expected<Firmware> read();
 
 private:
-  Error readSymbols();
+  Variable variable(StringRef Name) const;
   void findUnclearedCounters();
 
   const ELFObjectFileBase &Elf;
-  StringMap<Variable> Symbols;
   Firmware Result;
 };
 
-Error FirmwareReader::readSymbols() {
-  for (ELFSymbolRef Symbol : Elf.symbols()) {
-    StringRef Name;
-    uint64_t Address = 0;
-    if (Error Failure = Symbol.getName().moveInto(Name))
-      return Failure;
-    if (!Name.contains("ct_"))
-      continue;
-    if (Error Failure = Symbol.getAddress().moveInto(Address))
-      return Failure;
-    // Link-time optimisation may add a suffix.
-    Symbols[Name.split('.').first] = {Address - Result.DataSpace, Symbol.getSize()};
-  }
-  return Error::success();
+Variable FirmwareReader::variable(StringRef Name) const {
+  const Variable Found = Result.Symbols.lookup(Name);
+  return Found ? Variable{Found.Address - Result.DataSpace, Found.Size} : Variable();
 }
 
 void FirmwareReader::findUnclearedCounters() {
@@ -71,26 +58,24 @@ Expected<Firmware> FirmwareReader::read() {
                              "firmware that ran");
   if (Error Failure = readDescriptors(Elf).moveInto(static_cast<Descriptors &>(Result)))
     return Failure;
-  if (Error Failure = readSymbols())
-    return Failure;
-  Result.Signature = Symbols.lookup("ct_signature");
-  Result.Recorder = Symbols.lookup("ct_recorder");
-  Result.Buffer = Symbols.lookup("ct_buffer");
-  Result.EventCounts = Symbols.lookup("ct_event_counts");
-  Result.Names = Symbols.lookup("ct_names");
-  Result.KeptObjects = Symbols.lookup("ct_kept_objects");
-  Result.KeptPriorities = Symbols.lookup("ct_kept_priorities");
-  Result.History = Symbols.lookup("ct_history");
-  Result.ClockFacts = Symbols.lookup("ct_clock_facts");
-  Result.Doubts = Symbols.lookup("ct_doubts");
-  Result.Cost = Symbols.lookup("ct_cost");
-  Result.TotalsCost = Symbols.lookup("ct_totals_cost");
-  Result.Stacks = Symbols.lookup("ct_stacks");
-  Result.Handovers = Symbols.lookup("ct_handovers");
-  Result.Turn = Symbols.lookup("ct_turn");
-  Result.HasCores = Result.Handovers || Result.Turn || Symbols.count("ct_lock_all");
-  Result.SendsToBus = !Result.Recorder && (Symbols.count("ct_event") || Symbols.count("ct_port") ||
-                                           Symbols.count("ct_ctrl_port"));
+  Result.Signature = variable("ct_signature");
+  Result.Recorder = variable("ct_recorder");
+  Result.Buffer = variable("ct_buffer");
+  Result.EventCounts = variable("ct_event_counts");
+  Result.Names = variable("ct_names");
+  Result.KeptObjects = variable("ct_kept_objects");
+  Result.KeptPriorities = variable("ct_kept_priorities");
+  Result.History = variable("ct_history");
+  Result.ClockFacts = variable("ct_clock_facts");
+  Result.Doubts = variable("ct_doubts");
+  Result.Cost = variable("ct_cost");
+  Result.TotalsCost = variable("ct_totals_cost");
+  Result.Stacks = variable("ct_stacks");
+  Result.Handovers = variable("ct_handovers");
+  Result.Turn = variable("ct_turn");
+  Result.HasCores = Result.Handovers || Result.Turn || Result.definesAny({"ct_lock_all"});
+  Result.SendsToBus =
+      !Result.Recorder && Result.definesAny({"ct_event", "ct_port", "ct_ctrl_port"});
   findUnclearedCounters();
   return std::move(Result);
 }

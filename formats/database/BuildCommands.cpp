@@ -13,6 +13,7 @@ static void transfer(Archive &IO, KeptCommand &C) {
 }
 static void transfer(Archive &IO, KeptCompile &C) {
   IO(C.Command, C.Source, C.Object, C.ObjectHash);
+  IO.added(C.ForLinks);
 }
 static void transfer(Archive &IO, KeptLink &L) { IO(L.Command, L.IsDriver, L.Program, L.Files); }
 
@@ -23,11 +24,16 @@ static Error keepCommand(StringRef Folder, StringRef Kind, StringRef Key, const 
   return writeFile(joinPath(Folder, Kind + "/" + hexName(xxh3_64bits(Key))), Archive::encode(Kept));
 }
 
+static std::vector<std::string> commandFiles(StringRef Folder, StringRef Kind) {
+  std::vector<std::string> Paths = filesUnder(joinPath(Folder, Kind));
+  // A writer's temporary file.
+  erase_if(Paths, [](const std::string &Path) { return sys::path::has_extension(Path); });
+  return Paths;
+}
+
 template <typename T>
 static Error readCommands(StringRef Folder, StringRef Kind, StringRef Root, std::vector<T> &All) {
-  for (const std::string &Path : filesUnder(joinPath(Folder, Kind))) {
-    if (sys::path::has_extension(Path)) // A writer's temporary file.
-      continue;
+  for (const std::string &Path : commandFiles(Folder, Kind)) {
     if (Error Failure = Archive::load<T>(Path).moveInto(All.emplace_back()))
       return Failure;
     if (All.back().Command.Line.empty())
@@ -45,6 +51,10 @@ Error keepCompile(StringRef Folder, const KeptCompile &Compile, StringRef Output
 Error keepLink(StringRef Folder, const KeptLink &Link) {
   return keepCommand(Folder, "links", Link.Program, Link);
 }
+
+std::vector<std::string> compileFiles(StringRef Folder) { return commandFiles(Folder, "compiles"); }
+
+Expected<KeptCompile> readCompile(StringRef Path) { return Archive::load<KeptCompile>(Path); }
 
 Expected<BuildCommands> readBuildCommands(StringRef Folder, StringRef Root) {
   BuildCommands All;

@@ -1,4 +1,5 @@
-// The commands with which ct-cc built for a board, kept so that `ct-report plan` can repeat them.
+// The commands with which ct-cc built for a board, kept so that `ct-report plan` can repeat them
+// and a link can build the runtime as the units were built.
 //
 //   compiles/HASH      a KeptCompile for each source and output
 //   links/HASH         a KeptLink for each program, even if the link failed
@@ -26,6 +27,7 @@ struct KeptCompile {
   std::string Source; ///< As the unit's record names it.
   std::string Object; ///< Absolute. It is gone if the same command went on to link.
   uint64_t ObjectHash = 0;
+  std::string ForLinks; ///< An archive that only ct-cc reads.
 };
 
 struct KeptLink {
@@ -45,6 +47,10 @@ struct BuildCommands {
 /// `Output` is what the user's command makes, as for DatabaseWriter.
 llvm::Error keepCompile(llvm::StringRef Folder, const KeptCompile &Compile, llvm::StringRef Output);
 llvm::Error keepLink(llvm::StringRef Folder, const KeptLink &Link);
+
+/// The files that hold compiles, whatever root they were made in.
+std::vector<std::string> compileFiles(llvm::StringRef Folder);
+llvm::Expected<KeptCompile> readCompile(llvm::StringRef Path);
 
 /// Leaves out those from before the project was moved or copied to `Root`.
 llvm::Expected<BuildCommands> readBuildCommands(llvm::StringRef Folder, llvm::StringRef Root);

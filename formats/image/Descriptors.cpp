@@ -1,6 +1,5 @@
 #include "formats/image/Descriptors.h"
 #include "runtime/include/ct_unit.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/DataExtractor.h"
 #include <map>
@@ -12,6 +11,10 @@ namespace ct {
 
 bool LinkedPiece::mayHold(StringRef Bytes) const {
   return !HoldsFlags || all_of(Bytes, [](char Flag) { return !Flag || Flag & 1; });
+}
+
+bool Descriptors::definesAny(ArrayRef<StringRef> Names) const {
+  return any_of(Names, [&](StringRef Name) { return Symbols.contains(Name); });
 }
 
 namespace {
@@ -61,7 +64,6 @@ private:
   const ELFObjectFileBase &Elf;
   std::vector<PlacedBytes> Loaded;
   PlacedBytes Unloaded, Orphans;
-  StringMap<uint64_t> Symbols;
   Descriptors Result;
 };
 
@@ -90,14 +92,20 @@ Error DescriptorReader::readSymbols() {
   for (ELFSymbolRef Symbol : Elf.symbols()) {
     StringRef Name;
     uint64_t Address = 0;
+    uint32_t Flags = 0;
     if (Error Failure = Symbol.getName().moveInto(Name))
       return Failure;
     if (!Name.contains("ct_"))
       continue;
     if (Error Failure = Symbol.getAddress().moveInto(Address))
       return Failure;
+    if (Error Failure = Symbol.getFlags().moveInto(Flags))
+      return Failure;
+    // A source's name, such as ct_recorder.c, is a symbol too.
+    if (Flags & SymbolRef::SF_Undefined || Symbol.getELFType() == ELF::STT_FILE)
+      continue;
     // Link-time optimisation may add a suffix.
-    Symbols[Name.split('.').first] = Address;
+    Result.Symbols[Name.split('.').first] = {Address, Symbol.getSize()};
     if (Name.starts_with(CT_GUARD_PREFIX))
       Result.Guards.push_back({Address, CT_GUARD_BYTES});
   }
@@ -162,17 +170,18 @@ Error DescriptorReader::readTable(uint64_t Address) {
 }
 
 Error DescriptorReader::readRows() {
-  const uint64_t Start = Symbols.lookup("__start_ct_units");
-  const uint64_t Size = Symbols.lookup("__stop_ct_units") - Start;
+  const uint64_t Start = Result.Symbols.lookup("__start_ct_units").Address;
+  const uint64_t Size = Result.Symbols.lookup("__stop_ct_units").Address - Start;
+  const bool HasCopy = Result.Symbols.contains(DescriptorCopy);
   PlacedBytes Walked{Start, bytesFrom(Start).take_front(Size)};
   // The line's padding comes before the first descriptor.
-  if (Size && Start + Size == Unloaded.Address + Unloaded.Bytes.size() &&
-      !Symbols.contains(DescriptorCopy) && Start >= Unloaded.Address) {
+  if (Size && Start + Size == Unloaded.Address + Unloaded.Bytes.size() && !HasCopy &&
+      Start >= Unloaded.Address) {
     Unloaded = {Start, Unloaded.Bytes.take_back(Size)};
     Walked = {};
   }
   Result.Build = checkOf(Walked.Bytes);
-  if (Walked.Bytes.empty() || Symbols.contains(DescriptorCopy))
+  if (Walked.Bytes.empty() || HasCopy)
     Walked = Orphans;
   Result.OnlyInFile = !Unloaded.Bytes.empty();
   Result.NeedScript = !Orphans.Bytes.empty();
@@ -189,8 +198,8 @@ Expected<Descriptors> DescriptorReader::read() {
     return Failure;
   if (Error Failure = readSymbols())
     return Failure;
-  const auto Table = Symbols.find("ct_unit_table");
-  if (Error Failure = Table == Symbols.end() ? readRows() : readTable(Table->second))
+  const auto Table = Result.Symbols.find("ct_unit_table");
+  if (Error Failure = Table == Result.Symbols.end() ? readRows() : readTable(Table->second.Address))
     return Failure;
   for (LinkedUnit &Unit : Result.Units) {
     if (Unit.Fields.size > CT_MAX_UNIT_BYTES)

@@ -3,6 +3,7 @@
 #define CT_FORMATS_IMAGE_DESCRIPTORS_H
 
 #include "formats/capture/Frame.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 #include <vector>
 
@@ -41,6 +42,8 @@ struct Descriptors {
   WireFormat Format;
   /// What the toolchain adds to RAM addresses where code and data have separate spaces.
   uint64_t DataSpace = 0;
+  /// Those that it defines with "ct_" in their names, at the ELF file's own addresses.
+  llvm::StringMap<Variable> Symbols;
   std::vector<LinkedUnit> Units;
   /// Zero once start-up has cleared the counters. There are none beside counters defined in C.
   std::vector<Variable> Guards;
@@ -49,6 +52,8 @@ struct Descriptors {
   bool OnlyInFile = false;
   /// Whether some are in a section of C's, which only a linker script can be sure to keep.
   bool NeedScript = false;
+
+  bool definesAny(llvm::ArrayRef<llvm::StringRef> Names) const;
 };
 
 /// A copy of the descriptors in flash that ct-cc has made has this name.

@@ -53,7 +53,6 @@ private:
   std::string outputOf(const Argument &Source) const;
   Expected<int> compile(const Argument &Source, StringRef Object);
   Error writeWrappers() const;
-  Error noteCompiles(const std::map<const Argument *, std::string> &Objects) const;
   Expected<int> finish(const std::map<const Argument *, std::string> &Objects);
 
   Setup &With;
@@ -80,6 +79,9 @@ Expected<int> Wrapper::compile(const Argument &Source, StringRef Object) {
   SourceBuild Build(With, *Steps, outputOf(Source), Object.str());
   Expected<int> Status = Build.run();
   WrappersUsed.insert(Build.WrappersUsed.begin(), Build.WrappersUsed.end());
+  if (IsForBoard && Status && *Status == 0)
+    if (Error Failure = noteCompile(*Steps, Object, outputOf(Source), Build.Stamp))
+      return Failure;
   return Status;
 }
 
@@ -113,17 +115,6 @@ Error Wrapper::writeWrappers() const {
       errs() << Path << ": note: these generated wrappers must be linked into the program, as a "
              << "link through ct-cc does\n";
     if (Error Failure = writeFile(Path, File.Text))
-      return Failure;
-  }
-  return Error::success();
-}
-
-Error Wrapper::noteCompiles(const std::map<const Argument *, std::string> &Objects) const {
-  for (const auto &[Source, Object] : Objects) {
-    Expected<UnitSteps> Steps = UnitSteps::create(With, Command, *Source);
-    if (!Steps)
-      return Steps.takeError();
-    if (Error Failure = noteCompile(*Steps, Object, outputOf(*Source)))
       return Failure;
   }
   return Error::success();
@@ -189,9 +180,6 @@ Expected<int> Wrapper::runAll() {
   }
   if (Worst != 0)
     return Worst;
-  if (IsForBoard)
-    if (Error Failure = noteCompiles(Objects))
-      return Failure;
   return finish(Objects);
 }
 

@@ -4,7 +4,6 @@
 #include "instrumenter/driver/UnitFacts.h"
 #include "instrumenter/driver/Unprobed.h"
 #include "instrumenter/driver/Verification.h"
-#include "instrumenter/driver/board/UnitOptions.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -96,10 +95,6 @@ Error SourceBuild::compileInstrumented(std::optional<ObjectSymbols> Original) {
   if (Error Failure =
           storeBuild(With.Database, Unit->Record, Output, gatherFacts(Steps, Preprocessed)))
     return Failure;
-  if (Steps.facts().isBoard())
-    if (Error Failure = keepOptions(With, UnitOptions::of(With, Command, Steps.facts().IsCxx),
-                                    Output, Unit->Record.Stamp))
-      return Failure;
   Expected<std::string> Probed = Unit->Render(Unit->Record.FirstTag);
   if (!Probed)
     return Probed.takeError();
@@ -120,6 +115,7 @@ Error SourceBuild::compileInstrumented(std::optional<ObjectSymbols> Original) {
 
   Warnings = std::move(Unit->Warnings);
   WrappersUsed = std::move(Unit->WrappersUsed);
+  Stamp = Unit->Record.Stamp;
   if (!wantsVerifying(Steps, Original))
     return Error::success();
   std::optional<ObjectSymbols> Symbols = Original ? Steps.symbolsOf(Object) : std::nullopt;
@@ -129,6 +125,7 @@ Error SourceBuild::compileInstrumented(std::optional<ObjectSymbols> Original) {
 
 /// With no `Reason`, the settings leave the source out.
 Expected<int> SourceBuild::compileOriginal(StringRef Reason, Streams Kind) {
+  Stamp = 0;
   Expected<Finished> Done =
       runProcess(Command.Tools->originalLine(Steps.command(), Dependencies, Object), ".", Kind);
   if (!Done)

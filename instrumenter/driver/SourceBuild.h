@@ -18,6 +18,7 @@ public:
   llvm::Error recordUnprobed(llvm::StringRef Reason);
 
   Words WrappersUsed;
+  uint64_t Stamp = 0; ///< Zero if the object has no probes.
 
 private:
   llvm::Expected<int> build();

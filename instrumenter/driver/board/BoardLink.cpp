@@ -5,6 +5,7 @@
 #include "instrumenter/driver/board/BoardRuntime.h"
 #include "instrumenter/driver/board/DescriptorCopy.h"
 #include "instrumenter/driver/board/KeptCommands.h"
+#include "instrumenter/driver/board/OptionsOfLink.h"
 #include "runtime/include/ct_unit.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ELFObjectFile.h"
@@ -20,15 +21,10 @@ namespace {
 /// In a program that runs from RAM, the copy moves the counters once.
 constexpr unsigned MostCopies = 5;
 
-struct LinkedProgram {
-  Descriptors Units;
-  StringMap<uint64_t> Symbols; ///< Those of ours that it defines.
+struct LinkedProgram : Descriptors {
   bool IsStripped = false;
   std::string OddSection; ///< Holds counters, and by its name start-up may not clear it.
 
-  bool definesAny(ArrayRef<StringRef> Names) const {
-    return any_of(Names, [&](StringRef Name) { return Symbols.contains(Name); });
-  }
   /// Variables, as link-time optimisation may leave no function.
   bool hasRuntime() const {
     return definesAny({"ct_output", "ct_history", "ct_recorder", "ct_port", "ct_event", "ctTag",
@@ -45,18 +41,14 @@ Expected<std::optional<LinkedProgram>> readProgram(StringRef Path) {
   const auto *Elf = File ? dyn_cast<object::ELFObjectFileBase>(File->getBinary()) : nullptr;
   if (!Elf)
     return std::nullopt;
-  LinkedProgram Program{.IsStripped = Elf->symbols().empty()};
-  if (Error Failure = readDescriptors(*Elf).moveInto(Program.Units))
-    return errorIn(Path, toString(std::move(Failure)));
-  for (const object::ELFSymbolRef Symbol : Elf->symbols())
-    if (const StringRef Name = expectedToOptional(Symbol.getName()).value_or("");
-        Name.contains("ct") &&
-        !(expectedToOptional(Symbol.getFlags()).value_or(0) & object::SymbolRef::SF_Undefined))
-      Program.Symbols[Name.split('.').first] = expectedToOptional(Symbol.getValue()).value_or(0);
+  Expected<Descriptors> Found = readDescriptors(*Elf);
+  if (!Found)
+    return errorIn(Path, toString(Found.takeError()));
+  LinkedProgram Program{std::move(*Found), Elf->symbols().empty()};
   for (const object::ELFSectionRef Section : Elf->sections()) {
     const StringRef Name = expectedToOptional(Section.getName()).value_or("");
     if (Section.isBSS() && !Name.contains_insensitive("bss") &&
-        any_of(Program.Units.Guards, [&](Variable Guard) {
+        any_of(Program.Guards, [&](Variable Guard) {
           return Guard.Address - Section.getAddress() < Section.getSize();
         }))
       Program.OddSection = Name;
@@ -117,6 +109,7 @@ private:
   const LinkLine &Link;
   const CompilerCommand *Driver;
   std::optional<BoardRuntime> Runtime;
+  bool GuessesOptions = false;
   Words Glue, Objects, Archives;
   Finished Last;
   std::optional<LinkedProgram> Program; ///< That the last link made.
@@ -136,7 +129,8 @@ Error BoardLinker::link(const Words &More) {
 BoardRuntime *BoardLinker::runtime() {
   if (Runtime)
     return &*Runtime;
-  std::vector<UnitOptions> Units = optionsOfLink(With, Link.Files, Link.Output);
+  auto [Units, IsGuess] = optionsOfLink(notedCompiles(With), Link.Files);
+  GuessesOptions = IsGuess;
   Words LinkOptions;
   if (any_of(Link.Files, holdsOwnDelete))
     LinkOptions.push_back("-DCT_KEEP_LIBRARY_DELETE");
@@ -190,7 +184,7 @@ Error BoardLinker::tryPorts() {
 }
 
 Error BoardLinker::addDescriptors() {
-  if (Program->Units.NeedScript)
+  if (Program->NeedScript)
     return errorIn(Link.Output, "some of its objects were built with -fPIC or by an earlier "
                                 "release, and a dump would lack them; build them again, or add "
                                 "ct_units.ld to the linker script");
@@ -202,7 +196,7 @@ Error BoardLinker::addDescriptors() {
   std::string Linked;
   bool InScriptsSection = false;
   for (unsigned Copies = 0; Copies < MostCopies; ++Copies) {
-    std::string Text = descriptorCopyText(Program->Units, InScriptsSection);
+    std::string Text = descriptorCopyText(*Program, InScriptsSection);
     if (Text == Linked)
       return Error::success();
     Linked = std::move(Text);
@@ -211,8 +205,8 @@ Error BoardLinker::addDescriptors() {
       return Object.takeError();
     if (Error Failure = link({*Object}); Failure || !Program)
       return Failure;
-    InScriptsSection |=
-        Program->Symbols.lookup("__start_ct_units") != Program->Symbols.lookup(DescriptorCopy);
+    InScriptsSection |= Program->Symbols.lookup("__start_ct_units").Address !=
+                        Program->Symbols.lookup(DescriptorCopy).Address;
   }
   return errorIn(Link.Output, "its counters move with each link; add ct_units.ld to the linker "
                               "script");
@@ -229,7 +223,7 @@ void BoardLinker::checkClock() const {
 
 void BoardLinker::checkCounters() const {
   const auto IsPiece = [](StringRef Name) { return Name.starts_with("ct_c_"); };
-  if (Program->Units.Units.empty() && any_of(Program->Symbols.keys(), IsPiece))
+  if (Program->Units.empty() && any_of(Program->Symbols.keys(), IsPiece))
     errs() << Link.Output << ": warning: its linker script discards the section "
            << CT_DESCRIPTOR_SECTION << ", without which its counters cannot be read\n";
   if (!Program->OddSection.empty() && With.Settings.CounterSection.empty())
@@ -251,13 +245,17 @@ Expected<int> BoardLinker::run() {
     if (Error Failure = Last.Status == 0 ? tryPorts() : addRuntime())
       return Failure;
   const bool AddsRuntime = !Archives.empty();
-  if (Program && Program->Units.OnlyInFile &&
+  if (Program && Program->OnlyInFile &&
       (Program->IsStripped ? AddsRuntime : Program->readsDescriptors()) && runtime())
     if (Error Failure = addDescriptors())
       return Failure;
 
   outs() << Last.Output;
   errs() << Last.Messages;
+  if (AddsRuntime && GuessesOptions)
+    errs() << Link.Output << ": note: none of the files that its link names is known to "
+           << With.Database.folder()
+           << ", so its runtime has the options of all objects that are\n";
   if (Program)
     checkCounters();
   if (AddsRuntime && Last.Status == 0)

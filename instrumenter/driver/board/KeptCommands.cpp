@@ -1,4 +1,5 @@
 #include "instrumenter/driver/board/KeptCommands.h"
+#include "formats/database/Archive.h"
 #include "formats/database/BuildCommands.h"
 #include "formats/support/Files.h"
 #include "llvm/Support/CommandLine.h"
@@ -10,11 +11,26 @@ using namespace llvm;
 
 namespace ct {
 
+static void transfer(Archive &IO, NotedCompile &Noted) {
+  UnitOptions &Options = Noted.Options;
+  IO(Options.Line, Options.Directory, Options.IsCxx, Options.TracksMemory, Options.MapFolders,
+     Options.Wrappers, Noted.Object, Noted.Stamp);
+  RuntimeSettings &Runtime = Options.Runtime;
+  Words Names, Values;
+  append_range(Names, make_first_range(Runtime.Macros));
+  append_range(Values, make_second_range(Runtime.Macros));
+  IO.added(Names, Values, Runtime.Headers, Runtime.Port, Runtime.TicksClock);
+  for (const auto &[Name, Value] : zip(Names, Values))
+    Runtime.Macros[Name] = Value;
+  IO.added(Options.KeepsTotals, Options.NeedsTaskEvents);
+  IO.added(Options.Waits);
+}
+
 static KeptCommand commandOf(const Setup &With, Words Line) {
   return {absolutePath("."), With.ProjectFile, With.Given, std::move(Line), With.Database.root()};
 }
 
-Error noteCompile(const UnitSteps &Steps, StringRef Object, StringRef Output) {
+Error noteCompile(const UnitSteps &Steps, StringRef Object, StringRef Output, uint64_t Stamp) {
   const SourceCommand &Unit = Steps.command();
   if (!sys::fs::is_regular_file(Object) || isStream(Unit.Source, Unit.Command.Directory))
     return Error::success();
@@ -26,10 +42,33 @@ Error noteCompile(const UnitSteps &Steps, StringRef Object, StringRef Output) {
   if (const auto At = std::search(Line.begin(), Line.end(), Named.begin(), Named.end());
       At != Line.end())
     Line.erase(At, At + 2);
-  return keepCompile(Steps.setup().Database.folder(),
-                     {commandOf(Steps.setup(), std::move(Line)), Steps.sourceName(),
-                      realPath(Object), xxh3_64bits((*Bytes)->getBuffer())},
+  const Setup &With = Steps.setup();
+  const NotedCompile Noted{UnitOptions::of(With, Unit.Command, Steps.facts().IsCxx),
+                           realPath(Object), Stamp, xxh3_64bits((*Bytes)->getBuffer())};
+  return keepCompile(With.Database.folder(),
+                     {commandOf(With, std::move(Line)), Steps.sourceName(), Noted.Object,
+                      Noted.ObjectHash, Archive::encode(Noted)},
                      realPath(Output));
+}
+
+std::vector<NotedCompile> notedCompiles(const Setup &With) {
+  std::vector<NotedCompile> All;
+  const auto Add = [&](Expected<NotedCompile> Noted, uint64_t ObjectHash) {
+    if (Noted)
+      All.emplace_back(std::move(*Noted)).ObjectHash = ObjectHash;
+    else
+      errs() << "ct-cc: warning: the options of a compile are left out of this link: "
+             << toString(Noted.takeError()) << "\n";
+  };
+  for (const std::string &Path : compileFiles(With.Database.folder()))
+    if (Expected<KeptCompile> Kept = readCompile(Path); !Kept)
+      Add(Kept.takeError(), 0);
+    else if (!Kept->ForLinks.empty())
+      Add(Archive::decode<NotedCompile>(Kept->ForLinks, Path), Kept->ObjectHash);
+  // Early releases kept these apart.
+  for (const std::string &Path : filesUnder(joinPath(With.Database.folder(), "options")))
+    Add(Archive::load<NotedCompile>(Path), 0);
+  return All;
 }
 
 void noteLink(const Setup &With, const LinkLine &Link) {

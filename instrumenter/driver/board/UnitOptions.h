@@ -1,4 +1,4 @@
-// The options of a board's units, kept from their compiles for the link.
+// What a link needs to know of the compile of a board's unit.
 //
 // The runtime and an RTOS's port need the program's include paths and definitions, which a link
 // command seldom has.
@@ -22,16 +22,6 @@ struct UnitOptions {
   static UnitOptions of(const Setup &With, const CompilerCommand &Command, bool IsCxx);
   auto operator<=>(const UnitOptions &) const = default;
 };
-
-/// Notes in the database that the absolute path `Object` was built so.
-llvm::Error keepOptions(const Setup &With, const UnitOptions &Options, llvm::StringRef Object,
-                        uint64_t Stamp);
-
-/// The options of the units in a link's `Files` or in its `Output`, each set once: those of C
-/// first, and then the most used. Failing files that are known, it goes by the units' stamps, and
-/// failing those it gives all.
-std::vector<UnitOptions> optionsOfLink(const Setup &With, const Words &Files,
-                                       llvm::StringRef Output);
 
 } // namespace ct
 
