@@ -237,12 +237,19 @@ def test_own_builtins_keep_their_names(work: Workspace, compiler: str, name: str
     assert {"FNDA:1,__sync_synchronize", "FNDA:1,__atomic_fetch_add_4"} <= set(lcov.splitlines())
 
 
+# As libopencm3 does. Clang has builtins of these names.
+OWN_BARRIERS = "".join(f'void __{name}(void) {{ __asm__ volatile("{name}"); }}\n'
+                       f"void use_{name}(void) {{ __{name}(); }}\n"
+                       for name in ("dmb", "dsb", "isb", "sev", "wfe", "wfi", "yield"))
+
+
 @pytest.mark.parametrize("compiler, source", [
     ("avr-gcc -mmcu=atmega328p", AVR),
     ("arm-none-eabi-gcc -mcpu=cortex-m3", NEWLIB),
+    ("arm-none-eabi-gcc -mcpu=cortex-m3", OWN_BARRIERS),
     ("arm-none-eabi-gcc -mcpu=cortex-a9 -mfpu=neon -mfloat-abi=hard", NEON),
     ("arm-none-eabi-gcc -mcpu=cortex-m55 -mfloat-abi=hard", HELIUM),
-], ids=["avr-libc", "newlib", "neon", "helium"])
+], ids=["avr-libc", "newlib", "own barriers", "neon", "helium"])
 def test_bare_metal(work: Workspace, compiler: str, source: str) -> None:
     work.write("a.c", source)
     assert work.run("ct-cc", "--strict", *compiler.split(), "-Os", "-c", "a.c").stderr == ""

@@ -22,9 +22,11 @@ bool isClangsTrait(StringRef Name) {
 
 /// How the names start of the builtins that Clang lets nobody define.
 constexpr StringLiteral BuiltinPrefixes[] = {
-    "__builtin_", "__sync_",     "__atomic_",  "__c11_atomic_", "__scoped_atomic_", "__clear_cache",
-    "__rdtsc",    "_m_prefetch", "_mm_getcsr", "_mm_setcsr",    "_mm_prefetch",     "_mm_clflush",
-    "_mm_lfence", "_mm_mfence",  "_mm_sfence", "_mm_pause",     "__warn_memset_",   "__xray_"};
+    "__builtin_",    "__sync_",        "__atomic_",   "__c11_atomic_", "__scoped_atomic_",
+    "__clear_cache", "__rdtsc",        "_m_prefetch", "_mm_getcsr",    "_mm_setcsr",
+    "_mm_prefetch",  "_mm_clflush",    "_mm_lfence",  "_mm_mfence",    "_mm_sfence",
+    "_mm_pause",     "__warn_memset_", "__xray_",     "__dmb",         "__dsb",
+    "__isb",         "__sev",          "__wfe",       "__wfi",         "__yield"};
 
 /// Whether the word at `At` names a function that is being declared in the global scope.
 /// The questions must come in the order of the text.
