@@ -74,7 +74,8 @@ private:
 } // namespace
 
 void catchInterrupts() {
-  for (int Signal : {SIGINT, SIGTERM, SIGHUP})
+  // Ctrl-C also ends a `tee` that takes our messages, and that must not cost the capture.
+  for (int Signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE})
     std::signal(Signal, [](int) { Interrupted = true; });
 }
 

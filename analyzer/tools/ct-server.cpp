@@ -177,5 +177,11 @@ int main(int Count, char **Arguments) {
                                    &errs()))
     return 2;
   Error Failure = serve();
-  return Failure ? ct::reportError("ct-server", std::move(Failure)) : 0;
+  const int Status = Failure ? ct::reportError("ct-server", std::move(Failure)) : 0;
+  // The status is the capture's, whether or not anyone still reads the messages and the view.
+  for (raw_fd_ostream *Stream : {&outs(), &errs()}) {
+    Stream->flush();
+    Stream->clear_error();
+  }
+  return Status;
 }
