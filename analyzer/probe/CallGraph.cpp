@@ -116,6 +116,20 @@ bool CallGraph::leadsTo(uint64_t From, uint64_t Address) const {
   return Start && Goal && waysFrom(*Start).contains(*Goal);
 }
 
+bool CallGraph::mayBeEntered(uint64_t Function) const {
+  if (Function == Program.ResetEntry || (Program.IsArm && Program.Vectors.empty()))
+    return true;
+  std::array<char, sizeof(uint32_t)> Pointer;
+  support::endian::write32(Pointer.data(), Function | Program.IsArm, Program.Data.Format.order());
+  const auto PointsToIt = [&](const ProgramSection &Section) {
+    return Section.Bytes.contains({Pointer.data(), Pointer.size()});
+  };
+  const auto CallsIt = [&](uint64_t Caller) {
+    return any_of(callsOf(Caller), [&](const Call &Next) { return Next.Callee == Function; });
+  };
+  return any_of(Program.Sections, PointsToIt) || any_of(make_first_range(Sizes), CallsIt);
+}
+
 bool CallGraph::isOnWayToMain(uint64_t Address) const {
   return any_of(WayToMain, [&](Variable Part) { return Address - Part.Address < Part.Size; });
 }

@@ -19,6 +19,9 @@ public:
 
   /// Whether the code at `Address` is in the function at `From`, or in one that it may call.
   bool leadsTo(uint64_t From, uint64_t Address) const;
+  /// Whether a call or a pointer may lead to the function. A pointer that code puts together from
+  /// halves is not seen.
+  bool mayBeEntered(uint64_t Function) const;
   /// The calls that the functions on the way from the reset entry to main make before the one that
   /// leads there.
   const std::vector<Call> &callsBeforeMain() const { return BeforeMain; }

@@ -101,11 +101,15 @@ void addFromDebugInformation(const ProgramFile &Program, StringRef Name,
       if (!Start)
         continue;
       if (Die.isSubprogramDIE()) {
-        if (const auto Known = Entries.find(*Start); Known != Entries.end())
+        if (const auto Known = Entries.find(*Start); Known != Entries.end()) {
           Known->second.StringArgument = stringArgumentOf(Die, Program.Data.Format.wordBytes());
+          Known->second.HasDebugInformation = true;
+        }
       } else if (const StringRef Own = Die.getName(DINameKind::LinkageName);
                  isNamed(Own, Name) && isInLinkedFunction(Die, Program, Own)) {
-        Entries.try_emplace(*Start, FunctionEntry{*Start, /*HasArguments=*/false});
+        Entries.try_emplace(
+            *Start,
+            FunctionEntry{.Address = *Start, .HasArguments = false, .HasDebugInformation = true});
       }
     }
 }

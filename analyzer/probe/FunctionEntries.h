@@ -12,6 +12,7 @@ struct FunctionEntry {
   bool HasArguments = true;
   /// The first that is a string, from 1, if the debug information shows one in a register.
   unsigned StringArgument = 0;
+  bool HasDebugInformation = false;
 };
 
 /// `Name` is a symbol, or a C++ name with or without its scopes and parameters. Gives every

@@ -59,13 +59,45 @@ Error HaltedCore::checkUnmoved() {
   return Before == Registers.substr(0, Steady) ? Error::success() : targetMoved();
 }
 
-Expected<unsigned> HaltedCore::activeException() {
-  constexpr uint64_t Icsr = 0xe000ed04, VectorActive = 0x1ff;
+Expected<std::optional<uint32_t>> HaltedCore::wordAt(uint64_t Address) {
   std::optional<std::string> Bytes;
-  if (!Program.Vectors.empty())
-    if (Error Failure = Client.read(Icsr, 4).moveInto(Bytes))
-      return Failure;
-  return Bytes ? support::endian::read32le(Bytes->data()) & VectorActive : 0;
+  if (Error Failure = Client.read(Address, sizeof(uint32_t)).moveInto(Bytes))
+    return Failure;
+  return Bytes ? std::optional(support::endian::read32le(Bytes->data())) : std::nullopt;
+}
+
+/// At the entry of a Cortex-M's handler. Nothing unless the stacked frame is sure to show it.
+Expected<std::optional<uint32_t>> HaltedCore::faultingInstruction() {
+  constexpr uint64_t Cfsr = 0xe000ed28, StackedPc = 24;
+  constexpr uint32_t StackingFailed = 1 << 4 | 1 << 12 | 1 << 20, Imprecise = 1 << 10;
+  constexpr uint32_t PlainFrame = 0xff000020, OnProcessStack = 4;
+  const uint32_t Return = general(14);
+  const bool ChangesSecurityState = (Return ^ Return >> 6) & 1;
+  if ((Return & PlainFrame) != PlainFrame || ChangesSecurityState ||
+      Program.Data.Format.isBigEndian())
+    return std::nullopt;
+  std::optional<uint32_t> Causes;
+  std::optional<uint64_t> Frame = stackPointer();
+  if (Error Failure = wordAt(Cfsr).moveInto(Causes))
+    return Failure;
+  if (Error Failure = Return & OnProcessStack ? named("psp").moveInto(Frame) : Error::success())
+    return Failure;
+  if (!Frame || Causes.value_or(0) & (StackingFailed | Imprecise))
+    return std::nullopt;
+  return wordAt(*Frame + StackedPc);
+}
+
+Expected<std::string> HaltedCore::armFault(bool AtHandler) {
+  constexpr uint64_t Icsr = 0xe000ed04, VectorActive = 0x1ff;
+  std::optional<uint32_t> State, Place;
+  if (Error Failure = Program.Vectors.empty() ? Error::success() : wordAt(Icsr).moveInto(State))
+    return Failure;
+  const uint64_t Index = (State.value_or(0) & VectorActive) - FirstArmFault;
+  if (Index >= std::size(ArmFaults))
+    return "";
+  if (Error Failure = AtHandler ? faultingInstruction().moveInto(Place) : Error::success())
+    return Failure;
+  return ArmFaults[Index].str() + (Place ? " at " + Program.describe(*Place) : "");
 }
 
 Expected<std::vector<uint64_t>> HaltedCore::faultHandlers() {
@@ -97,13 +129,8 @@ Expected<bool> HaltedCore::isInTrapHandler() {
 }
 
 Expected<std::string> HaltedCore::fault(bool AtHandler) {
-  if (Program.IsArm) {
-    unsigned Number = 0;
-    if (Error Failure = activeException().moveInto(Number))
-      return Failure;
-    return Number - FirstArmFault < std::size(ArmFaults) ? ArmFaults[Number - FirstArmFault].str()
-                                                         : "";
-  }
+  if (Program.IsArm)
+    return armFault(AtHandler);
   constexpr uint64_t CodeMask = 0xfff, FirstCall = 8, LastCall = 11;
   std::optional<uint64_t> Cause, Place;
   bool IsInHandler = AtHandler;

@@ -41,7 +41,9 @@ public:
 private:
   uint64_t general(unsigned Number) const;
   llvm::Expected<std::optional<uint64_t>> named(llvm::StringRef Name);
-  llvm::Expected<unsigned> activeException();
+  llvm::Expected<std::optional<uint32_t>> wordAt(uint64_t Address);
+  llvm::Expected<std::optional<uint32_t>> faultingInstruction();
+  llvm::Expected<std::string> armFault(bool AtHandler);
   llvm::Expected<bool> isInTrapHandler();
   llvm::Expected<std::vector<uint64_t>> possibleReturns();
 

@@ -41,19 +41,25 @@ static bool isVectorChecksum(const ProgramFile &Program, uint64_t Address) {
 }
 
 static bool isConstant(const ProgramSection &Section) {
-  return !Section.IsWritable || Section.LoadAddress != Section.Address;
+  return !Section.IsWritable || (Section.LoadAddress != Section.Address && !Section.IsMapped);
+}
+
+/// Once the program runs, an MMU may hide the addresses that it was loaded at.
+static uint64_t placeInTarget(const ProgramFile &Program, const ProgramSection &Section,
+                              uint64_t Pc) {
+  return Section.IsMapped && Program.isCode(Pc) ? Section.Address : Section.LoadAddress;
 }
 
 static Error compareWithTarget(GdbClient &Client, const ProgramFile &Program,
-                               const ProgramSection &Section, uint64_t Offset, StringRef Wanted,
-                               ArrayRef<Variable> Patched) {
+                               const ProgramSection &Section, uint64_t Start, uint64_t Offset,
+                               StringRef Wanted, ArrayRef<Variable> Patched) {
   std::optional<std::string> Found;
-  if (Error Failure = Client.read(Section.LoadAddress + Offset, Wanted.size()).moveInto(Found))
+  if (Error Failure = Client.read(Start + Offset, Wanted.size()).moveInto(Found))
     return Failure;
   if (!Found)
     return createStringError(formatv("the target does not seem to run {0}: its {1} at {2:x} cannot "
                                      "be read; check the chip, and that its flash is not protected",
-                                     Program.Path, Section.Name, Section.LoadAddress + Offset));
+                                     Program.Path, Section.Name, Start + Offset));
   for (size_t At = 0; At < Wanted.size(); ++At) {
     const uint64_t Load = Section.LoadAddress + Offset + At, Own = Section.Address + Offset + At;
     if (Wanted[At] != (*Found)[At] && !isVectorChecksum(Program, Own) &&
@@ -67,8 +73,8 @@ static Error compareWithTarget(GdbClient &Client, const ProgramFile &Program,
   return Error::success();
 }
 
-Error checkImage(GdbClient &Client, const ProgramFile &Program, ArrayRef<Variable> Patched,
-                 function_ref<bool()> IsCancelled) {
+Error checkImage(GdbClient &Client, const ProgramFile &Program, uint64_t Pc,
+                 ArrayRef<Variable> Patched, function_ref<bool()> IsCancelled) {
   constexpr size_t Step = 1024;
   if (none_of(Program.Sections, [](const ProgramSection &Section) { return Section.IsCode; }))
     return errorIn(Program.Path, "it loads no code that could be compared with the target's; give "
@@ -79,7 +85,8 @@ Error checkImage(GdbClient &Client, const ProgramFile &Program, ArrayRef<Variabl
   // A linker script that does not know the note may leave it where no tool flashes it.
   bool HasSameId = false;
   if (const auto Id = find_if(Program.Sections, IsBuildId); Id != Program.Sections.end()) {
-    Expected<std::optional<std::string>> Found = Client.read(Id->LoadAddress, Id->Bytes.size());
+    Expected<std::optional<std::string>> Found =
+        Client.read(placeInTarget(Program, *Id, Pc), Id->Bytes.size());
     if (!Found)
       return Found.takeError();
     HasSameId = *Found == Id->Bytes;
@@ -92,7 +99,8 @@ Error checkImage(GdbClient &Client, const ProgramFile &Program, ArrayRef<Variabl
       if (IsCancelled())
         return createStringError("interrupted before anything was read");
       if (Error Failure =
-              compareWithTarget(Client, Program, Section, At, Bytes.substr(At, Step), Patched))
+              compareWithTarget(Client, Program, Section, placeInTarget(Program, Section, Pc), At,
+                                Bytes.substr(At, Step), Patched))
         return Failure;
     }
   }

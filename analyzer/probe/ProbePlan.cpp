@@ -28,7 +28,7 @@ static Expected<std::optional<double>> runningTime(const ProbeOptions &Options) 
 
 /// `Text` is FUNCTION, or for a test FUNCTION:N.
 static Error addWatches(Watch::Role Role, StringRef Text, const ProgramFile &Program,
-                        std::vector<Watch> &Watches) {
+                        ProbePlan &Plan) {
   const unsigned Most = HaltedCore::argumentRegisters(Program);
   unsigned Argument = 0;
   const bool IsGiven = Role != Watch::Until && !Text.rsplit(':').second.getAsInteger(10, Argument);
@@ -46,8 +46,12 @@ static Error addWatches(Watch::Role Role, StringRef Text, const ProgramFile &Pro
                                "another file than its callers");
     const unsigned Found =
         Entry.HasArguments && Entry.StringArgument <= Most ? Entry.StringArgument : 0;
-    Watches.push_back({Role, Entry.Address, Name.str(), IsGiven ? Argument : Found});
+    Plan.Asked.push_back({Role, Entry.Address, Name.str(), IsGiven ? Argument : Found});
   }
+  if (none_of(*Entries, [&](const FunctionEntry &Entry) {
+        return Entry.HasDebugInformation || CallGraph(Program).mayBeEntered(Entry.Address);
+      }))
+    Plan.PerhapsInlined.push_back(Name.str());
   return Error::success();
 }
 
@@ -61,7 +65,7 @@ Expected<ProbePlan> makePlan(const ProbeOptions &Options, const ProgramFile &Pro
                                     {Watch::TestStart, &Options.TestStarts},
                                     {Watch::TestEnd, &Options.TestEnds}})
     for (const std::string &Name : *Names)
-      if (Error Failure = addWatches(Role, Name, Program, Plan.Asked))
+      if (Error Failure = addWatches(Role, Name, Program, Plan))
         return Failure;
   return Plan;
 }

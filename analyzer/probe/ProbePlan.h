@@ -24,6 +24,8 @@ struct Watch {
 
 struct ProbePlan {
   std::vector<Watch> Asked;
+  /// Of those, the functions that seem to have no caller, and no record of where they were inlined.
+  std::vector<std::string> PerhapsInlined;
   std::vector<Variable> Patched;
   /// How long the target may run; nothing if it is read at once.
   std::optional<double> Seconds;

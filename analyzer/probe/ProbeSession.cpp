@@ -219,6 +219,9 @@ Error ProbeSession::begin() {
 Error ProbeSession::follow() {
   if (Error Failure = begin())
     return Failure;
+  for (const std::string &Function : Plan.PerhapsInlined)
+    Status << "ct-server: warning: nothing seems to call " << Function
+           << ", so it may never be reached; if it was inlined, build with -g\n";
   Status << "ct-server: the target runs; Ctrl-C stops and keeps the capture\n";
   if (HasRun && !SawReset && Ending.empty() && !Options.Until.empty())
     Status << "ct-server: it was not reset, so its counters may be from before this session, and "
@@ -251,7 +254,7 @@ Error ProbeSession::finish() {
                                            : "let the program run, with --until or --for"));
   if (Error Failure = Core.fault(/*AtHandler=*/false).moveInto(Fault))
     return Failure;
-  if (!Fault.empty() && !StringRef(Ending).ends_with(Fault))
+  if (!Fault.empty() && !StringRef(Ending).contains(Fault))
     Capture.remark(CT_FRAME_CAVEAT, "the program was in the handler of " + Fault);
   if (!Options.Until.empty() && !HasReachedUntil && !SawReset)
     Capture.remark(CT_FRAME_CAVEAT, "the run was not started with --reset, so the counters may be "
@@ -270,7 +273,11 @@ Error ProbeSession::finish() {
 Error ProbeSession::capture() {
   if (Error Failure = Core.readDescription())
     return Failure;
-  if (Error Failure = checkImage(Client, Program, Plan.Patched, wasInterrupted))
+  // Otherwise the registers can wait for the reset, before which a sleeping core may hide them.
+  if (any_of(Program.Sections, [](const ProgramSection &Section) { return Section.IsMapped; }))
+    if (Error Failure = Core.refresh())
+      return Failure;
+  if (Error Failure = checkImage(Client, Program, Core.pc(), Plan.Patched, wasInterrupted))
     return Failure;
   if (Error Failure = Options.Resets
                           ? resetTarget(Client, Program, Core, Points, Options.ResetCommand)

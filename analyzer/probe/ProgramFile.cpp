@@ -125,6 +125,13 @@ static void readProgramSymbols(const ELFObjectFileBase &Elf, ProgramFile &Progra
   std::ranges::stable_partition(Program.Symbols, [](auto &Symbol) { return bool(Symbol.Place); });
 }
 
+static void findMappedSections(ProgramFile &Program) {
+  const ProgramSection *First = sectionAt(Program, Program.ResetEntry);
+  if (const uint64_t Shift = First ? First->Address - First->LoadAddress : 0)
+    for (ProgramSection &Section : Program.Sections)
+      Section.IsMapped = Section.Address - Section.LoadAddress == Shift;
+}
+
 Expected<ProgramFile> readProgramFile(StringRef Path) {
   auto File = MemoryBuffer::getFile(Path);
   if (!File)
@@ -156,6 +163,7 @@ Expected<ProgramFile> readProgramFile(StringRef Path) {
     Program.Vectors = vectorTable(Elf);
   Program.ResetEntry =
       (Program.Vectors.empty() ? cantFail(Elf.getStartAddress()) : Program.Vectors[1]) & ~1ULL;
+  findMappedSections(Program);
   return Program;
 }
 

@@ -19,6 +19,9 @@ struct ProgramSection {
   uint64_t Address = 0, LoadAddress = 0;
   bool IsCode = false;
   bool IsWritable = false; ///< It is flagged so, and does not seem to lie in flash.
+  /// It moves with the code at the reset entry, so no start-up code copies it: an MMU or an alias
+  /// shows the loaded bytes at `Address`.
+  bool IsMapped = false;
 };
 
 struct ProgramFile {
