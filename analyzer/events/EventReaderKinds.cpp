@@ -108,6 +108,10 @@ void EventReader::readTask(Event::Class Kind, uint32_t Tag) {
     E.Task = After;
     NewName = Name;
     E.NewName = &NewName;
+  } else if (E.Kind == Event::TaskExit && Running.takenAway() != NoTask &&
+             Running.takenAway() == Tasks.named(Id)) {
+    // NuttX calls its hook outside its lock. The task's life has gone on meanwhile.
+    E.Task = Running.takenAway();
   } else {
     E.Task = Tasks.follow(E.Kind, Id, Name);
   }

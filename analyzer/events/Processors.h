@@ -31,6 +31,8 @@ public:
   ContextId charged() const { return Now->Charged; }
   /// The two that ran before it, the later first.
   llvm::ArrayRef<ContextId> ranBefore() const { return Now->RanBefore; }
+  /// A task that another core has entered, though this one has yet to say that it left; or NoTask.
+  ContextId takenAway() const { return Now->TakenAway; }
   /// Who runs here when no task does. No two processors have the same.
   ContextId idle() const { return Now->Idle; }
   bool onThread() const { return Now->IsThread; }

@@ -233,6 +233,16 @@ TEST_F(Kernel, NothingSpansLostEventsOrIsCertain) {
   EXPECT_THAT(warnings(), ElementsAre(StartsWith("lost-events")));
 }
 
+TEST_F(Kernel, ACoreMayTellLateThatATaskHasLeftIt) {
+  core(1), enter('L'), pass(2);
+  core(0), enter('L'), pass(3);
+  core(1), leave('L'), enter('M'), pass(4);
+  core(0), leave('L'), pass(1), leave('L'), finish();
+  EXPECT_EQ(statsOf('L').RunTime, 9U);
+  ASSERT_THAT(warnings(), ElementsAre(StartsWith("double-exit")));
+  EXPECT_EQ(Reader.recording().Warnings[0].At.Time, Now);
+}
+
 TEST_F(Kernel, GapOfOneCoreLastsUntilItsNextEvent) {
   core(1), enter('L'), lose();
   core(0), enter('H'), wait('q'), leave('H'), pass(9);
