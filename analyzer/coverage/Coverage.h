@@ -150,9 +150,10 @@ struct ExemptionCoverage {
   bool Ran = false; ///< Code in it ran or, if it is only for decisions, all their outcomes did.
   bool IsDeadCode = false; ///< It holds only what a constant rules out, and not all of its lines.
   std::string Id, Reviewer;
-  std::string Condition, Outcome; ///< The one that it is for, if it is not for all.
-  std::string Origin;             ///< Such as "ct.yaml:12"; empty for a comment.
-  std::string Decision;           ///< The one that it is for, if it names one.
+  std::string Condition, Outcome;  ///< The one that it is for, if it is not for all.
+  std::string Origin;              ///< Such as "ct.yaml:12"; empty for a comment.
+  std::string Decision;            ///< The one that it is for, if it names one.
+  std::vector<std::string> Spared; ///< Functions that share its lines, and still count.
 };
 
 /// An exemption that is not to be trusted as it stands.

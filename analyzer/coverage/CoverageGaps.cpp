@@ -28,6 +28,8 @@ std::string extentOf(const ExemptionCoverage &E) {
   if (Part.empty() && E.LastLine != E.FirstLine)
     Text += E.LastLine == UINT32_MAX ? " through the end of the file"
                                      : " through line " + utostr(E.LastLine);
+  if (!E.Spared.empty())
+    Text += ", except for " + join(E.Spared, ", ");
   if (E.Ran)
     Text += !E.Outcome.empty()     ? ", BUT IT HAPPENED"
             : !E.Condition.empty() ? ", BUT IT WAS SHOWN"

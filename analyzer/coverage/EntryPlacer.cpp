@@ -86,7 +86,8 @@ private:
     const size_t Before = Merged.Exemptions.size();
     std::string Unread;
     for (uint32_t File = 0; File < Code.size(); ++File) {
-      if (!Rule.Where.Functions.empty() && functionsNamedBy(Rule, Code[File].functions()).empty())
+      const std::vector<const Function *> Named = functionsNamedBy(Rule, Code[File].functions());
+      if (!Rule.Where.Functions.empty() && Named.empty())
         continue;
       // Only the build knew by which links it came to the file.
       const auto Built = AsBuilt.find({Rule.Says.Anchor, File});
@@ -103,6 +104,7 @@ private:
           std::tie(E.From, E.FirstLine, E.LastLine) = Place;
           E.File = File;
           E.Origin = originOf(Rule, Root);
+          E.Spared = othersOnLines({E.FirstLine, E.LastLine}, Named, Code[File].functions());
         }
       } else {
         Unread = Merged.Files[File].Path;

@@ -19,10 +19,23 @@ bool FileExemptions::covers(const Ranges &Lines, uint32_t Line) {
   return Range != Lines.end() && Range->first <= Line;
 }
 
+bool FileExemptions::exempts(LineOfFunction At, bool IsDecision) const {
+  const auto Takes = [&](const Exemption *E) {
+    if (At.first < E->FirstLine || E->LastLine < At.first || (E->OnlyDecisions && !IsDecision))
+      return false;
+    // Only its first and last line can be shared.
+    return At.second.empty() ? At.first != E->FirstLine && At.first != E->LastLine
+                             : !is_contained(E->Spared, At.second);
+  };
+  return covers(IsDecision ? Decisions : Code, At.first) || any_of(Sparing, Takes);
+}
+
 void FileExemptions::add(const Exemption &E) {
   All.push_back(&E);
   if (isForOnePart(E))
     return;
+  if (!E.Spared.empty())
+    return Sparing.push_back(&E);
   extend(Decisions, E);
   if (!E.OnlyDecisions)
     extend(Code, E);
@@ -42,12 +55,15 @@ std::vector<ExemptionCoverage> FileExemptions::result() const {
   for (const Exemption *By : All) {
     ExemptionCoverage &E = Result.emplace_back(ExemptionCoverage{
         By->FirstLine, By->LastLine, By->OnlyDecisions, By->Reason, PartsRun.contains(By), false,
-        By->Id, By->Reviewer, By->Condition, By->Outcome, By->Origin, By->Decision});
+        By->Id, By->Reviewer, By->Condition, By->Outcome, By->Origin, By->Decision, By->Spared});
     if (isForOnePart(*By))
       continue;
-    auto Holds = [&E](const std::set<uint32_t> &Lines) {
-      auto First = Lines.lower_bound(E.FirstLine);
-      return First != Lines.end() && *First <= E.LastLine;
+    auto Holds = [&E](const std::set<LineOfFunction> &Lines) {
+      for (auto At = Lines.lower_bound({E.FirstLine, ""});
+           At != Lines.end() && At->first <= E.LastLine; ++At)
+        if (!is_contained(E.Spared, At->second))
+          return true;
+      return false;
     };
     // An exempt decision is expected to run, and to go one way only.
     E.Ran = E.OnlyDecisions ? Holds(OutcomeLines[true]) && !Holds(OutcomeLines[false])

@@ -13,11 +13,14 @@ public:
   /// In order of their first lines. `E` must outlive this.
   void add(const Exemption &E);
 
-  bool exemptsCode(uint32_t Line) const { return covers(Code, Line); }
-  bool exemptsDecisions(uint32_t Line) const { return covers(Decisions, Line); }
+  /// The sites of the function of this name on one line. The name is empty if it is not known.
+  using LineOfFunction = std::pair<uint32_t, llvm::StringRef>;
 
-  void noteCodeRan(uint32_t Line) { LinesRun.insert(Line); }
-  void noteOutcome(uint32_t Line, bool Taken) { OutcomeLines[Taken].insert(Line); }
+  bool exemptsCode(LineOfFunction At) const { return exempts(At, /*IsDecision=*/false); }
+  bool exemptsDecisions(LineOfFunction At) const { return exempts(At, /*IsDecision=*/true); }
+
+  void noteCodeRan(LineOfFunction At) { LinesRun.insert(At); }
+  void noteOutcome(LineOfFunction At, bool Taken) { OutcomeLines[Taken].insert(At); }
   /// What an exemption for one part of a decision calls impossible has happened.
   void notePartRan(const Exemption *By) { PartsRun.insert(By); }
 
@@ -31,13 +34,15 @@ private:
   using Ranges = std::vector<std::pair<uint32_t, uint32_t>>;
   static void extend(Ranges &Lines, const Exemption &E);
   static bool covers(const Ranges &Lines, uint32_t Line);
+  bool exempts(LineOfFunction At, bool IsDecision) const;
 
   std::vector<const Exemption *> All;
+  std::vector<const Exemption *> Sparing; ///< Those that spare a function are in no range.
   std::set<const Exemption *> PartsRun;
   std::map<std::tuple<uint32_t, uint32_t, std::string>, ExemptionCoverage> Dead; ///< By constant.
   Ranges Code, Decisions;
-  std::set<uint32_t> LinesRun;
-  std::array<std::set<uint32_t>, 2> OutcomeLines; ///< Not taken, and taken.
+  std::set<LineOfFunction> LinesRun;
+  std::array<std::set<LineOfFunction>, 2> OutcomeLines; ///< Not taken, and taken.
 };
 
 /// It then asks for no test. `OnlyValue` is as ExemptPart::Outcome.

@@ -62,6 +62,7 @@ std::vector<FileCode> FileCode::ofEach(MergedSites &Merged, const Project &Sites
       Note(Site.At, false);
     for (auto &[Site, D] : F.Decisions) {
       All[Site.At.File].Decisions.emplace_back(Site, &D);
+      All[Site.At.File].NamesOfHolders[&D] = F.Site->Name;
       Note(Site.At, true);
       for (const MergedOutcome &O : D.Outcomes)
         Note(O.At, true);
@@ -94,7 +95,8 @@ std::vector<PartMatch> FileCode::partsMeantBy(const Exemption &E) const {
     const auto [At, Ordinal] = Place.first;
     const size_t First = Matches.size();
     for (MergedDecision *D : Place.second) {
-      if (!E.Decision.empty() && !isChosenBy(E.Decision, Number, D->Site->Text))
+      if (is_contained(E.Spared, NamesOfHolders.at(D)) ||
+          (!E.Decision.empty() && !isChosenBy(E.Decision, Number, D->Site->Text)))
         continue;
       for (const auto &[Index, Part] : enumerate(partsOfDecision(E, *D, At, IsHere))) {
         if (First + Index == Matches.size())

@@ -41,6 +41,7 @@ private:
   std::vector<const Function *> FunctionSites;
   std::vector<const MergedFunction *> Functions;
   std::vector<std::pair<SiteKey, MergedDecision *>> Decisions;
+  std::map<const MergedDecision *, llvm::StringRef> NamesOfHolders;
   std::set<uint32_t> CodeLines, DecisionLines;
   mutable bool WasRead = false;
   mutable std::optional<CodeText> Text;

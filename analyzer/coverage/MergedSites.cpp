@@ -26,7 +26,7 @@ auto identityOf(const SourceFile &File) { return std::tie(File.Path, File.Hash);
 auto identityOf(const Skip &S) { return std::tie(S.At, S.What, S.Reason); }
 auto identityOf(const Exemption &E) {
   return std::tie(E.File, E.FirstLine, E.LastLine, E.OnlyDecisions, E.Reason, E.Id, E.Reviewer,
-                  E.Decision, E.Condition, E.Outcome, E.From, E.Origin, E.Anchor);
+                  E.Decision, E.Condition, E.Outcome, E.From, E.Origin, E.Anchor, E.Spared);
 }
 
 constexpr auto Precedes = [](const auto &A, const auto &B) {

@@ -55,7 +55,7 @@ Error anchorRule(ExemptionRule &Rule, const FileCode &Code, const EntryRequest &
   const auto *Holder = find_if(Code.functions(), [&](const Function *F) {
     return !F->IsInitialiser && F->At.Line <= Lines.first && Lines.second <= F->EndLine;
   });
-  if (Holder != Code.functions().end()) {
+  if (Holder != Code.functions().end() && othersOnLines(Lines, *Holder, Code.functions()).empty()) {
     Scope = {(*Holder)->At.Line, (*Holder)->EndLine};
     Rule.Where.Functions = {(*Holder)->Name};
   } else if (Request.Pins) {

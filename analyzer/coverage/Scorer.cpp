@@ -42,6 +42,7 @@ struct LineSites {
   bool Incomplete = false;
   bool Scored = false;
   bool IsDead = true;
+  bool IsExempt = true; ///< If only some of its sites are, it has the others.
 
   void add(const Seen &Site, bool IsStatement) {
     if (Site.isDead())
@@ -83,12 +84,13 @@ public:
         scoreFunction(Key.At, F);
       else if (!Options.OnlyLines || Options.OnlyLines->count(fileOf(Key.At).Path))
         Unchosen.insert(Key.At.File);
+    FunctionName = "";
     for (const Skip &S : Sites.Skips)
       if (isWanted(S.At))
         noteUnprobed(S.At, gapOf(S, fileOf(S.At).Path));
     for (const auto &[Where, Line] : Lines) {
       Location At{Where.first, Where.second};
-      Hits Ran = hitsOf(Line.seen(), Line.IsDead || isExempt(At));
+      Hits Ran = hitsOf(Line.seen(), Line.IsDead || Line.IsExempt);
       fileOf(At).Lines.push_back({At.Line, Ran, Ran.State == Status::Covered && Line.Incomplete,
                                   indexesOf(Line.seen().Tests)});
       if (Line.Scored)
@@ -107,7 +109,8 @@ public:
 
 private:
   FileCoverage &fileOf(Location At) { return Result.Files[At.File]; }
-  bool isExempt(Location At) const { return Exemptions[At.File].exemptsCode(At.Line); }
+  FileExemptions::LineOfFunction lineOf(Location At) const { return {At.Line, FunctionName}; }
+  bool isExempt(Location At) const { return Exemptions[At.File].exemptsCode(lineOf(At)); }
 
   /// Whether the report is about the line of `At`, or any from there to `LastLine`.
   bool isWanted(Location At, uint32_t LastLine = 0) const {
@@ -154,15 +157,20 @@ private:
     Hits H = hitsOf(Site, isExempt(At));
     count(M, At, H.State);
     if (H.State == Status::Exempt && H.Count)
-      Exemptions[At.File].noteCodeRan(At.Line);
+      Exemptions[At.File].noteCodeRan(lineOf(At));
     if (Site.isDead())
       Exemptions[At.File].noteDead(At.Line, *Site.RuledOutBy);
     return H;
   }
 
   void addToLine(Location At, const Seen &Site, bool IsStatement, bool Complete) {
+    const bool Exempt = isExempt(At);
     for (LineMap *Map : {&Lines, &FunctionLines}) {
       LineSites &Line = (*Map)[{At.File, At.Line}];
+      if (Exempt && !Line.IsExempt)
+        continue;
+      if (!Exempt && Line.IsExempt)
+        Line = {.IsExempt = false};
       Line.add(Site, IsStatement);
       Line.Incomplete |= !Complete && !Site.isDead();
       Line.Scored |= ScoresLines;
@@ -183,6 +191,7 @@ private:
   }
 
   void scoreFunction(Location At, const MergedFunction &F) {
+    FunctionName = F.Site->Name;
     FunctionTotals = {};
     FunctionLines.clear();
     ScoresLines = F.Level >= levelFor(Metric::Line);
@@ -214,10 +223,9 @@ private:
     Hits Entered = countCode(Metric::Function, At, F.Entered);
     if (isWanted(At))
       addToLine(At, F.Entered, /*IsStatement=*/false, F.Entered.happened());
-    for (const auto &[Where, Line] : FunctionLines)
+    for (const LineSites &Line : make_second_range(FunctionLines))
       if (Line.Scored)
-        FunctionTotals[Metric::Line].add(
-            hitsOf(Line.seen(), Line.IsDead || isExempt({Where.first, Where.second})).State);
+        FunctionTotals[Metric::Line].add(hitsOf(Line.seen(), Line.IsDead || Line.IsExempt).State);
     fileOf(At).Functions.push_back({F.Site->Name, F.Site->LinkageName, positionOf(At),
                                     F.Site->EndLine, Entered, FunctionTotals,
                                     indexesOf(F.Entered.Tests)});
@@ -230,14 +238,15 @@ private:
     for (const MergedOutcome &O : D.Outcomes)
       Evaluated += O.Taken;
     const bool IsDead = Evaluated.isDead();
-    const bool Exempt = IsDead || Exemptions[At.File].exemptsDecisions(At.Line);
+    const bool Exempt = IsDead || Exemptions[At.File].exemptsDecisions(lineOf(At));
     DecisionCoverage Scored{positionOf(At), D.Site->Kind, D.Site->Text};
     for (auto [O, Site] : zip(D.Outcomes, D.Site->Outcomes)) {
       // An arm of a switch may be exempt by itself.
       Location Where = IsSwitch && !Exempt ? O.At : At;
-      Hits Taken = hitsOf(O.Taken, IsDead || Exemptions[Where.File].exemptsDecisions(Where.Line));
+      Hits Taken =
+          hitsOf(O.Taken, IsDead || Exemptions[Where.File].exemptsDecisions(lineOf(Where)));
       if (Taken.State == Status::Exempt)
-        Exemptions[Where.File].noteOutcome(Where.Line, Taken.Count);
+        Exemptions[Where.File].noteOutcome(lineOf(Where), Taken.Count);
       Scored.Outcomes.push_back({Site.Label, O.At.Line, Taken});
     }
     // Only now, since an exemption is judged by all its outcomes.
@@ -297,6 +306,7 @@ private:
   std::map<std::pair<uint32_t, Figures>, std::vector<std::string>> BelowLevel;
   LineMap Lines;
   // Of the function in hand.
+  StringRef FunctionName;
   Scores FunctionTotals;
   LineMap FunctionLines;
   bool ScoresLines = false;

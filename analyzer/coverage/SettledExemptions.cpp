@@ -100,27 +100,22 @@ private:
     return Labels.empty() ? "" : ", only '" + join(Labels, "', '") + "'";
   }
 
-  const ExemptionRule *ruleOf(const Exemption &E) const {
-    for (const auto &Rules : make_second_range(Entries.ByFile))
-      for (const ExemptionRule &Rule : Rules)
-        if (Rule.Says.Anchor == E.Anchor)
-          return &Rule;
-    return nullptr;
+  bool hasRule(const Exemption &E) const {
+    const auto IsIts = [&](const ExemptionRule &Rule) { return Rule.Says.Anchor == E.Anchor; };
+    return any_of(Entries.ByFile, [&](const auto &File) { return any_of(File.second, IsIts); });
   }
 
-  /// Exemptions go by lines, so one for a function takes those that share its first or last line.
+  /// Earlier releases stored only the lines of an entry. Without the project file, it is not known
+  /// which of the functions there it names.
   void nameNeighbours(Exemption &E) {
-    const ExemptionRule *Rule = ruleOf(E);
-    if (Rule && Rule->Where.Functions.empty())
+    if (!E.Spared.empty() || hasRule(E))
       return;
     SetVector<StringRef> Names;
     for (const Function *F : Code[E.File].functions())
       if ((F->At.Line == E.FirstLine || F->At.Line == E.LastLine || F->EndLine == E.FirstLine) &&
-          !F->IsInitialiser && !StringRef(F->Name).contains("lambda@") &&
-          !(Rule && Rule->Where.holdsFunction(F->Name)))
+          !F->IsInitialiser && !StringRef(F->Name).contains("lambda@"))
         Names.insert(F->Name);
-    // Without the project file, it is not known which of them the entry names.
-    if (Names.size() < (Rule ? 1U : 2U))
+    if (Names.size() < 2)
       return;
     const std::string Words = "also exempts what shares its lines: " + join(Names, ", ");
     E.Reason += " (" + Words + ")";

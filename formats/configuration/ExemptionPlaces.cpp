@@ -22,18 +22,41 @@ std::string originOf(const ExemptionRule &Rule, StringRef Root) {
 std::vector<const Function *> functionsNamedBy(const ExemptionRule &Rule,
                                                ArrayRef<const Function *> OfFile) {
   std::vector<const Function *> Named;
-  copy_if(OfFile, std::back_inserter(Named),
-          [&](const Function *F) { return Rule.Where.holdsFunction(F->Name); });
+  copy_if(OfFile, std::back_inserter(Named), [&](const Function *F) {
+    return !Rule.Where.Functions.empty() && Rule.Where.holdsFunction(F->Name);
+  });
   return Named;
+}
+
+/// A record has no column for a function's end, and a macro puts all that it defines at one place.
+static bool isPartOf(const Function &Inner, const Function &Outer) {
+  StringRef Rest = Inner.Name;
+  if (Rest.consume_front(Outer.Name) &&
+      (Rest.empty() || Rest.starts_with("::") || Rest.starts_with("(")))
+    return true;
+  const bool MayBeDefaultArgument = Inner.IsInitialiser || Inner.Name.starts_with("lambda@");
+  return Outer.At < Inner.At &&
+         (Inner.At.Line < Outer.EndLine || (MayBeDefaultArgument && !Outer.Statements.empty() &&
+                                            Inner.At < Outer.Statements.front().At));
+}
+
+std::vector<std::string> othersOnLines(LineSpan Lines, ArrayRef<const Function *> Own,
+                                       ArrayRef<const Function *> OfFile) {
+  std::set<std::string> Names;
+  for (const Function *F : OfFile)
+    if (!Own.empty() && F->At.Line <= Lines.second && Lines.first <= F->EndLine &&
+        none_of(Own, [&](const Function *Outer) { return isPartOf(*F, *Outer); }))
+      Names.insert(F->Name);
+  return {Names.begin(), Names.end()};
 }
 
 std::vector<Exemption> placeEntry(const ExemptionRule &Rule, ArrayRef<const Function *> OfFile,
                                   const CodeText *Text, StringRef Root) {
   std::set<LineSpan> Scopes(Rule.Lines.begin(), Rule.Lines.end());
-  if (!Rule.Where.Functions.empty())
-    for (const Function *F : functionsNamedBy(Rule, OfFile))
-      Scopes.emplace(F->At.Line, F->EndLine);
-  else if (Scopes.empty())
+  const std::vector<const Function *> Named = functionsNamedBy(Rule, OfFile);
+  for (const Function *F : Named)
+    Scopes.emplace(F->At.Line, F->EndLine);
+  if (Rule.Where.Functions.empty() && Scopes.empty())
     Scopes.emplace(1, UINT32_MAX);
 
   std::vector<Exemption> Found;
@@ -42,6 +65,7 @@ std::vector<Exemption> placeEntry(const ExemptionRule &Rule, ArrayRef<const Func
     E.From = From;
     E.Origin = originOf(Rule, Root);
     std::tie(E.FirstLine, E.LastLine) = Lines;
+    E.Spared = othersOnLines(Lines, Named, OfFile);
   };
   if (!Rule.needsText() || Scopes.empty()) {
     for (LineSpan Lines : Scopes)

@@ -17,6 +17,10 @@ std::string originOf(const ExemptionRule &Rule, llvm::StringRef Root);
 std::vector<const Function *> functionsNamedBy(const ExemptionRule &Rule,
                                                llvm::ArrayRef<const Function *> OfFile);
 
+/// The names of the functions on `Lines` that are not among `Own`, nor within one of those.
+std::vector<std::string> othersOnLines(LineSpan Lines, llvm::ArrayRef<const Function *> Own,
+                                       llvm::ArrayRef<const Function *> OfFile);
+
 /// What the entry comes to in one file of its paths, with Exemption::File left 0. `Text` is that
 /// of the file, and may be null unless the entry needs it.
 std::vector<Exemption> placeEntry(const ExemptionRule &Rule,

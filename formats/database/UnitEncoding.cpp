@@ -50,6 +50,7 @@ static void transfer(Archive &IO, Exemption &E) {
   IO(E.File, E.FirstLine, E.LastLine, E.OnlyDecisions, E.Reason);
   IO.added(E.Id, E.Reviewer, E.Condition, E.Outcome);
   IO.added(E.Decision, E.From, E.Origin, E.Anchor);
+  IO.added(E.Spared);
 }
 
 static void transfer(Archive &IO, UnitRecord &U) {
@@ -58,6 +59,7 @@ static void transfer(Archive &IO, UnitRecord &U) {
   IO.added(U.DeadCode, U.Omissions, U.LeftAlone, U.WithoutMemory, U.WithoutCallSites);
   IO.added(U.Totals, U.BlockingSites);
   IO.added(U.ProjectFile);
+  IO.added(U.TokenHash, U.Declarations);
 }
 
 namespace {

@@ -221,6 +221,8 @@ struct Exemption {
   Source From = NotKnown;
   std::string Origin;  ///< Of an entry, such as "ct.yaml:12".
   uint64_t Anchor = 0; ///< A hash of what that entry says on where its code is.
+  /// The names of functions that share its lines, and that its entry is not for.
+  std::vector<std::string> Spared;
 };
 
 struct ErrorName {
@@ -258,6 +260,11 @@ struct UnitRecord {
   std::vector<uint32_t> Totals;
   std::vector<BlockingSite> BlockingSites;
   std::string ProjectFile; ///< The ct.yaml of its build, from the root; empty if none is known.
+  /// Of all its preprocessed tokens outside system headers, but for the folders in __FILE__; 0 if
+  /// that is not known. PlanStamp depends on neither this nor the next.
+  uint64_t TokenHash = 0;
+  /// For each file that has tokens outside functions, a hash of those.
+  std::vector<SourceFile> Declarations;
 };
 
 /// Sets Stamp and PlanStamp from the rest of `Unit`.

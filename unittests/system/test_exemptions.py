@@ -250,25 +250,6 @@ def test_a_printed_entry_does_not_pass_to_the_same_text_elsewhere(
     assert (exempt_lines(report), flags(report)) == ([], [("changed", "hw")])
 
 
-def test_functions_that_share_an_exempt_line_are_named(work: Workspace) -> None:
-    work.write("app.cpp", """\
-#define TWO(n) int n##_get() { return 1; } int n##_set(int v) { return v; }
-TWO(reg)
-TWO(pin)
-int outer() { return [] { return 1; }(); }
-int main() {}
-""")
-    work.run("ct-cc", "g++", "app.cpp")
-    work.run("./a.out")
-    entries(work, "{function: reg_get, reason: getter}", "{function: pin_*, reason: both}",
-            "{function: outer, reason: whole}")
-    report = work.report("coverage", GATE, "run.ctc")
-    words = "also exempts what shares its lines: reg_set"
-    assert [e["reason"] for e in report["files"][0]["exemptions"]] == [
-        f"getter ({words})", "both", "whole"]
-    assert report["warnings"] == [f"ct.yaml:2: this exemption {words}"]
-
-
 def test_an_unknown_outcome_is_told_the_labels(work: Workspace) -> None:
     build(work, APP.replace("case 1:", "case 1: case 3:"))
     entries(work, "{function: check, code: switch (mode), outcome: case 3, reason: r}")
