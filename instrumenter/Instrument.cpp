@@ -1,6 +1,5 @@
 #include "instrumenter/Instrument.h"
 #include "instrumenter/DeepStack.h"
-#include "instrumenter/probes/CounterText.h"
 #include "instrumenter/probes/FlagStore.h"
 #include "instrumenter/probes/Render.h"
 #include "instrumenter/probes/Switchable.h"
@@ -64,11 +63,12 @@ llvm::Expected<InstrumentedUnit> instrumentUnit(UnitRequest Request) {
   std::optional<llvm::Error> Failure;
   if (llvm::Error Crash = onDeepStack([&] { Failure = plan(*Fragile); }))
     return Crash;
-  std::shared_ptr<const PlannedUnit> Unit(Fragile);
+  std::shared_ptr<PlannedUnit> Unit(Fragile);
   if (*Failure)
     return std::move(*Failure);
 
-  auto Render = [Unit](uint32_t FirstTag) -> llvm::Expected<std::string> {
+  auto Render = [Unit](uint32_t FirstTag, uint64_t Stamp) -> llvm::Expected<std::string> {
+    Unit->Plan.Record.Stamp = Stamp;
     std::string Text;
     if (llvm::Error Crash = onDeepStack(
             [&] { Text = renderUnit({Unit->Request, Unit->Plan, Unit->Layout, FirstTag}); }))
@@ -76,9 +76,8 @@ llvm::Expected<InstrumentedUnit> instrumentUnit(UnitRequest Request) {
     return Text;
   };
   const UnitPlan &Plan = Unit->Plan;
-  return InstrumentedUnit{Plan.Record,   Unit->ReachedAs, descriptorName(Plan.Record),
-                          Plan.Warnings, Plan.Failures,   Plan.WrappersUsed,
-                          Render};
+  return InstrumentedUnit{Plan.Record,   Unit->ReachedAs,   Plan.Warnings,
+                          Plan.Failures, Plan.WrappersUsed, Render};
 }
 
 } // namespace ct

@@ -16,13 +16,12 @@ namespace ct {
 struct InstrumentedUnit {
   UnitRecord Record;                  ///< Stamped. FirstTag and ErrorNames are left to the caller.
   std::vector<std::string> ReachedAs; ///< The other name of each of its files.
-  std::string Descriptor;
-  std::vector<Diagnostic> Warnings; ///< A function left as it was draws one.
+  std::vector<Diagnostic> Warnings;   ///< A function left as it was draws one.
   /// The functions of Record that should have been instrumented and are not.
   std::vector<uint32_t> Failures;
   std::vector<std::string> WrappersUsed; ///< WrapEntry::Function of each entry that matched.
-  /// The new text, once the unit has its range of tags. It is preprocessed, with line markers.
-  std::function<llvm::Expected<std::string>(uint32_t FirstTag)> Render;
+  /// The new text, once the database has settled these. It is preprocessed, with line markers.
+  std::function<llvm::Expected<std::string>(uint32_t FirstTag, uint64_t Stamp)> Render;
 };
 
 /// Fails with LeftAlone if the text cannot be read, and otherwise if the settings do not fit it.

@@ -35,6 +35,8 @@ constexpr GapKind GapKinds[] = {
      "These builds are in no figure."},
     {Gap::ChangedSource, "changed-source", GapKind::Unasked, "source file", " changed since",
      "Changed sources", "Their figures are those of the version that ran."},
+    {Gap::EarlierBuild, "earlier-build", GapKind::Unasked, "change", " since a capture's build",
+     "Changed since a capture's build", "These figures take in runs of the earlier code."},
     {Gap::ProbesLeftOut, "probes-left-out", GapKind::AskedFor, "file", " measured in part",
      "Not measured in these runs", "These items count as not covered."},
     {Gap::LowerLevel, "lower-level", GapKind::AskedFor, "function", " measured for less",

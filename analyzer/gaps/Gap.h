@@ -36,6 +36,7 @@ struct Gap {
     NotMeasured,
     StaleUnit,
     ChangedSource,
+    EarlierBuild,
     ProbesLeftOut,
     LowerLevel,
     Excluded,

@@ -1,4 +1,5 @@
 #include "analyzer/input/Project.h"
+#include "formats/database/BuildFacts.h"
 #include "formats/database/History.h"
 #include "formats/database/Stamp.h"
 #include "formats/support/Files.h"
@@ -49,21 +50,48 @@ static void moveToRoot(SiteDatabase &Other, StringRef Root, const FileVersions &
     Move(Stale.Source);
 }
 
+/// A header that holds no function is only among the facts of a build.
+static std::string changedHeaderOf(const UnitRecord &Unit, StringRef Folder, StringRef Root) {
+  const auto HasChanged = [&](const FileOfBuild &File) {
+    const auto Text = expectedToOptional(readFile(absolutePath(File.Path, Root)));
+    return File.Hash && Text && xxh3_64bits(*Text) != File.Hash;
+  };
+  const auto Builds = expectedToOptional(readBuildFacts(Folder, Unit.Stamp));
+  std::string Path;
+  for (const KeptBuild &Build : Builds.value_or(std::vector<KeptBuild>())) {
+    if (Build.Stamp != Unit.Stamp)
+      continue;
+    const auto Changed = find_if(Build.Facts.Files, HasChanged);
+    if (Changed == Build.Facts.Files.end())
+      return "";
+    Path = Changed->Path;
+  }
+  return Path;
+}
+
 /// A database that was put aside before the sources changed holds earlier builds.
-static void retireChangedUnits(SiteDatabase &Other, StringRef Root, const FileVersions &AtRoot) {
+static void retireChangedUnits(SiteDatabase &Other, const SiteDatabase &First,
+                               const FileVersions &AtRoot) {
   const auto IsPresent = [&](const SourceFile &File) {
     if (!File.Hash || AtRoot.count({File.Path, File.Hash}))
       return true;
-    const auto Text = expectedToOptional(readFile(absolutePath(File.Path, Root)));
+    const auto Text = expectedToOptional(readFile(absolutePath(File.Path, First.Root)));
     return Text && xxh3_64bits(*Text) == File.Hash;
   };
+  StringMap<std::set<uint64_t>> TokensBySource;
+  for (const UnitRecord &Unit : First.Units)
+    TokensBySource[Unit.Source].insert(tokensOfUnit(Unit));
   for (UnitRecord &Unit : std::exchange(Other.Units, {})) {
-    const auto Changed = find_if_not(Unit.Files, IsPresent);
-    const bool IsStale = Changed != Unit.Files.end();
-    if (IsStale)
+    std::string Changed;
+    if (const auto File = find_if_not(Unit.Files, IsPresent); File != Unit.Files.end())
+      Changed = File->Path;
+    else if (const auto Built = TokensBySource.find(Unit.Source);
+             Built != TokensBySource.end() && !Built->second.count(tokensOfUnit(Unit)))
+      Changed = changedHeaderOf(Unit, Other.Folder, First.Root);
+    if (!Changed.empty())
       Other.Stale[Unit.PlanStamp] = {
-          Unit.Source, sys::fs::exists(absolutePath(Unit.Source, Root)) ? Changed->Path : ""};
-    (IsStale ? Other.Dormant : Other.Units).push_back(std::move(Unit));
+          Unit.Source, sys::fs::exists(absolutePath(Unit.Source, First.Root)) ? Changed : ""};
+    (Changed.empty() ? Other.Units : Other.Dormant).push_back(std::move(Unit));
   }
 }
 
@@ -77,20 +105,20 @@ Project::Project(std::vector<SiteDatabase> All, bool TakesEarlierBuilds)
   for (SiteDatabase &Database : Databases) {
     moveToRoot(Database, root(), AtRoot);
     if (TakesEarlierBuilds && &Database != &Databases.front())
-      retireChangedUnits(Database, root(), AtRoot);
+      retireChangedUnits(Database, Databases.front(), AtRoot);
     Stale.merge(Database.Stale);
   }
   for (const SiteDatabase &Database : Databases)
     for (const UnitRecord &Unit : Database.Units)
       if (ByStamp.emplace(keyOf(Unit.Stamp), &Unit).second)
         Current.push_back(&Unit);
-  for (const SiteDatabase &Database : Databases)
-    for (const auto *Others : {&Database.EarlierBuilds, &Database.Dormant})
-      for (const UnitRecord &Unit : *Others)
-        ByStamp.emplace(keyOf(Unit.Stamp), &Unit);
   if (TakesEarlierBuilds)
     for (const UnitRecord *Unit : Current)
       CurrentCode.emplace(Unit->PlanStamp, tokensOfUnit(*Unit));
+  for (const SiteDatabase &Database : Databases)
+    for (const auto *Others : {&Database.EarlierBuilds, &Database.Dormant})
+      for (const UnitRecord &Unit : *Others)
+        addEarlier(Unit);
   auto IsOmitted = [](const Tally &T) { return T.Kind == Tally::Omitted; };
   for (const UnitRecord *Unit : make_second_range(ByStamp))
     if (!Unit->CounterBytes && !Unit->TagCount && any_of(Unit->Tallies, IsOmitted))
@@ -101,9 +129,16 @@ uint64_t Project::keyOf(uint64_t Stamp) const {
   return TakesEarlierBuilds ? Stamp : layoutOf(Stamp);
 }
 
+void Project::addEarlier(const UnitRecord &Unit) {
+  // Two databases may give one stamp to other tokens. A capture then counts as the earlier build's.
+  const UnitRecord *&Known = ByStamp[keyOf(Unit.Stamp)];
+  if (!Known || (isEarlier(Unit) && !isEarlier(*Known)))
+    Known = &Unit;
+}
+
 Error Project::recall(uint64_t Stamp) {
   for (const SiteDatabase &Database : Databases) {
-    if (findUnit(Stamp) || !ct::historyHolds(Database.Folder, Stamp))
+    if (!ct::historyHolds(Database.Folder, Stamp))
       continue;
     Expected<UnitRecord> Unit = readFromHistory(Database.Folder, Stamp);
     if (!Unit)
@@ -111,7 +146,7 @@ Error Project::recall(uint64_t Stamp) {
     SiteDatabase &Holder = Recalled.emplace_back(SiteDatabase{Database.Root});
     Holder.Dormant.push_back(std::move(*Unit));
     moveToRoot(Holder, root(), {});
-    ByStamp.emplace(keyOf(Stamp), &Holder.Dormant.front());
+    addEarlier(Holder.Dormant.front());
   }
   return Error::success();
 }

@@ -62,6 +62,7 @@ public:
 
 private:
   uint64_t keyOf(uint64_t Stamp) const;
+  void addEarlier(const UnitRecord &Unit);
 
   bool TakesEarlierBuilds = false;
   std::vector<SiteDatabase> Databases;

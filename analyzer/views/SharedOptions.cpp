@@ -1,5 +1,6 @@
 #include "analyzer/views/SharedOptions.h"
 #include "analyzer/coverage/ExemptionGaps.h"
+#include "analyzer/coverage/carry/OtherTokens.h"
 #include "formats/configuration/ProjectFile.h"
 #include "formats/support/Text.h"
 #include "llvm/Support/FileSystem.h"
@@ -75,10 +76,23 @@ ScoringOptions::ScoringOptions(cl::SubCommand &Command)
                  cl::sub(Command), cl::cat(reportOptions())),
       ProjectFile(projectFileOption(Command)) {}
 
+static void noteOtherTokens(Inputs &In, CoverageOptions &Options) {
+  if (In.options().EarlierBuilds)
+    return;
+  const std::vector<Gap> Gaps = gapsOfOtherTokens(In.project(), In.captures().stamps());
+  append_range(Options.InputGaps, Gaps);
+  if (any_of(Gaps, [&](const Gap &G) {
+        return G.Kind == Gap::EarlierBuild && Options.Files.takes(G.File);
+      }))
+    In.warn("a capture is from a build with other macros or declarations, and its runs count as "
+            "the present build's; run the program again, or keep the two apart with --carry-over");
+}
+
 Expected<CoverageOptions> ScoringOptions::choose(Inputs &In, const CollectedTallies &Tallies,
                                                  const ModuleList &Modules) const {
   CoverageOptions Options{
       .UniqueCause = UniqueCause, .Files = Files.choose(In), .InputGaps = In.gaps()};
+  noteOtherTokens(In, Options);
   if (Error Failure = readProjectEntries(In.project(), ProjectFile).moveInto(Options.Entries))
     return Failure;
   for (const std::string &Name : make_first_range(Options.Entries.ByFile))

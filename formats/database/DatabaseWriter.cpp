@@ -86,24 +86,18 @@ Error replaceIndex(StringRef Folder, StringRef Source, const SourceIndex &Index,
   return Error::success();
 }
 
-/// A stamp has few bits for the tokens. Should two builds with other tokens get the same one, no
-/// capture can tell which it is from, and so the tokens in which they differ are not known.
-Error writeRecord(StringRef Folder, const UnitRecord &Unit) {
-  const std::string Path = unitPath(Folder, Unit.Stamp), Kept = historyPath(Folder, Unit.Stamp);
-  std::string Bytes = encodeUnit(Unit);
-  if (const auto Known = expectedToOptional(readFile(sys::fs::exists(Path) ? Path : Kept));
-      Known && *Known != Bytes)
-    if (const auto Namesake = expectedToOptional(decodeUnit(*Known, Path))) {
-      UnitRecord Agreed = Unit;
-      for (auto [F, Other] : zip(Agreed.Functions, Namesake->Functions))
-        if (F.TokenHash != Other.TokenHash)
-          F.TokenHash = 0;
-      Bytes = encodeUnit(Agreed);
-    }
-  if (Error Failure = writeFile(Path, Bytes))
-    return Failure;
-  sys::fs::remove(Kept);
-  return Error::success();
+/// A stamp has few bits for the tokens. If a build with other tokens has this one, take the next.
+Error makeStampUnique(StringRef Folder, UnitRecord &Unit) {
+  for (uint64_t Taken = 0; Taken <= TokenBitsOfStamp; ++Taken) {
+    const std::string Path = unitPath(Folder, Unit.Stamp);
+    const auto Holder = expectedToOptional(
+        readUnit(sys::fs::exists(Path) ? Path : historyPath(Folder, Unit.Stamp)));
+    if (!Holder || tokensOfUnit(*Holder) == tokensOfUnit(Unit))
+      return Error::success();
+    Unit.Stamp = layoutOf(Unit.Stamp) | ((Unit.Stamp + 1) & TokenBitsOfStamp);
+  }
+  return errorIn(Unit.Source, "the site database keeps too many builds of it to tell them apart; "
+                              "run `ct-report prune`");
 }
 
 Error writeHeader(DatabaseHeader Header, StringRef Folder, StringRef Root) {
@@ -150,6 +144,8 @@ Error DatabaseWriter::store(UnitRecord &Unit, StringRef Output) {
     if (presentRoot(Header, Folder).value_or(Root) != Root)
       return errorIn(Folder, "another run has just made this database for the root " + Header.Root +
                                  "; give both the same --root");
+    if (Error Failure = makeStampUnique(Folder, Unit))
+      return Failure;
 
     const std::vector<UnitBuild> Before = Index.Builds;
     UnitBuild New{UnitBuild::Current, relativePath(Output, Root), sourceHash(Unit), Unit.Stamp,
@@ -167,8 +163,9 @@ Error DatabaseWriter::store(UnitRecord &Unit, StringRef Output) {
 
     if (Error Failure = writeHeader(Header, Folder, Root))
       return Failure;
-    if (Error Failure = writeRecord(Folder, Unit))
+    if (Error Failure = writeFile(unitPath(Folder, Unit.Stamp), encodeUnit(Unit)))
       return Failure;
+    sys::fs::remove(historyPath(Folder, Unit.Stamp));
     return replaceIndex(Folder, Unit.Source, Index, Before);
   });
 }

@@ -25,8 +25,8 @@ public:
   const std::string &folder() const { return Folder; }
   const std::string &root() const { return Root; }
 
-  /// Sets the unit's FirstTag, to 0 if it has no tags, and stores it. Fails if the tags have run
-  /// out.
+  /// Sets the unit's FirstTag, to 0 if it has no tags, and stores it. The last bits of its stamp
+  /// change if another build has them. Fails if the tags have run out.
   llvm::Error store(UnitRecord &Unit, llvm::StringRef Output);
   llvm::Error forget(llvm::StringRef Source, llvm::StringRef Output);
 

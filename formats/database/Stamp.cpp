@@ -50,6 +50,8 @@ void addFunction(Digest &Sum, const Function &F) {
 } // namespace
 
 uint64_t tokensOfUnit(const UnitRecord &Unit) {
+  if (Unit.TokenHash)
+    return Unit.TokenHash;
   Digest Tokens;
   bool AreKnown = false;
   for (const Function &F : Unit.Functions) {

@@ -2,6 +2,7 @@
 //
 // A macro from another file, or a -D, can change a function and leave all its sites as they were.
 // The counters of both builds then mean the same, and only the last bits tell their captures apart.
+// DatabaseWriter sees to it that they do.
 #ifndef CT_FORMATS_DATABASE_STAMP_H
 #define CT_FORMATS_DATABASE_STAMP_H
 
@@ -14,7 +15,7 @@ constexpr uint64_t TokenBitsOfStamp = 0xffff;
 /// Builds that agree in this have the same sites and counters.
 constexpr uint64_t layoutOf(uint64_t Stamp) { return Stamp & ~TokenBitsOfStamp; }
 
-/// Of the tokens of all its functions; 0 if none are known.
+/// UnitRecord::TokenHash or, in a record without one, a hash of its functions' tokens; else 0.
 uint64_t tokensOfUnit(const UnitRecord &Unit);
 
 /// A Function::TokenHash without the part that is of what __FILE__ and __LINE__ gave.

@@ -95,7 +95,7 @@ Error SourceBuild::compileInstrumented(std::optional<ObjectSymbols> Original) {
   if (Error Failure =
           storeBuild(With.Database, Unit->Record, Output, gatherFacts(Steps, Preprocessed)))
     return Failure;
-  Expected<std::string> Probed = Unit->Render(Unit->Record.FirstTag);
+  Expected<std::string> Probed = Unit->Render(Unit->Record.FirstTag, Unit->Record.Stamp);
   if (!Probed)
     return Probed.takeError();
   Expected<std::string> File = Steps.writeText(*Probed, Scratch);

@@ -8,6 +8,7 @@
 #include "instrumenter/driver/UnitTable.h"
 #include "instrumenter/driver/Unprobed.h"
 #include "instrumenter/driver/Verification.h"
+#include "instrumenter/probes/CounterText.h"
 #include "instrumenter/source/Tokens.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -32,6 +33,7 @@ struct Prepared {
   std::string PlainText;
   Words CompileLine;
   BuildFacts Facts;
+  bool IsInUnitTable = false;
 };
 
 json::Value commandEntry(StringRef Directory, StringRef File, const Words &Line) {
@@ -128,7 +130,7 @@ Error TreeRun::instrument(const UnitSteps &Steps, const std::string &Text,
     return Unit.takeError();
   if (wantsVerifying(Steps, Original)) {
     // Its tags are not given out yet, and no symbol depends on which they are.
-    Expected<std::string> Probed = Unit->Render(/*FirstTag=*/1);
+    Expected<std::string> Probed = Unit->Render(/*FirstTag=*/1, Unit->Record.Stamp);
     if (!Probed)
       return Probed.takeError();
     if (Error Failure = verifyUnit(Steps, {Text, std::move(Original)}, {*Probed}, Unit->Warnings))
@@ -136,8 +138,7 @@ Error TreeRun::instrument(const UnitSteps &Steps, const std::string &Text,
   }
   Result.State.Warnings = Unit->Warnings;
   Result.State.WrappersUsed = Unit->WrappersUsed;
-  if (needsUnitTable(With.Settings, Steps.facts()))
-    Result.State.Descriptor = Unit->Descriptor;
+  Result.IsInUnitTable = needsUnitTable(With.Settings, Steps.facts());
   Result.Unit = std::move(*Unit);
   return Error::success();
 }
@@ -153,9 +154,11 @@ Error TreeRun::commit(const TreeJob &Job, Prepared &Result) {
     State.HasRecord = true;
     State.Stamp = Record->Stamp;
     State.FirstTag = Record->FirstTag;
+    if (Result.IsInUnitTable)
+      State.Descriptor = descriptorName(*Record);
   }
   Expected<std::string> Text =
-      Result.Unit ? Result.Unit->Render(State.FirstTag) : std::move(Result.PlainText);
+      Result.Unit ? Result.Unit->Render(State.FirstTag, State.Stamp) : std::move(Result.PlainText);
   if (!Text)
     return errorIn(Job.Source, toString(Text.takeError()));
   if (Error Failure = writeFile(Job.Output, markedAsGenerated(std::move(*Text))))

@@ -37,12 +37,16 @@ public:
         Statics(Parsed, Unit) {}
 
   llvm::Error run() {
+    std::map<unsigned, unsigned> Extents;
     for (const Definition &D : listDefinitions(Unit)) {
+      if (isa<FunctionDecl>(D.Declared) && D.Outermost == D.Declared)
+        Extents.emplace(D.Where.Begin, D.Where.End);
       // Counted here, as the level decides which of them get a record.
       if (const auto Outer = OuterFunctions.find(D.Outermost); Outer != OuterFunctions.end())
         ++Outer->second.Nested;
       find(D);
     }
+    hashUnit(Unit.Request.Preprocessed, Unit.Map, Extents, Unit.Plan.Record);
     Unit.Callers.offerSums(Unit.Request.Preprocessed, Unit.Plan);
     for (const LostCode &Code : Unread.findLost())
       list(Code);

@@ -261,6 +261,8 @@ std::vector<FileNames> SourceMap::ownFiles() const {
   return Own;
 }
 
+bool SourceMap::isFileName(StringRef Spelled) const { return Self->Spellings.contains(Spelled); }
+
 std::vector<SourceMap::FileRead> SourceMap::filesRead() const {
   MapVector<const KnownFile *, FileRead> Read;
   for (const auto [Index, Each] : enumerate(Self->Passages)) {

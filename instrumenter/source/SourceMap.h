@@ -34,6 +34,8 @@ public:
   std::pair<unsigned, unsigned> passageAround(unsigned Offset) const;
   /// The files that the text comes from, but for system headers. They may repeat.
   std::vector<FileNames> ownFiles() const;
+  /// Whether the line markers spell the name of some file so, as __FILE__ does.
+  bool isFileName(llvm::StringRef Spelled) const;
 
   struct FileRead {
     FileNames Names;

@@ -19,15 +19,14 @@ static uint64_t joinHashHalves(StringRef Code, uint64_t Places) {
   return withoutPlaces(xxh3_64bits(Code)) | uint64_t(1) << 32 | uint32_t(Places);
 }
 
-uint64_t hashTokens(StringRef Preprocessed) {
-  std::vector<StringRef> Tokens;
-  scanText(Preprocessed, {.OnToken = [&](const TextToken &Token) { Tokens.push_back(Token.Text); },
-                          .OnDirective =
-                              [&](ArrayRef<TextToken> Directive) {
-                                if (directiveName(Directive) == "pragma")
-                                  for (const TextToken &Token : Directive)
-                                    Tokens.push_back(Token.Text);
-                              }});
+static void scanCodeAndPragmas(StringRef Text, function_ref<void(const TextToken &)> OnToken) {
+  scanText(Text, {.OnToken = OnToken, .OnDirective = [&](ArrayRef<TextToken> Directive) {
+                    if (directiveName(Directive) == "pragma")
+                      for_each(Directive, OnToken);
+                  }});
+}
+
+static uint64_t hashWithPlacesApart(ArrayRef<StringRef> Tokens) {
   // As in `__FILE__, __LINE__` and `__LINE__, __FILE__`.
   const auto IsLineNumber = [&](size_t At) {
     return all_of(Tokens[At], isDigit) &&
@@ -46,8 +45,42 @@ uint64_t hashTokens(StringRef Preprocessed) {
   return joinHashHalves(Code, xxh3_64bits(Code + Places));
 }
 
+uint64_t hashTokens(StringRef Preprocessed) {
+  std::vector<StringRef> Tokens;
+  scanCodeAndPragmas(Preprocessed, [&](const TextToken &Token) { Tokens.push_back(Token.Text); });
+  return hashWithPlacesApart(Tokens);
+}
+
 uint64_t hashOfNested(uint64_t OfOutermost, uint32_t Ordinal) {
   return joinHashHalves(hexName(withoutPlaces(OfOutermost)) + utostr(Ordinal), OfOutermost);
+}
+
+void hashUnit(StringRef Preprocessed, const SourceMap &Map,
+              const std::map<unsigned, unsigned> &Functions, UnitRecord &Unit) {
+  std::string All;
+  std::map<StringRef, std::vector<StringRef>> Declarations;
+  auto Function = Functions.begin();
+  for (unsigned Begin = 0, End = 0; Begin < Preprocessed.size(); Begin = End) {
+    End = Map.passageAround(Begin).second;
+    if (Map.inSystemHeader(Begin))
+      continue;
+    std::vector<StringRef> &Outside = Declarations[Map.pathAt(Begin)];
+    scanCodeAndPragmas(Preprocessed.slice(Begin, End), [&](const TextToken &Token) {
+      StringRef Text = Token.Text;
+      // A build in another folder is the same build.
+      if (Text.starts_with("\"") && Map.isFileName(Text.trim('"')))
+        Text = Text.substr(Text.rfind('/') + 1).ltrim('"');
+      (All += Text) += '\0';
+      while (Function != Functions.end() && Function->second <= Begin + Token.Offset)
+        ++Function;
+      if (Function == Functions.end() || Begin + Token.Offset < Function->first)
+        Outside.push_back(Token.Text);
+    });
+  }
+  Unit.TokenHash = std::max<uint64_t>(xxh3_64bits(All), 1);
+  for (const auto &[Path, Tokens] : Declarations)
+    if (!Tokens.empty())
+      Unit.Declarations.push_back({Path.str(), withoutPlaces(hashWithPlacesApart(Tokens))});
 }
 
 } // namespace ct

@@ -1,9 +1,11 @@
-// Tells whether a function is the same in two builds, wherever and however it is written.
+// Tells whether a function or a unit is the same in two builds, wherever and however it is written.
 #ifndef CT_INSTRUMENTER_SOURCE_TOKENHASH_H
 #define CT_INSTRUMENTER_SOURCE_TOKENHASH_H
 
+#include "instrumenter/source/SourceMap.h"
 #include "llvm/ADT/StringRef.h"
 #include <cstdint>
+#include <map>
 
 namespace ct {
 
@@ -13,6 +15,11 @@ uint64_t hashTokens(llvm::StringRef Preprocessed);
 
 /// Of a lambda, or a local class's member, which is the same only in the same function.
 uint64_t hashOfNested(uint64_t OfOutermost, uint32_t Ordinal);
+
+/// Sets the unit's TokenHash and Declarations. `Functions` has the end of each outermost function
+/// by its start.
+void hashUnit(llvm::StringRef Preprocessed, const SourceMap &Map,
+              const std::map<unsigned, unsigned> &Functions, UnitRecord &Unit);
 
 } // namespace ct
 

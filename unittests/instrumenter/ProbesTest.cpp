@@ -125,7 +125,7 @@ TEST(Probes, UseNoExtensionThatTheCompilerLacks) {
   Snippet Code = inFunction("int x = g(a); int y = x; if (y) return;", "gnu11", genericToolchain());
   Code.Settings = {.Probe = ProbeKind::Count, .Calls = CallEvents::On};
   Code.Request.Compiler.Triple = "thumbv7m-none-eabi";
-  const std::string All = cantFail(Code.instrumented().Render(1));
+  const std::string All = cantFail(Code.instrumented().Render(1, Code.instrumented().Record.Stamp));
   EXPECT_THAT(All, Not(HasSubstr("__")));
   EXPECT_THAT(All, HasSubstr("=(ct_add_one(&ct_c.n[0]),0);int x"));
   EXPECT_THAT(All, HasSubstr("{ct_function_exit(1UL);return;}"));

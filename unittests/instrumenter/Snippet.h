@@ -32,7 +32,8 @@ struct Snippet {
 
   /// The snippet with its edits, in which a flag's probe reads P0, P1 and so on.
   std::string text() const {
-    std::string All = llvm::cantFail(instrumented().Render(/*FirstTag=*/1));
+    std::string All =
+        llvm::cantFail(instrumented().Render(/*FirstTag=*/1, instrumented().Record.Stamp));
     std::string Own = llvm::StringRef(All).rsplit("\"a.c\"\n").second.rtrim().str();
     const llvm::Regex Flag(R"(\(void\)\(ct_c\.b\[([^]]+)\]=1\))");
     while (Flag.match(Own))

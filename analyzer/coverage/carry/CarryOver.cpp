@@ -1,6 +1,8 @@
 #include "analyzer/coverage/carry/CarryOver.h"
+#include "analyzer/coverage/carry/OtherTokens.h"
 #include "formats/database/Tallies.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include <utility>
 
@@ -58,8 +60,16 @@ static bool measuredLess(const BuiltFunction &Old, const BuiltFunction &New) {
          Old.function().Calls.size() < Present.Calls.size();
 }
 
+static std::string remarkOnDeclarations(const UnitRecord &Old, const UnitRecord &New) {
+  const auto Paths = changedDeclarations(Old, New);
+  return !Paths           ? "; whether the declarations around it have changed is not known"
+         : Paths->empty() ? ""
+                          : "; the declarations around it have changed in " + join(*Paths, ", ");
+}
+
 static void addGapsOfCarried(Coverage &Result, const Counterparts &Found) {
   std::map<std::pair<StringRef, Position>, std::set<std::string>> Remarks;
+  std::map<std::pair<const UnitRecord *, const UnitRecord *>, std::string> OfUnits;
   for (const auto &[Old, New] : Found.Unchanged) {
     const Location At = New.function().At;
     std::set<std::string> &Said = Remarks[{New.file().Path, {At.Line, At.Column}}];
@@ -67,6 +77,10 @@ static void addGapsOfCarried(Coverage &Result, const Counterparts &Found) {
       Said.insert("; it was in " + Old.file().Path);
     if (measuredLess(Old, New))
       Said.insert("; an earlier build had no probes for some of it");
+    const auto [Around, IsNew] = OfUnits.try_emplace({Old.Unit, New.Unit});
+    if (IsNew)
+      Around->second = remarkOnDeclarations(*Old.Unit, *New.Unit);
+    Said.insert(Around->second);
   }
   for (const FileCoverage &File : Result.Files)
     for (const FunctionCoverage &F : File.Functions) {

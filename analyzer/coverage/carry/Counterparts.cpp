@@ -59,7 +59,7 @@ public:
       PresentPlans[Plan.Unit->PlanStamp] = &Plan;
     for (const UnitRecord *Unit : Units) {
       Present.add(*PresentPlans.at(Unit->PlanStamp), *Unit);
-      PresentCode.emplace(Unit->PlanStamp, tokensOfUnit(*Unit));
+      PresentCode.try_emplace({Unit->PlanStamp, tokensOfUnit(*Unit)}, Unit);
     }
   }
 
@@ -67,8 +67,9 @@ public:
     VersionsByName Earlier;
     for (const PlanTallies &Plan : Program) {
       Earlier.add(Plan, *Plan.Unit);
-      if (!PresentCode.count({Plan.Unit->PlanStamp, tokensOfUnit(*Plan.Unit)}))
-        ReplacedUnits.insert(Plan.Unit);
+      if (const auto Same = PresentCode.find({Plan.Unit->PlanStamp, tokensOfUnit(*Plan.Unit)});
+          Same != PresentCode.end())
+        SameUnits[Plan.Unit] = Same->second;
     }
     for (const auto &[Name, Olds] : Earlier.ByName)
       for (const Version *Old : Olds)
@@ -97,12 +98,12 @@ private:
     for (const BuiltFunction &Build : Old.Builds) {
       if (!hasProbes(Build.function()))
         continue;
-      if (ReplacedUnits.count(Build.Unit)) {
+      if (!SameUnits.count(Build.Unit)) {
         Replaced.push_back(Build);
         continue;
       }
-      const PlanTallies *Plan = PresentPlans.at(Build.Unit->PlanStamp);
-      Found.Unchanged.push_back({Build, {Plan, Plan->Unit, Build.Index}});
+      const UnitRecord *Same = SameUnits.at(Build.Unit);
+      Found.Unchanged.push_back({Build, {PresentPlans.at(Same->PlanStamp), Same, Build.Index}});
     }
     if (Replaced.empty())
       return;
@@ -212,8 +213,9 @@ private:
       Refused.emplace_back(New, Reason);
   }
 
-  std::set<std::pair<uint64_t, uint64_t>> PresentCode; ///< PlanStamp and tokens.
-  std::set<const UnitRecord *> ReplacedUnits;
+  /// By PlanStamp and tokens.
+  std::map<std::pair<uint64_t, uint64_t>, const UnitRecord *> PresentCode;
+  std::map<const UnitRecord *, const UnitRecord *> SameUnits; ///< Those that were not replaced.
   std::map<uint64_t, const PlanTallies *> PresentPlans;
   VersionsByName Present;
   std::vector<std::pair<const Version *, std::string>> Refused;
