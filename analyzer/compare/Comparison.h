@@ -7,6 +7,7 @@
 
 #include "analyzer/coverage/Analysis.h"
 #include "analyzer/gaps/GapGates.h"
+#include "analyzer/provenance/Provenance.h"
 
 namespace ct {
 
@@ -66,7 +67,8 @@ GateResult checkNoLoss(const CoverageComparison &Result);
 
 void writeComparisonText(const CoverageComparison &Result, llvm::raw_ostream &Out);
 void writeComparisonMarkdown(const CoverageComparison &Result, llvm::raw_ostream &Out);
-void writeComparisonJson(const CoverageComparison &Result, llvm::raw_ostream &Out);
+void writeComparisonJson(const CoverageComparison &Result, const Provenance &From,
+                         llvm::raw_ostream &Out);
 
 } // namespace ct
 

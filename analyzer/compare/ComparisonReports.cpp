@@ -121,7 +121,8 @@ void writeComparisonMarkdown(const CoverageComparison &Result, raw_ostream &Out)
   writeGapsMarkdown(Out, Result.Gaps);
 }
 
-void writeComparisonJson(const CoverageComparison &Result, raw_ostream &Out) {
+void writeComparisonJson(const CoverageComparison &Result, const Provenance &From,
+                         raw_ostream &Out) {
   json::OStream Json(Out);
   Json.object([&] {
     Json.attribute("version", 1);
@@ -156,6 +157,7 @@ void writeComparisonJson(const CoverageComparison &Result, raw_ostream &Out) {
         });
     });
     writeGapsJson(Json, Result.Gaps);
+    writeProvenanceJson(Json, From);
   });
   Out << '\n';
 }

@@ -115,6 +115,20 @@ Error Inputs::read(ArrayRef<CaptureSink *> Sinks) {
   return Error::success();
 }
 
+Error Inputs::noteCaptures() {
+  for (const std::string &Path : Options.Captures) {
+    auto File = mapFile(Path);
+    if (!File)
+      return File.takeError();
+    StampCheck Check(*this, Path, {});
+    if (Error Failure =
+            Ledger.hashWhile(Path, **File, [&] { return readAnyKind(**File, Options, Check); }))
+      return Failure;
+    Ledger.addStamps(Check.admitted());
+  }
+  return Error::success();
+}
+
 const UnitRecord *Inputs::findUnit(uint64_t Stamp) {
   if (Options.EarlierBuilds && Sought.insert(Stamp).second)
     if (Error Failure = Sites.recall(Stamp))

@@ -44,6 +44,9 @@ public:
   /// counters have their unit's size: anything else is an error. A tag listing's run announces the
   /// current units, as if it had stamps. Warnings go through noteDamage() and then to the sinks.
   llvm::Error read(llvm::ArrayRef<CaptureSink *> Sinks);
+  /// In place of read(), where the provenance is to name captures that another program reads.
+  /// They may hold units of other builds.
+  llvm::Error noteCaptures();
 
   /// Like Project::findUnit, but looks in the history too if earlier builds are admitted.
   const UnitRecord *findUnit(uint64_t Stamp);

@@ -145,25 +145,28 @@ void writePlanText(const FitPlan &Plan, raw_ostream &Out) {
     Out << Note << "\n";
 }
 
-void writePlanJson(const FitPlan &Plan, raw_ostream &Out) {
+void writePlanJson(const FitPlan &Plan, const Provenance &From, raw_ostream &Out) {
   const bool Fits = !Plan.Builds.empty();
-  const json::Value All =
-      json::Object{{"version", 1},
-                   {"fits", Fits},
-                   {"room", sizeJson(Plan.Room)},
-                   {"program", validUtf8(Plan.Program)},
-                   {"sources", Plan.Units},
-                   {"plain", sizeJson(Plan.Plain)},
-                   {"choice", Fits ? choiceJson(Plan.Chosen) : nullptr},
-                   {"builds", arrayJson(Plan.Builds, buildJson)},
-                   {"part_plan", Plan.PartPlanFile.empty() ? json::Value(nullptr)
-                                                           : validUtf8(Plan.PartPlanFile)},
-                   {"gives_up_counts", Plan.GivesUpCounts},
-                   {"skips_covered", Plan.SkipsCovered},
-                   {"other_choices", arrayJson(Plan.Others, choiceJson)},
-                   {"obstacles", arrayJson(Plan.Obstacles, obstacleJson)},
-                   {"notes", arrayJson(Plan.Notes, validUtf8)}};
-  Out << formatv("{0:2}\n", All);
+  json::OStream Json(Out, 2);
+  Json.object([&] {
+    Json.attribute("version", 1);
+    Json.attribute("fits", Fits);
+    Json.attribute("room", sizeJson(Plan.Room));
+    Json.attribute("program", validUtf8(Plan.Program));
+    Json.attribute("sources", Plan.Units);
+    Json.attribute("plain", sizeJson(Plan.Plain));
+    Json.attribute("choice", Fits ? choiceJson(Plan.Chosen) : nullptr);
+    Json.attribute("builds", arrayJson(Plan.Builds, buildJson));
+    Json.attribute("part_plan",
+                   Plan.PartPlanFile.empty() ? json::Value(nullptr) : validUtf8(Plan.PartPlanFile));
+    Json.attribute("gives_up_counts", Plan.GivesUpCounts);
+    Json.attribute("skips_covered", Plan.SkipsCovered);
+    Json.attribute("other_choices", arrayJson(Plan.Others, choiceJson));
+    Json.attribute("obstacles", arrayJson(Plan.Obstacles, obstacleJson));
+    Json.attribute("notes", arrayJson(Plan.Notes, validUtf8));
+    writeProvenanceJson(Json, From);
+  });
+  Out << '\n';
 }
 
 } // namespace ct

@@ -34,6 +34,7 @@ public:
       addBuilds(Stamp, *Unit);
     putSourcesInOrder();
     sort(Result.Units);
+    addLinks();
     return std::move(Result);
   }
 
@@ -56,7 +57,7 @@ private:
       const auto [Name, Value] = StringRef(Word).split('=');
       if (Name == "--unique-cause" && !Value.equals_insensitive("false") && Value != "0")
         Result.Mcdc = "unique-cause";
-      if (is_contained({"--config", "--diff", "--elf", "--rtos-map"}, Name))
+      if (is_contained({"--config", "--diff", "--elf", "--before-elf", "--rtos-map"}, Name))
         Files.insert(absolutePath(Value));
     }
     for (const std::string &Path : Files)
@@ -111,6 +112,21 @@ private:
       Unit.Captured = Captured;
       Unit.Candidates = IsPresent.size();
     }
+  }
+
+  void addLinks() {
+    for (const SiteDatabase &Database : In.project().databases()) {
+      std::vector<LinkFacts> Links;
+      if (Error Failure = readLinkFacts(Database.Folder).moveInto(Links))
+        In.warn(toString(std::move(Failure)));
+      for (const LinkFacts &Link : Links) {
+        const Invocation &Run = Asked.WithPlaces ? Link.AsGiven : Link.Portable;
+        Result.Links.push_back(
+            {Link.Program, Link.Replaced, Run.Compiler, Link.LinkerVersion, Run.Options});
+      }
+    }
+    sort(Result.Links);
+    Result.Links.erase(unique(Result.Links), Result.Links.end());
   }
 
   /// They were numbered in the order of the stamps, which __FILE__ makes depend on the folder.

@@ -3,6 +3,7 @@
 #define CT_ANALYZER_PROVENANCE_PROVENANCE_H
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -37,6 +38,15 @@ struct UnitProvenance {
   auto operator<=>(const UnitProvenance &) const = default;
 };
 
+/// One link that ct-cc ran. No capture says which it is from.
+struct LinkProvenance {
+  std::string Program;
+  bool Replaced = false; ///< By a later link of the program.
+  std::string Linker, LinkerVersion;
+  std::vector<std::string> Options;
+  auto operator<=>(const LinkProvenance &) const = default;
+};
+
 struct Provenance {
   std::string Version;
   std::string View;                  ///< Such as "coverage".
@@ -44,7 +54,9 @@ struct Provenance {
   std::vector<std::string> Settings; ///< The report's options, as "--name=value".
   std::vector<HashedFile> SettingsFiles, Captures, Sources;
   std::vector<UnitProvenance> Units;
-  std::string Time, Root; ///< Empty unless they were asked for.
+  std::vector<LinkProvenance> Links;
+  std::string Time, Root;                   ///< Empty unless they were asked for.
+  std::shared_ptr<const Provenance> Before; ///< Of the earlier side of a comparison.
 };
 
 /// After the captures have been read.

@@ -39,10 +39,16 @@ void writeUnitFields(json::OStream &Json, const UnitProvenance &Unit) {
   Json.attribute("sources", json::Array(Unit.Sources));
 }
 
-} // namespace
+void writeLinkFields(json::OStream &Json, const LinkProvenance &Link) {
+  Json.attribute("program", validUtf8(Link.Program));
+  Json.attribute("replaced", Link.Replaced);
+  Json.attribute("linker", validUtf8(Link.Linker));
+  Json.attribute("linker_version", textOrNull(Link.LinkerVersion));
+  Json.attribute("options", wordsJson(Link.Options));
+}
 
-void writeProvenanceJson(json::OStream &Json, const Provenance &From) {
-  Json.attributeObject("provenance", [&] {
+void writeProvenanceAs(json::OStream &Json, StringRef Key, const Provenance &From) {
+  Json.attributeObject(Key, [&] {
     Json.attribute("version", From.Version);
     if (!From.Time.empty())
       Json.attribute("time", From.Time);
@@ -58,7 +64,19 @@ void writeProvenanceJson(json::OStream &Json, const Provenance &From) {
       for (const UnitProvenance &Unit : From.Units)
         Json.object([&] { writeUnitFields(Json, Unit); });
     });
+    Json.attributeArray("links", [&] {
+      for (const LinkProvenance &Link : From.Links)
+        Json.object([&] { writeLinkFields(Json, Link); });
+    });
+    if (From.Before)
+      writeProvenanceAs(Json, "before", *From.Before);
   });
+}
+
+} // namespace
+
+void writeProvenanceJson(json::OStream &Json, const Provenance &From) {
+  writeProvenanceAs(Json, "provenance", From);
 }
 
 } // namespace ct

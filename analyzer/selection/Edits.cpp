@@ -1,6 +1,7 @@
 #include "analyzer/selection/Edits.h"
 #include "analyzer/coverage/ChangedLines.h"
 #include "analyzer/coverage/UnifiedDiff.h"
+#include "analyzer/provenance/KnownBuilds.h"
 #include "analyzer/text/Table.h"
 #include "formats/support/Files.h"
 #include "llvm/ADT/STLExtras.h"
@@ -59,10 +60,38 @@ void addEdits(const FileDiff &Diff, StringRef Present, const SourceFile &Version
                                  "present one, nor to or from it"});
 }
 
+/// Each file that a unit read, with those of its versions that give the unit's tokens.
+using FilesRead = std::set<std::pair<std::string, std::set<uint64_t>>>;
+
+FilesRead filesReadBy(const std::set<uint64_t> &Stamps, const Project &Sites,
+                      std::vector<Gap> &Gaps) {
+  FilesRead All;
+  for (const uint64_t Stamp : Stamps) {
+    const UnitRecord &Unit = *Sites.findUnit(Stamp);
+    std::map<std::string, std::set<uint64_t>> Versions;
+    const auto Builds = expectedToOptional(knownBuildsOf(Sites, Unit));
+    bool KnowsHeaders = false;
+    for (const KeptBuild &Build : Builds.value_or(std::vector<KeptBuild>())) {
+      if (Build.Stamp != Stamp)
+        continue;
+      KnowsHeaders |= Build.Facts.KnowsHeaders;
+      for (const FileOfBuild &File : Build.Facts.Files)
+        if (File.Hash)
+          Versions[File.Path].insert(File.Hash);
+    }
+    All.insert(Versions.begin(), Versions.end());
+    if (!KnowsHeaders)
+      Gaps.push_back({Gap::Remark, figure::Coverage, Unit.Source, 0, "",
+                      "its headers are not known, so only the diff can tell of a change to them"});
+  }
+  return All;
+}
+
 } // namespace
 
 Expected<std::vector<FileEdit>> readEdits(const GitChanges &Changes, StringRef DiffPath,
                                           const Project &Sites, ArrayRef<PlanTallies> Plans,
+                                          const std::set<uint64_t> &Captured,
                                           ArrayRef<PathPattern> Ignored, std::vector<Gap> &Gaps) {
   Expected<std::vector<FileDiff>> Diff = parseWholeDiff(Changes.Diff, DiffPath);
   if (!Diff)
@@ -111,11 +140,28 @@ Expected<std::vector<FileEdit>> readEdits(const GitChanges &Changes, StringRef D
     Gaps.push_back({Gap::Remark, figure::Coverage, "", 0, plural(PassedOver, "untracked file"),
                     "only those that are sources or headers count as changes"});
 
+  constexpr StringLiteral NotShown =
+      "it has changed or gone since it was built, and the diff does not show that";
   for (const auto &[Path, Versions] : Known)
     for (const SourceFile *Version : make_second_range(Versions))
       if (Version->Hash && !Seen.count(Path) &&
           Sites.readSource(*Version).State != SourceState::Current && IsWanted(Path))
-        Refuse(Path, "it has changed or gone since it was built, and the diff does not show that");
+        Refuse(Path, NotShown);
+  for (const auto &[Name, Hashes] : filesReadBy(Captured, Sites, Gaps)) {
+    const std::string Path = absolutePath(Name, Sites.root());
+    if (Seen.count(Path))
+      continue;
+    std::set<SourceState> States;
+    for (const uint64_t Hash : Hashes)
+      States.insert(Sites.readSource({Name, Hash}).State);
+    if (States.count(SourceState::Current) || !IsWanted(Path))
+      continue;
+    if (States.count(SourceState::Changed))
+      Refuse(Path, NotShown);
+    else // Such as a generated header, in a checkout that has not been built.
+      Gaps.push_back({Gap::Uncertain, figure::Coverage, Name, 0, "",
+                      "it was not found, so whether it has changed is not known"});
+  }
   return Edits;
 }
 

@@ -16,13 +16,13 @@ struct FileEdit {
   std::string Obstacle;     ///< Why there are no such texts, or empty.
 };
 
-/// Also finds the files of `Plans` that have changed in ways that the diff does not show. Adds to
-/// `Gaps` the files that it passes over.
-llvm::Expected<std::vector<FileEdit>> readEdits(const GitChanges &Changes, llvm::StringRef DiffPath,
-                                                const Project &Sites,
-                                                llvm::ArrayRef<PlanTallies> Plans,
-                                                llvm::ArrayRef<PathPattern> Ignored,
-                                                std::vector<Gap> &Gaps);
+/// Also finds the files that have changed in ways that the diff does not show: those of `Plans`,
+/// and the headers of the builds with the stamps `Captured`. Adds to `Gaps` the files that it
+/// passes over.
+llvm::Expected<std::vector<FileEdit>>
+readEdits(const GitChanges &Changes, llvm::StringRef DiffPath, const Project &Sites,
+          llvm::ArrayRef<PlanTallies> Plans, const std::set<uint64_t> &Captured,
+          llvm::ArrayRef<PathPattern> Ignored, std::vector<Gap> &Gaps);
 
 } // namespace ct
 

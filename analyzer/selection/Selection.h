@@ -10,6 +10,7 @@
 #include "analyzer/coverage/MergedSites.h"
 #include "analyzer/gaps/Gap.h"
 #include "analyzer/input/FileChoice.h"
+#include "analyzer/provenance/Provenance.h"
 #include "analyzer/selection/Edits.h"
 #include "analyzer/selection/TestCollector.h"
 
@@ -62,7 +63,7 @@ void chooseAffected(const MergedSites &Merged, llvm::ArrayRef<PlanTallies> Plans
 std::vector<uint32_t> testsOf(const Seen &Site, const MergedSites &Merged, bool &Unowned);
 
 void writeSelectionText(const TestChoice &Result, llvm::raw_ostream &Out);
-void writeSelectionJson(const TestChoice &Result, llvm::raw_ostream &Out);
+void writeSelectionJson(const TestChoice &Result, const Provenance &From, llvm::raw_ostream &Out);
 
 } // namespace ct
 

@@ -44,7 +44,7 @@ void writeSelectionText(const TestChoice &Result, raw_ostream &Out) {
   writeGapsText(Out, Result.Gaps);
 }
 
-void writeSelectionJson(const TestChoice &Result, raw_ostream &Out) {
+void writeSelectionJson(const TestChoice &Result, const Provenance &From, raw_ostream &Out) {
   json::OStream Json(Out);
   const auto Names = [&](StringRef Key, bool ChosenTest::*Field, bool Value) {
     Json.attributeArray(Key, [&] {
@@ -87,6 +87,7 @@ void writeSelectionJson(const TestChoice &Result, raw_ostream &Out) {
       Json.attributeArray("changes", [&] { for_each(Result.Causes, WriteCause); });
     }
     writeGapsJson(Json, Result.Gaps);
+    writeProvenanceJson(Json, From);
   });
   Out << '\n';
 }

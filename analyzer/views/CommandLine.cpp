@@ -32,7 +32,7 @@ void noteCommandLine(cl::SubCommand &View, ArrayRef<const char *> Arguments) {
         I + 1 < Words.size())
       Value = Words[++I];
     // These say where things are and how they are written, and change no finding.
-    if (!is_contained({"o", "db", "format"}, Name))
+    if (!is_contained({"o", "db", "before-db", "format"}, Name))
       Settings.push_back(("--" + Name + (Value.empty() ? "" : "=") + Value).str());
   }
   stable_sort(Settings,

@@ -70,6 +70,12 @@ Expected<ComparedSide> measure(Inputs &In, FileChoice Chosen) {
   return Side;
 }
 
+Provenance provenanceOfBoth(Inputs &Earlier, Inputs &Later) {
+  Provenance Both = provenanceOf(Later);
+  Both.Before = std::make_shared<Provenance>(provenanceOf(Earlier));
+  return Both;
+}
+
 Expected<Verdict> run() {
   Expected<StringRef> Format = chooseFormat({"text", "markdown", "json"});
   if (!Format)
@@ -93,9 +99,10 @@ Expected<Verdict> run() {
   if (!Result)
     return Result.takeError();
   if (Error Failure = writeReport([&](raw_ostream &Out) {
-        (*Format == "json"       ? writeComparisonJson
-         : *Format == "markdown" ? writeComparisonMarkdown
-                                 : writeComparisonText)(*Result, Out);
+        if (*Format == "json")
+          writeComparisonJson(*Result, provenanceOfBoth(Earlier, Later), Out);
+        else
+          (*Format == "markdown" ? writeComparisonMarkdown : writeComparisonText)(*Result, Out);
         return Error::success();
       }))
     return Failure;

@@ -62,8 +62,14 @@ Expected<Verdict> run() {
   Expected<FitPlan> Plan = planToFit(Request);
   if (!Plan)
     return Plan.takeError();
+  if (isFormat("json"))
+    if (Error Failure = In->noteCaptures())
+      return Failure;
   if (Error Failure = writeReport([&](raw_ostream &Out) {
-        (isFormat("json") ? writePlanJson : writePlanText)(*Plan, Out);
+        if (isFormat("json"))
+          writePlanJson(*Plan, provenanceOf(*In), Out);
+        else
+          writePlanText(*Plan, Out);
         return Error::success();
       }))
     return Failure;

@@ -26,7 +26,7 @@ cl::opt<bool> Redundant("redundant", cl::desc("With --format list: the tests tha
 cl::opt<bool> UniqueCause("unique-cause", cl::desc("Keep MC/DC by unique cause, not by masking"),
                           cl::sub(Command), cl::cat(reportOptions()));
 
-Error addAffected(const Project &Sites, const MergedSites &Merged, ArrayRef<PlanTallies> Plans,
+Error addAffected(const Inputs &In, const MergedSites &Merged, ArrayRef<PlanTallies> Plans,
                   TestChoice &Result) {
   Expected<GitChanges> Changes = Changing.read();
   if (!Changes)
@@ -35,7 +35,8 @@ Error addAffected(const Project &Sites, const MergedSites &Merged, ArrayRef<Plan
   for (const std::string &Text : Ignore)
     Ignored.emplace_back(Text, absolutePath("."));
   Expected<std::vector<FileEdit>> Edits =
-      readEdits(*Changes, Changing.nameOfDiff(), Sites, Plans, Ignored, Result.Gaps);
+      readEdits(*Changes, Changing.nameOfDiff(), In.project(), Plans, In.captures().stamps(),
+                Ignored, Result.Gaps);
   if (!Edits)
     return Edits.takeError();
   chooseAffected(Merged, Plans, *Edits, Result);
@@ -77,7 +78,7 @@ Expected<TestChoice> choose(Inputs &In) {
   append_range(Result.Gaps, gapsOfUnits(Tallies.Plans));
   excludeFiles(Result.Gaps, Chosen);
   if (Changing.areGiven())
-    if (Error Failure = addAffected(In.project(), Merged, Tallies.Plans, Result))
+    if (Error Failure = addAffected(In, Merged, Tallies.Plans, Result))
       return Failure;
   append_range(Result.Gaps, In.gaps());
   putInOrder(Result.Gaps);
@@ -115,9 +116,10 @@ Expected<Verdict> run() {
   if (!Result)
     return Result.takeError();
   if (Error Failure = writeReport([&](raw_ostream &Out) {
-        (*Format == "json"   ? writeSelectionJson
-         : *Format == "list" ? writeList
-                             : writeSelectionText)(*Result, Out);
+        if (*Format == "json")
+          writeSelectionJson(*Result, provenanceOf(*In), Out);
+        else
+          (*Format == "list" ? writeList : writeSelectionText)(*Result, Out);
         return Error::success();
       }))
     return Failure;

@@ -22,6 +22,9 @@ static void transfer(Archive &IO, BuildFacts &F) {
   IO(F.Instrumenter, F.CompilerVersion, F.AsGiven, F.Portable, F.SettingsFiles, F.Files,
      F.KnowsHeaders);
 }
+static void transfer(Archive &IO, LinkFacts &L) {
+  IO(L.Program, L.LinkerVersion, L.AsGiven, L.Portable);
+}
 
 static std::string factsFolder(StringRef Folder, uint64_t Stamp) {
   return joinPath(Folder, "builds/" + hexName(layoutOf(Stamp)));
@@ -36,16 +39,15 @@ static std::optional<KeptBuild> buildNamed(StringRef Path) {
   return Build;
 }
 
-Error keepBuildFacts(StringRef Folder, uint64_t Stamp, StringRef Output, const BuildFacts &Facts) {
-  const std::string Path =
-      joinPath(factsFolder(Folder, Stamp), hexName(Stamp) + "-" + hexName(xxh3_64bits(Output)));
+/// What was at `Path` stays beside it, under a longer name.
+template <typename T>
+static Error replaceFacts(StringRef Folder, const std::string &Path, const T &Facts) {
   const auto AsReplaced = [&](StringRef Bytes) { return Path + "-" + hexName(xxh3_64bits(Bytes)); };
   const std::string Bytes = Archive::encode(Facts);
   return withLockedFolder(Folder, [&]() -> Error {
     // A damaged file is mended by building again.
     if (const auto Before = expectedToOptional(readFile(Path));
-        Before && *Before != Bytes &&
-        expectedToOptional(Archive::decode<BuildFacts>(*Before, Path)))
+        Before && *Before != Bytes && expectedToOptional(Archive::decode<T>(*Before, Path)))
       if (Error Failure = writeFile(AsReplaced(*Before), *Before))
         return Failure;
     if (Error Failure = writeFile(Path, Bytes))
@@ -53,6 +55,11 @@ Error keepBuildFacts(StringRef Folder, uint64_t Stamp, StringRef Output, const B
     sys::fs::remove(AsReplaced(Bytes));
     return Error::success();
   });
+}
+
+Error keepBuildFacts(StringRef Folder, uint64_t Stamp, StringRef Output, const BuildFacts &Facts) {
+  const std::string Name = hexName(Stamp) + "-" + hexName(xxh3_64bits(Output));
+  return replaceFacts(Folder, joinPath(factsFolder(Folder, Stamp), Name), Facts);
 }
 
 Expected<std::vector<KeptBuild>> readBuildFacts(StringRef Folder, uint64_t Stamp) {
@@ -68,6 +75,32 @@ Expected<std::vector<KeptBuild>> readBuildFacts(StringRef Folder, uint64_t Stamp
     Builds.push_back(std::move(*Build));
   }
   return Builds;
+}
+
+Error keepLinkFacts(StringRef Folder, StringRef Output, const LinkFacts &Facts) {
+  if (!sys::fs::exists(headerPath(Folder)))
+    return Error::success();
+  return replaceFacts(
+      Folder, joinPath(programsFolder(Folder), hexName(xxh3_64bits(Output)) + "/link"), Facts);
+}
+
+static std::vector<std::string> filesOfLinks(StringRef Folder) {
+  std::vector<std::string> Paths = filesUnder(programsFolder(Folder));
+  // A writer's temporary file.
+  erase_if(Paths, [](StringRef Path) { return sys::path::has_extension(Path); });
+  return Paths;
+}
+
+static bool isReplacedLink(StringRef Path) { return sys::path::filename(Path).contains('-'); }
+
+Expected<std::vector<LinkFacts>> readLinkFacts(StringRef Folder) {
+  std::vector<LinkFacts> Links;
+  for (const std::string &Path : filesOfLinks(Folder)) {
+    if (Error Failure = Archive::load<LinkFacts>(Path).moveInto(Links.emplace_back()))
+      return Failure;
+    Links.back().Replaced = isReplacedLink(Path);
+  }
+  return Links;
 }
 
 Error pruneBuildFacts(StringRef Folder, const KeptHistory &Keep) {
@@ -86,6 +119,11 @@ Error pruneBuildFacts(StringRef Folder, const KeptHistory &Keep) {
     else if (Build->Replaced)
       Replaced.emplace(Status.getLastModificationTime(), Path);
   }
+  // A capture does not name its link, so it may need any.
+  for (const std::string &Path : filesOfLinks(Folder))
+    if (sys::fs::file_status Status;
+        Keep.Stamps.empty() && isReplacedLink(Path) && !sys::fs::status(Path, Status))
+      Replaced.emplace(Status.getLastModificationTime(), Path);
   const auto Now = std::chrono::system_clock::now();
   StringMap<unsigned> Later;
   for (const auto &[When, Path] : Replaced)

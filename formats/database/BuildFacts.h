@@ -3,6 +3,7 @@
 //
 //   builds/LAYOUT/STAMP-OUTPUT        of the latest build with this stamp into this output
 //   builds/LAYOUT/STAMP-OUTPUT-HASH   of each that it replaced, until they are pruned
+//   programs/OUTPUT/link[-HASH]       the same for the links of one program
 #ifndef CT_FORMATS_DATABASE_BUILDFACTS_H
 #define CT_FORMATS_DATABASE_BUILDFACTS_H
 
@@ -50,6 +51,13 @@ struct KeptBuild {
   bool Replaced = false; ///< By one with the same stamp.
 };
 
+struct LinkFacts {
+  std::string Program;          ///< Its file's name.
+  std::string LinkerVersion;    ///< Known only of a compiler's driver.
+  Invocation AsGiven, Portable; ///< With no settings.
+  bool Replaced = false;        ///< By another link of the program. It is not stored.
+};
+
 /// `Output` is from the root, and stands for the configuration as it does for DatabaseWriter.
 llvm::Error keepBuildFacts(llvm::StringRef Folder, uint64_t Stamp, llvm::StringRef Output,
                            const BuildFacts &Facts);
@@ -57,8 +65,12 @@ llvm::Error keepBuildFacts(llvm::StringRef Folder, uint64_t Stamp, llvm::StringR
 /// All with the layout of `Stamp`. Earlier releases kept none.
 llvm::Expected<std::vector<KeptBuild>> readBuildFacts(llvm::StringRef Folder, uint64_t Stamp);
 
-/// Removes the facts of records that are gone, and those of replaced builds that `Keep` does not
-/// keep. The caller holds the lock.
+/// Does nothing if there is no database in `Folder`.
+llvm::Error keepLinkFacts(llvm::StringRef Folder, llvm::StringRef Output, const LinkFacts &Facts);
+llvm::Expected<std::vector<LinkFacts>> readLinkFacts(llvm::StringRef Folder);
+
+/// Removes the facts of records that are gone, and those of replaced builds and links that `Keep`
+/// does not keep. The caller holds the lock.
 llvm::Error pruneBuildFacts(llvm::StringRef Folder, const KeptHistory &Keep);
 
 } // namespace ct

@@ -4,7 +4,7 @@
 //   sources/HASH       a SourceIndex for each source file
 //   units/STAMP        a UnitRecord for each build that an index lists
 //   history/STAMP      a UnitRecord for each build that was replaced, until it is pruned
-//   builds/            see BuildFacts.h
+//   builds/, programs/ see BuildFacts.h
 //
 // Each file is replaced whole, and a record is written before the index that lists it.
 #ifndef CT_FORMATS_DATABASE_DATABASELAYOUT_H
@@ -58,6 +58,7 @@ inline std::string indexPath(llvm::StringRef Folder, llvm::StringRef Source) {
 inline std::string unitPath(llvm::StringRef Folder, uint64_t Stamp) {
   return joinPath(Folder, "units/" + hexName(Stamp));
 }
+inline std::string programsFolder(llvm::StringRef Folder) { return joinPath(Folder, "programs"); }
 inline std::string historyFolder(llvm::StringRef Folder) { return joinPath(Folder, "history"); }
 inline std::string historyPath(llvm::StringRef Folder, uint64_t Stamp) {
   return joinPath(historyFolder(Folder), hexName(Stamp));

@@ -1,5 +1,6 @@
 #include "instrumenter/driver/CompilerWrapper.h"
 #include "formats/support/Files.h"
+#include "instrumenter/driver/LinkOptions.h"
 #include "instrumenter/driver/Places.h"
 #include "instrumenter/driver/RuntimeLink.h"
 #include "instrumenter/driver/SourceBuild.h"
@@ -203,7 +204,12 @@ Expected<int> runLinker(const Options &Given, const Words &CommandLine, Compiler
   if (!Link)
     return Link.takeError();
   Expected<Setup> With = loadSetup(Given, absolutePath("."), Asked);
-  return With ? linkForBoard(*With, *Link, nullptr) : With.takeError();
+  if (!With)
+    return With.takeError();
+  Expected<int> Status = linkForBoard(*With, *Link, nullptr);
+  if (Status && *Status == 0 && !Link->Files.empty())
+    keepLinkOptions(*With, *Link);
+  return Status;
 }
 
 } // namespace
@@ -253,7 +259,10 @@ Expected<int> runInstrumented(const Options &Given, const Words &CommandLine) {
   Insert(addSettingsMacros(*Command, With->Settings));
   AddPortHeaders(With->Maps, *Facts);
   Wrapper Build(*With, *Command, Facts->isBoard());
-  return looksWrong(*Command) ? Build.runUnchanged(Unchanged) : Build.runAll();
+  Expected<int> Status = looksWrong(*Command) ? Build.runUnchanged(Unchanged) : Build.runAll();
+  if (Status && *Status == 0 && Command->Makes == Goal::Link)
+    keepLinkOptions(*With, *Command, IsCxx);
+  return Status;
 }
 
 } // namespace ct

@@ -183,6 +183,11 @@ class SdccToolchain : public Toolchain {
                                           Command.Makes == Goal::Assembly ? "asm" : "rel");
   }
 
+  std::string programOf(const CompilerCommand &Link) const override {
+    return namesOutputFile(Link) ? Link.Output
+                                 : withExtension(productOf(Link, *Link.inputs().front()), "ihx");
+  }
+
   Words librariesOf(const CompilerCommand &Link) const override {
     Words Names = Link.values({"-l"}), Folders = Link.values({"-L", "--lib-path"}), Files;
     for (const Argument *Input : Link.inputs())

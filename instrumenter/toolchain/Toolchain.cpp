@@ -73,6 +73,10 @@ StringRef Toolchain::extension(Product Kind) const {
   return "ii";
 }
 
+std::string Toolchain::programOf(const CompilerCommand &Link) const {
+  return Link.Output.empty() ? "a.out" : Link.Output;
+}
+
 std::string Toolchain::productOf(const CompilerCommand &Command, const Argument &Source) const {
   using Goal = CompilerCommand::Goal;
   if (Command.Makes == Goal::Link)

@@ -49,6 +49,8 @@ public:
   virtual llvm::StringRef extension(Product Kind) const;
   /// Where `Command` leaves the code of `Source`. Empty if that is a temporary file.
   virtual std::string productOf(const CompilerCommand &Command, const Argument &Source) const;
+  /// What a link makes, whether or not -o names it.
+  virtual std::string programOf(const CompilerCommand &Link) const;
   /// The files that a link may take code from and does not name by their paths. Some may not exist.
   virtual Words librariesOf(const CompilerCommand &Link) const;
   /// Goes before preprocessed text whose file has another ending.

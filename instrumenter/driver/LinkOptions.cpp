@@ -1,0 +1,63 @@
+#include "instrumenter/driver/LinkOptions.h"
+#include "formats/database/BuildFacts.h"
+#include "formats/support/Files.h"
+#include "formats/support/PortableText.h"
+#include "instrumenter/driver/Places.h"
+#include "instrumenter/toolchain/Toolchain.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace ct {
+
+static bool namesAnObject(StringRef Word) {
+  return !Word.starts_with("-") && is_contained({".o", ".obj", ".rel"}, sys::path::extension(Word));
+}
+
+static void keepLinkOf(const Setup &With, StringRef Output, std::string Version,
+                       const Invocation &Given) {
+  const std::string &Root = With.Database.root();
+  const KnownFolders Folders{Root, buildFolder(realPath("."), Root, Root)};
+  LinkFacts Facts{sys::path::filename(Output).str(),
+                  std::move(Version),
+                  Given,
+                  {sys::path::filename(Given.Compiler).str()}};
+  for (const std::string &Word : Given.Options)
+    Facts.Portable.Options.push_back(withoutAbsolutePaths(Word, Folders));
+  if (Error Failure =
+          keepLinkFacts(With.Database.folder(), relativePath(realPath(Output), Root), Facts))
+    errs() << Output << ": warning: reports will lack the options of this link: "
+           << toString(std::move(Failure)) << "\n";
+}
+
+void keepLinkOptions(const Setup &With, const CompilerCommand &Driver, bool IsCxx) {
+  Invocation Given{Driver.Compiler};
+  for (const Argument &A : Driver.Arguments)
+    if (A.Use == Role::Input ? kindOf(A) == InputKind::Linked && !namesAnObject(A.Text[0])
+                             : !is_contained({Role::Output, Role::Dependency}, A.Use))
+      append(Given.Options, A.Text);
+  keepLinkOf(With, Driver.Tools->programOf(Driver), With.Asked->version(Driver, IsCxx), Given);
+}
+
+void keepLinkOptions(const Setup &With, const LinkLine &OfLinker) {
+  BumpPtrAllocator Memory;
+  SmallVector<const char *> Line;
+  for (const std::string &Word : drop_begin(OfLinker.Command))
+    Line.push_back(Word.c_str());
+  // LinkLine has read the same files.
+  consumeError(cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine).expandResponseFiles(Line));
+  Invocation Given{OfLinker.Command.front()};
+  for (size_t At = 0; At < Line.size(); ++At) {
+    const std::string Word = Line[At];
+    if (Word == "-o" || Word == "--output")
+      ++At;
+    else if (Word != "-o" + OfLinker.Output && Word != "--output=" + OfLinker.Output &&
+             !namesAnObject(Word))
+      Given.Options.push_back(Word);
+  }
+  keepLinkOf(With, OfLinker.Output, "", Given);
+}
+
+} // namespace ct
