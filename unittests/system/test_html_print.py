@@ -67,7 +67,7 @@ def page(tmp_path_factory: pytest.TempPathFactory) -> Path:
     work.write("main.c", MAIN)
     work.write("shapes.cpp", SHAPES)
     work.run("ct-cc", "--coverage=mcdc", "--probe=count", "gcc", "main.c", "shapes.cpp",
-             "-o", "app")
+             "-Wl,--no-undefined", "-o", "app")
     work.run("./app")
     return report(work)
 
@@ -100,7 +100,7 @@ def test_any_view_prints_the_whole_on_white(browser: Browser, page: Path, tmp_pa
     assert browser.evaluate("ink") == "rgb(27, 34, 48)"
     text = " ".join(pdf_text(pdf).split())
     for part in ("Legend", "unused29", "end_of_a_long_line", "C40 Outcome", "b is <always> set",
-                 "its code ran", "16 # int removed;", "End of the report",
+                 "its code ran", "16 # int removed;", "End of the report", "-Wl,--no-undefined",
                  hashlib.sha256(MAIN.encode()).hexdigest()):
         assert part in text
     edges = re.findall(r'xMax="([\d.]+)"', pdf_text(pdf, "-bbox"))

@@ -55,6 +55,18 @@ const UNIT_COLUMNS = [
   },
 ];
 
+/** @type {Column<LinkProvenance>[]} */
+const LINK_COLUMNS = [
+  {
+    title: 'Program',
+    key: link => link.program,
+    cell: link => [breakable(link.program),
+                   link.replaced && el('div.faint', 'replaced by a later link')]
+  },
+  {title: 'Linker', key: link => `${link.linker} ${link.linker_version || ''}`},
+  {title: 'Options', key: link => String(link.options), cell: link => wordList(link.options)},
+];
+
 /** @param {HTMLElement} view */
 function showProvenance(view) {
   /** @type {Provenance} */
@@ -71,5 +83,6 @@ function showProvenance(view) {
        hashSection('Captures', from.captures),
        hashSection('Files of settings', [...distinct.values()].map(([file]) => file)),
        from.units.length > 0 && section('Builds', table(from.units, UNIT_COLUMNS)),
+       from.links.length > 0 && section('Links', table(from.links, LINK_COLUMNS)),
        hashSection('Sources', from.sources));
 }

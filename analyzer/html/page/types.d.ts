@@ -261,10 +261,14 @@ interface UnitProvenance {
   compiler_version: string | null; options: string[] | null; settings: string[] | null;
   settings_files: HashedFile[];
 }
+interface LinkProvenance {
+  program: string; replaced: boolean; linker: string; linker_version: string | null;
+  options: string[];
+}
 interface Provenance {
   version: string; time?: string; root?: string; mcdc: string; settings: string[];
   settings_files: HashedFile[]; captures: HashedFile[]; sources: HashedFile[];
-  units: UnitProvenance[];
+  units: UnitProvenance[]; links: LinkProvenance[];
 }
 
 interface ReportData {
