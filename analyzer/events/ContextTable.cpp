@@ -1,4 +1,5 @@
 #include "analyzer/events/ContextTable.h"
+#include <utility>
 
 using namespace llvm;
 
@@ -7,7 +8,7 @@ namespace ct {
 void ContextTable::beginRun() {
   for (auto &Entry : Families)
     Entry.second.LivesInRun = 0;
-  Spares.endAll();
+  Spares.endRun();
 }
 
 void ContextTable::noteName(ContextId Id) {
@@ -54,12 +55,16 @@ std::pair<ContextId, std::optional<uint64_t>> ContextTable::nextTask(uint64_t Id
     return {nextLife(Context::Task, Id, Name), std::nullopt};
   if (const auto Own = Families.find({Context::Task, Id, Name.str()}); Own != Families.end())
     return {nextMember(Own->second), std::nullopt};
-  const ContextId Row = Spares.choose(Context::Task, Name, Contexts.size()).Row;
+  const auto [Row, WasAlive, IsOwn] = Spares.choose(Context::Task, Id, Name, Contexts.size());
+  if (IsOwn)
+    return {Row, std::nullopt};
   if (Row == Contexts.size())
     return {add(Context::Task, Id, Name), std::nullopt};
   const uint64_t FormerId = Contexts[Row].Id;
   handOver(Contexts[Row], Id, Name, At);
-  Contexts[Row].FormerNames.clear();
+  if (Context &Who = Contexts[Row]; Who.Earlier)
+    for (const std::string &Former : std::exchange(Who.FormerNames, {}))
+      Who.Earlier->add(Former);
   noteName(Row);
   return {Row, FormerId};
 }

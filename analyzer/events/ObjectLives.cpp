@@ -7,15 +7,15 @@ namespace ct {
 void ObjectLives::beginRun() {
   Lives.clear();
   Described.clear();
-  Spares.endAll();
+  Spares.endRun();
   ForgotOne = false;
 }
 
 ObjectId ObjectLives::spareRowFor(uint64_t Id, uint8_t Kind, StringRef Name) {
-  const auto [Row, WasAlive] = Spares.choose(Kind, Name, Objects.size());
+  const auto [Row, WasAlive, IsOwn] = Spares.choose(Kind, Id, Name, Objects.size());
   if (Row == Objects.size()) {
     Objects.push_back({Id, Kind, Name.str()});
-  } else {
+  } else if (!IsOwn) {
     if (const auto Old = Lives.find(Objects[Row].Id);
         Old != Lives.end() && Old->second.Object == Row)
       Lives.erase(Old);

@@ -5,6 +5,7 @@
 
 #include "analyzer/events/Recording.h"
 #include "llvm/ADT/DenseMap.h"
+#include <array>
 #include <functional>
 #include <list>
 #include <map>
@@ -28,31 +29,33 @@ public:
   struct Choice {
     uint32_t Row = 0;
     bool WasAlive = false;
+    bool IsOwn = false; ///< The same task or object had it when an earlier run ended.
   };
-  /// A row for a newcomer: if possible, of one that is gone and had its name but for digits.
-  /// Failing all, it is `NewRow`, which the caller must add.
-  Choice choose(uint8_t Kind, llvm::StringRef Name, uint32_t NewRow);
+  /// A row for a newcomer: if possible its own, or that of one that is gone and had its name but
+  /// for digits. Failing all, it is `NewRow`, which the caller must add.
+  Choice choose(uint8_t Kind, uint64_t Id, llvm::StringRef Name, uint32_t NewRow);
 
   bool has(uint32_t Row) const { return Row >= OwnRows && Places.contains(Row); }
   /// These pass over other rows.
-  void noteUse(uint32_t Row) { move(Row, /*IsAlive=*/true); }
-  void noteEnd(uint32_t Row) { move(Row, /*IsAlive=*/false); }
-  void endAll();
+  void noteUse(uint32_t Row) { move(Row, Alive); }
+  void noteEnd(uint32_t Row) { move(Row, Gone); }
+  /// Those that are alive keep their rows for the next run.
+  void endRun();
 
 private:
+  enum Standing : uint8_t { Alive, Dormant, Gone };
   struct Entry {
     uint32_t Row = 0;
     uint8_t Kind = 0;
-    std::string Stem;
-    bool IsAlive = true;
+    uint64_t Id = 0;
+    std::string Name, Stem; ///< As it came, and without digits.
+    Standing Is = Alive;
   };
   using List = std::list<Entry>; ///< The latest last.
-  struct Lists {
-    List Alive, Gone;
-  };
+  using Lists = std::array<List, Gone + 1>;
 
-  void move(uint32_t Row, bool IsAlive);
-  Entry *findSpare(Lists &OfKind, llvm::StringRef Stem);
+  void move(uint32_t Row, Standing To);
+  Entry *findSpare(Lists &OfKind, const Entry &For);
 
   Vacate TryToVacate;
   bool TakesFromLiving;

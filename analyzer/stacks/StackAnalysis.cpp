@@ -9,6 +9,8 @@ void StackAnalysis::endLife(ContextId Task) {
   auto Life = Living.extract(Task);
   if (!Life)
     return;
+  if (Life.mapped().Mark && Life.mapped().Size)
+    Measured.insert(Task);
   auto Rank = [](const StackUse &Use) {
     return std::tuple(Use.share(), Use.Mark.has_value(), Use.used());
   };
@@ -66,6 +68,12 @@ void StackAnalysis::callBegan(ContextId Task, CallPathId Path, uint32_t) {
   Inner->ChainAt = Reader.now();
 }
 
+void StackAnalysis::taskReplaced(ContextId Task) {
+  endLife(Task);
+  if (const bool IsMeasured = Measured.erase(Task); Ran.erase(Task) && !IsMeasured)
+    Unmeasured.insert(Task);
+}
+
 void StackAnalysis::endRun() {
   Pointers.clear();
   while (!Living.empty())
@@ -77,8 +85,14 @@ StackResult StackAnalysis::finish() {
   append_range(Result.Stacks, make_second_range(Fullest));
   stable_sort(Result.Stacks,
               [](const StackUse &A, const StackUse &B) { return A.share() > B.share(); });
-  copy_if(Ran, std::back_inserter(Result.Unknown),
-          [&](ContextId Task) { return !Fullest.contains(Task); });
+  for (ContextId Task : Ran)
+    if (!Measured.contains(Task))
+      Unmeasured.insert(Task);
+  for (ContextId Task : Unmeasured)
+    if (const auto Best = Fullest.find(Task); Best == Fullest.end())
+      Result.Unknown.push_back(Task);
+    else if (Best->second.Mark && Best->second.Size)
+      Result.PartlyMeasured.push_back(Task);
   return Result;
 }
 
@@ -95,6 +109,8 @@ std::vector<Gap> gapsOf(const StackResult &Result, const Recording &Events) {
     return Gaps;
   for (ContextId Task : Result.Unknown)
     Add(Task, "the capture does not say where it lies");
+  for (ContextId Task : Result.PartlyMeasured)
+    Add(Task, "some of these tasks have no mark");
   std::vector<std::string> Unmarked;
   for (const StackUse &Use : Result.Stacks)
     if (!Use.Mark)

@@ -26,8 +26,9 @@ struct StackUse {
 };
 
 struct StackResult {
-  std::vector<StackUse> Stacks;   ///< The fullest first.
-  std::vector<ContextId> Unknown; ///< Tasks that ran, and of whose stacks nothing was sent.
+  std::vector<StackUse> Stacks;          ///< The fullest first.
+  std::vector<ContextId> Unknown;        ///< Tasks that ran, and of whose stacks nothing was sent.
+  std::vector<ContextId> PartlyMeasured; ///< Rows of several tasks, of which one ran with no mark.
 };
 
 class StackAnalysis final : public Analysis {
@@ -37,6 +38,7 @@ public:
   Detail detail() const override { return Detail::Rtos; }
   void event(const Event &E) override;
   void callBegan(ContextId Task, CallPathId Path, uint32_t Depth) override;
+  void taskReplaced(ContextId Task) override;
   void endRun() override;
   StackResult finish();
 
@@ -45,7 +47,8 @@ private:
 
   const EventReader &Reader;
   std::map<ContextId, StackUse> Living, Fullest;
-  std::set<ContextId> Ran;
+  std::set<ContextId> Ran, Measured;      ///< Both are of the task that has the row now.
+  std::set<ContextId> Unmeasured;         ///< Rows that such a task has left with no mark.
   std::map<ContextId, uint64_t> Pointers; ///< Of the call that each context enters next.
 };
 

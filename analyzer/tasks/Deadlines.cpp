@@ -125,6 +125,12 @@ static std::string whyDeadlineFails(const Deadline &Gate, const TaskResult &Task
     if (!Cause.empty())
       Causes.push_back(Who.title() + " " + Cause);
   }
+  const auto IsMeant = [&](const TaskStats *Task) {
+    return Pattern.surelyMatches(Events.Contexts[Task->Task]);
+  };
+  if (Causes.empty() && none_of(Chosen, IsMeant))
+    return "it is not known whether there is such a task among " +
+           Events.Contexts[Chosen.front()->Task].label() + "; give a pattern that fits them all";
   if (Causes.empty() && !Events.Complete)
     return "the capture is not whole, and may hide a worse case";
   if (Causes.empty() && Events.MayLackTime)

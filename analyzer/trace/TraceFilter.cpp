@@ -23,10 +23,21 @@ bool NamePattern::mayMatch(const Context &Who) const {
     return matches(Who);
   EarlierOwners All = *Who.Earlier;
   All.add(Who.Name);
+  for (StringRef Former : Who.FormerNames)
+    All.add(Former);
   const StringRef Literal = StringRef(Text).take_front(Text.find_first_of("*?[\\"));
   return All.NamesDiffer && !parseNumber(Text) &&
          (Literal.starts_with(All.NamePrefix) ||
           (Literal != Text && StringRef(All.NamePrefix).starts_with(Literal)));
+}
+
+bool NamePattern::surelyMatches(const Context &Who) const {
+  if (!Who.Earlier)
+    return matches(Who);
+  EarlierOwners All = *Who.Earlier;
+  All.add(Who.Name);
+  return Text == Who.label() ||
+         (matches(All.NamePrefix) && (!All.NamesDiffer || StringRef(Text).ends_with("*")));
 }
 
 std::optional<TimeBound> parseTimeBound(StringRef Text) {

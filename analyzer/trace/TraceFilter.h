@@ -17,6 +17,8 @@ public:
   bool matches(const Context &Who, const Moment &At = {}) const;
   /// Also if only some of the tasks that have had the row may have had such a name.
   bool mayMatch(const Context &Who) const;
+  /// Only if all of them had.
+  bool surelyMatches(const Context &Who) const;
 
 private:
   std::string Text;

@@ -4,7 +4,7 @@ using namespace llvm;
 
 namespace ct {
 
-constexpr size_t MostOrders = 100'000, MostStepsOfASearch = 20'000;
+constexpr size_t MostOrders = 100'000, MostStepsOfASearch = 20'000, MostLateTasksOfAnOrder = 8;
 
 DenseSet<ObjectId> LockOrders::leadingTo(ObjectId Goal) const {
   DenseSet<ObjectId> Found{Goal};
@@ -54,22 +54,41 @@ void LockOrders::closeCycles(Path &SoFar, const DenseSet<ObjectId> &Useful) {
   }
 }
 
+/// A task with an order keeps its row, so of the tasks that come late only a few are taken for
+/// each. A cycle needs only one of them that has no other step in it.
+bool LockOrders::isWellKnown(const Orders &Known, const Order &Seen) const {
+  if (const bool Is = Known.contains(Seen); Is || Seen.Task < SpareRows::OwnRows)
+    return Is;
+  const std::vector<Context> &Contexts = States.recording().Contexts;
+  const auto Late = make_range(Known.lower_bound({Seen.Wanted, Seen.AllHeld, SpareRows::OwnRows}),
+                               Known.upper_bound({Seen.Wanted, Seen.AllHeld, UINT32_MAX}));
+  return range_size(Late) >= MostLateTasksOfAnOrder || any_of(Late, [&](const auto &Other) {
+           return Contexts[Other.first.Task].Id == Contexts[Seen.Task].Id;
+         });
+}
+
+void LockOrders::uncount(const Order &Gone) {
+  --OrderCount;
+  --OrdersOfTask[Gone.Task];
+}
+
 void LockOrders::wants(const Event &E) {
   const ObjectStates &Objects = States.objects();
   const ArrayRef<ObjectId> AllHeld = Objects.heldBy(E.Task);
   if (AllHeld.empty() || is_contained(AllHeld, E.Object))
     return;
-  Order Seen{E.Object, E.Task, AllHeld.vec()};
+  Order Seen{E.Object, AllHeld.vec(), E.Task};
   sort(Seen.AllHeld);
   for (ObjectId Held : AllHeld) {
     const std::optional<ObjectUse> &Take = Objects[Held].Holder;
-    if (!Take || ByHeld[Held].contains(Seen))
+    if (!Take || isWellKnown(ByHeld[Held], Seen))
       continue;
     if (OrderCount == MostOrders) {
       Partial = true;
       return;
     }
     ++OrderCount;
+    ++OrdersOfTask[E.Task];
     HeldBefore[E.Object].insert(Held);
     const LockStep Step{E.Task, E.Object, E.Site, E.At, E.Task, Held, Take->Site, Take->At};
     Path SoFar{&*ByHeld[Held].emplace(Seen, Step).first};
@@ -79,14 +98,18 @@ void LockOrders::wants(const Event &E) {
 }
 
 void LockOrders::forgetObject(ObjectId Id) {
-  if (auto Later = ByHeld.extract(Id)) {
-    OrderCount -= Later.mapped().size();
-    for (const Order &Gone : make_first_range(Later.mapped()))
+  if (auto Later = ByHeld.extract(Id))
+    for (const Order &Gone : make_first_range(Later.mapped())) {
+      uncount(Gone);
       HeldBefore[Gone.Wanted].erase(Id);
-  }
+    }
   if (auto Earlier = HeldBefore.extract(Id))
     for (ObjectId Held : Earlier.mapped())
-      OrderCount -= std::erase_if(ByHeld[Held], [&](auto &O) { return O.first.Wanted == Id; });
+      std::erase_if(ByHeld[Held], [&](auto &Known) {
+        if (Known.first.Wanted == Id)
+          uncount(Known.first);
+        return Known.first.Wanted == Id;
+      });
 }
 
 void LockOrders::eventComes(const Event &E) {
@@ -103,6 +126,7 @@ void LockOrders::statesForgotten(TaskSpan::Ending Why) {
     return;
   ByHeld.clear();
   HeldBefore.clear();
+  OrdersOfTask.clear();
   OrderCount = 0;
 }
 

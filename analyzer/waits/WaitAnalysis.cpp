@@ -50,7 +50,10 @@ void WaitAnalysis::followQueue(const Event &E) {
   const bool Overflows = Now.Capacity && Now.Level > Now.Capacity;
   const uint64_t Level = Overflows ? Now.Capacity : Now.Level;
   Queue.Exact &= Now.LevelIsKnown && !Overflows;
-  if (Level > Queue.Highest)
+  // The lives that share a row may differ in size.
+  if (Now.Capacity && Queue.Capacity
+          ? double(Level) / Now.Capacity > double(Queue.Highest) / Queue.Capacity
+          : Level > Queue.Highest)
     Queue = {E.Object, Level, Now.Capacity, Queue.Exact, States.now(), E.Task, E.Site};
 }
 

@@ -20,7 +20,7 @@ public:
   void beginRun(const RunInfo &) override { OpenWaits.clear(); }
   void event(const Event &E) override;
   /// So that a finding can still say which it was.
-  bool needsTask(ContextId Id) const override { return Log.namesTask(Id); }
+  bool needsTask(ContextId Id) const override { return Log.namesTask(Id) || Ordered.namesTask(Id); }
   bool needsObject(ObjectId Id) const override { return Log.namesObject(Id); }
 
 private:

@@ -1,4 +1,5 @@
 // Tasks and objects that share a name, and programs that make them for ever.
+#include "analyzer/stacks/StackAnalysis.h"
 #include "analyzer/tasks/Deadlines.h"
 #include "unittests/analyzer/KernelScript.h"
 #include <random>
@@ -48,6 +49,13 @@ protected:
     enter('S'), pass(1), send(CT_TAG_OBJECT_GIVE, {Object}), ready('C');
     enter('C'), send(CT_TAG_OBJECT_TAKE, {Object});
   }
+  /// Whatever comes after this is late.
+  void fillTables() {
+    enter('S'), pass(1);
+    for (uint64_t Id = Late; Id < Late + SpareRows::OwnRows; ++Id)
+      job(Id, "filler"), make(Id, CT_POOL, "filler"), drop(Id);
+  }
+  void nest(char Outer, char Inner) { take(Outer), take(Inner), give(Inner), give(Outer); }
   /// Of tasks 1 and 2, and mutexes 3 and 4.
   void deadlock() {
     spawn(1, "worker"), spawn(2, "worker"), make(3, CT_MUTEX, "lock"), make(4, CT_MUTEX, "lock");
@@ -143,6 +151,71 @@ TEST_F(Rows, GateSeesASlowTaskInARowOfSeveral) {
   for (const std::string Pattern : {"job3000", "job3*", "j*"})
     EXPECT_THAT(gate(Pattern + ":response=9"), HasSubstr("took 50 ticks"));
   EXPECT_EQ(gate("control:response=9"), "");
+}
+
+TEST_F(Rows, RowOfSeveralDoesNotShowThatATaskExists) {
+  fillTables(), job(1, "job1"), job(2, "job2"), finish();
+  for (const std::string Pattern : {"job7", "job1x", "job?"})
+    EXPECT_THAT(gate(Pattern + ":response=9"), HasSubstr("not known whether there is such a task"));
+  EXPECT_EQ(gate("job*:response=9"), "");
+}
+
+TEST_F(Rows, GateSeesAFormerNameInARowOfSeveral) {
+  fillTables(), spawn(1, "job1"), named(CT_TAG_TASK_RENAME, 1, "control"), respond(1, 50);
+  named(CT_TAG_TASK_RENAME, 1, "job1"), enter('S'), kill(1);
+  job(2, "job2"), job(3, "control"), finish();
+  EXPECT_THAT(gate("control:response=9"), HasSubstr("took 50 ticks"));
+}
+
+TEST_F(Rows, ThoseThatOutliveARunHaveTheirRowsInTheNext) {
+  for (const bool IsLast : {false, true}) {
+    fillTables();
+    if (IsLast)
+      job(3, "uart3"), make(6, CT_QUEUE, "rx3");
+    spawn(1, "uart1"), spawn(2, "uart"), named(CT_TAG_TASK_RENAME, 2, "uart2");
+    make(4, CT_QUEUE, "rx1"), make(5, CT_QUEUE, "rx2");
+    respond(1, 30), respond(2, 1), enter('S');
+    IsLast ? finish() : (Reader.endRun(), begin());
+  }
+  EXPECT_THAT(gate("uart1:response=9"), HasSubstr("task uart1 took 30 ticks"));
+  EXPECT_EQ(gate("uart2:response=9") + gate("0x2:response=9"), "");
+  EXPECT_EQ(llvm::count_if(Events.Objects,
+                           [](auto &Row) { return Row.Kind == CT_QUEUE && !Row.Earlier; }),
+            3);
+}
+
+TEST_F(Rows, OrdersOfTasksThatAreGoneStillCloseACycle) {
+  object('x'), object('y'), fillTables();
+  for (uint64_t Id = 2 * Late; Id < 2 * Late + Many; ++Id)
+    spawn(Id, "job1"), run(Id), nest('x', 'y'), enter('S'), kill(Id);
+  spawn(1, "job2"), run(1), nest('y', 'x'), enter('S'), kill(1), job(2, "job3"), finish();
+  ASSERT_FALSE(Waits.Findings.empty());
+  EXPECT_THAT(explain(Waits.Findings[0], Events),
+              testing::IsSupersetOf({StartsWith("Task job2 (0x1) took mutex y"),
+                                     StartsWith("Task job1 (0x20000) took mutex x")}));
+  EXPECT_LT(Events.Contexts.size(), SpareRows::OwnRows + 20);
+}
+
+TEST_F(Rows, OneTasksMarkDoesNotVouchForTheNextInItsRow) {
+  StackAnalysis Stacks(Reader);
+  const auto MeasuredJob = [&](uint64_t Task, llvm::StringRef Name) {
+    spawn(Task, Name), run(Task), enter('S');
+    Reader.stack({.id_low = uint32_t(Task), .size = 256, .used = 8}), kill(Task);
+  };
+  fillTables(), MeasuredJob(1, "good1"), MeasuredJob(2, "good2");
+  MeasuredJob(3, "job1"), job(4, "job2"), MeasuredJob(5, "job3"), finish();
+  const std::vector<ContextId> Partly = Stacks.finish().PartlyMeasured;
+  ASSERT_EQ(Partly.size(), 1U);
+  EXPECT_EQ(label(Partly[0]), "job* (0x3 and others)");
+}
+
+TEST_F(Rows, RowOfQueuesShowsTheFullest) {
+  fillTables();
+  make(1, CT_QUEUE, "q1"), send(CT_TAG_OBJECT_LEVEL, {1, 4, 4}), drop(1);
+  make(2, CT_QUEUE, "q2"), send(CT_TAG_OBJECT_LEVEL, {2, 5, 100}), drop(2), finish();
+  ASSERT_EQ(Waits.Queues.size(), 1U);
+  EXPECT_EQ(Waits.Queues[0].Highest, 4U);
+  EXPECT_EQ(Waits.Queues[0].Capacity, 4U);
 }
 
 TEST_F(Rows, NoTwoThatAreAliveShareARow) {
