@@ -84,8 +84,10 @@ static void noteOtherTokens(Inputs &In, CoverageOptions &Options) {
   if (any_of(Gaps, [&](const Gap &G) {
         return G.Kind == Gap::EarlierBuild && Options.Files.takes(G.File);
       }))
-    In.warn("a capture is from a build with other macros or declarations, and its runs count as "
-            "the present build's; run the program again, or keep the two apart with --carry-over");
+    In.warn("a capture is from another build, whose macros or declarations may differ, and its "
+            "runs count as "
+            "the present build's; run the program again or, if the database still has that build, "
+            "keep the two apart with --carry-over");
 }
 
 Expected<CoverageOptions> ScoringOptions::choose(Inputs &In, const CollectedTallies &Tallies,

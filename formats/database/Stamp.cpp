@@ -49,9 +49,7 @@ void addFunction(Digest &Sum, const Function &F) {
 
 } // namespace
 
-uint64_t tokensOfUnit(const UnitRecord &Unit) {
-  if (Unit.TokenHash)
-    return Unit.TokenHash;
+uint64_t tokensOfFunctions(const UnitRecord &Unit) {
   Digest Tokens;
   bool AreKnown = false;
   for (const Function &F : Unit.Functions) {
@@ -59,6 +57,20 @@ uint64_t tokensOfUnit(const UnitRecord &Unit) {
     AreKnown |= F.TokenHash != 0;
   }
   return AreKnown ? Tokens.value() : 0;
+}
+
+uint64_t tokensOfUnit(const UnitRecord &Unit) {
+  return Unit.TokenHash ? Unit.TokenHash : tokensOfFunctions(Unit);
+}
+
+uint64_t stampWith(const UnitRecord &Unit, uint64_t Tokens) {
+  Digest Layout;
+  Layout.add(Unit.PlanStamp, Unit.CounterBytes);
+  for (const Tally &T : Unit.Tallies)
+    Layout.add(T.Kind, T.Slot);
+  for (uint32_t Index : Unit.Totals)
+    Layout.add(Index);
+  return Layout.value() ^ (Tokens & TokenBitsOfStamp);
 }
 
 void stampUnit(UnitRecord &Unit) {
@@ -80,14 +92,7 @@ void stampUnit(UnitRecord &Unit) {
       Plan.add(Term);
   }
   Unit.PlanStamp = Plan.value();
-
-  Digest Layout;
-  Layout.add(Unit.PlanStamp, Unit.CounterBytes);
-  for (const Tally &T : Unit.Tallies)
-    Layout.add(T.Kind, T.Slot);
-  for (uint32_t Index : Unit.Totals)
-    Layout.add(Index);
-  Unit.Stamp = Layout.value() ^ (tokensOfUnit(Unit) & TokenBitsOfStamp);
+  Unit.Stamp = stampWith(Unit, tokensOfUnit(Unit));
 }
 
 } // namespace ct

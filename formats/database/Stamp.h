@@ -15,8 +15,14 @@ constexpr uint64_t TokenBitsOfStamp = 0xffff;
 /// Builds that agree in this have the same sites and counters.
 constexpr uint64_t layoutOf(uint64_t Stamp) { return Stamp & ~TokenBitsOfStamp; }
 
-/// UnitRecord::TokenHash or, in a record without one, a hash of its functions' tokens; else 0.
+/// 0 if none are known.
+uint64_t tokensOfFunctions(const UnitRecord &Unit);
+
+/// UnitRecord::TokenHash or, in a record without one, tokensOfFunctions().
 uint64_t tokensOfUnit(const UnitRecord &Unit);
+
+/// The stamp of a build with the sites and counters of `Unit`, and these tokens.
+uint64_t stampWith(const UnitRecord &Unit, uint64_t Tokens);
 
 /// A Function::TokenHash without the part that is of what __FILE__ and __LINE__ gave.
 constexpr uint64_t withoutPlaces(uint64_t TokenHash) { return TokenHash & ~uint64_t(UINT32_MAX); }

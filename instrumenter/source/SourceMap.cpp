@@ -8,6 +8,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -261,7 +262,11 @@ std::vector<FileNames> SourceMap::ownFiles() const {
   return Own;
 }
 
-bool SourceMap::isFileName(StringRef Spelled) const { return Self->Spellings.contains(Spelled); }
+bool SourceMap::mayBeFileMacro(unsigned Offset, StringRef Path) const {
+  const StringRef Name = sys::path::filename(Path);
+  return Name == sys::path::filename(Self->passageAt(Offset).Path) ||
+         (!Self->Markers.empty() && Name == sys::path::filename(Self->Markers.front().Path));
+}
 
 std::vector<SourceMap::FileRead> SourceMap::filesRead() const {
   MapVector<const KnownFile *, FileRead> Read;

@@ -34,8 +34,9 @@ public:
   std::pair<unsigned, unsigned> passageAround(unsigned Offset) const;
   /// The files that the text comes from, but for system headers. They may repeat.
   std::vector<FileNames> ownFiles() const;
-  /// Whether the line markers spell the name of some file so, as __FILE__ does.
-  bool isFileName(llvm::StringRef Spelled) const;
+  /// Whether __FILE__ or __BASE_FILE__ could give `Path` there. A prefix map may give it any
+  /// folder.
+  bool mayBeFileMacro(unsigned Offset, llvm::StringRef Path) const;
 
   struct FileRead {
     FileNames Names;

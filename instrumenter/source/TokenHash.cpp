@@ -68,7 +68,7 @@ void hashUnit(StringRef Preprocessed, const SourceMap &Map,
     scanCodeAndPragmas(Preprocessed.slice(Begin, End), [&](const TextToken &Token) {
       StringRef Text = Token.Text;
       // A build in another folder is the same build.
-      if (Text.starts_with("\"") && Map.isFileName(Text.trim('"')))
+      if (Text.starts_with("\"") && Map.mayBeFileMacro(Begin, Text.trim('"')))
         Text = Text.substr(Text.rfind('/') + 1).ltrim('"');
       (All += Text) += '\0';
       while (Function != Functions.end() && Function->second <= Begin + Token.Offset)

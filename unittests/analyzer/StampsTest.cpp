@@ -1,3 +1,4 @@
+#include "analyzer/coverage/carry/OtherTokens.h"
 #include "analyzer/input/Project.h"
 #include "formats/database/DatabaseWriter.h"
 #include "formats/database/Stamp.h"
@@ -56,6 +57,25 @@ TEST_F(CollidingStamps, OneThatTwoDatabasesShareCountsAsTheEarlierBuilds) {
   ASSERT_EQ(build(3), Stamp);
   EXPECT_FALSE(isEarlier(Stamp));
   EXPECT_TRUE(isEarlier(Stamp, {"db", "old"}));
+}
+
+TEST(Stamps, WithNoRecordOnlyThoseOfEarlierReleasesPassForUnchanged) {
+  const auto Built = [](uint64_t OfUnit, uint64_t OfFunction) {
+    UnitRecord Unit{.Source = "a.c", .TokenHash = OfUnit};
+    Unit.Functions.emplace_back().TokenHash = OfFunction;
+    stampUnit(Unit);
+    return Unit;
+  };
+  std::vector<SiteDatabase> Databases(1);
+  Databases[0].Units = {Built(1, 10)};
+  const Project Sites(std::move(Databases), /*TakesEarlierBuilds=*/false);
+  const auto KindOfGap = [&](const UnitRecord &Captured) {
+    return gapsOfOtherTokens(Sites, {Captured.Stamp}).at(0).Kind;
+  };
+  EXPECT_EQ(KindOfGap(Built(0, 0)), Gap::Remark);
+  EXPECT_EQ(KindOfGap(Built(0, 10)), Gap::Remark);
+  EXPECT_EQ(KindOfGap(Built(0, 11)), Gap::EarlierBuild);
+  EXPECT_EQ(KindOfGap(Built(2, 10)), Gap::EarlierBuild);
 }
 
 } // namespace

@@ -85,6 +85,26 @@ def test_another_folder_makes_no_other_build(ran: Workspace) -> None:
     other.run("ct-report", "coverage", "--fail-on-carried", "../run.ctc")
 
 
+@pytest.mark.parametrize("compiler", ["gcc", "clang-19"])
+def test_a_prefix_map_makes_no_other_build_and_another_path_does(work: Workspace,
+                                                                 compiler: str) -> None:
+    work.write("inc/check.h", "#include <assert.h>\nstatic void check(int n) { assert(n); }\n"
+                              "const char *base = __BASE_FILE__;\n")
+    source = work.write("m.c", '#include "inc/check.h"\nconst char *path = PATH;\n'
+                               "int main(int n, char **v) { assert(v); check(n); return 0; }\n")
+
+    def build_with(*flags: str, path: str = "a/assert.h") -> None:
+        work.run("ct-cc", compiler, *flags, f'-DPATH="{path}"', source, "-o", "m")
+
+    build_with()
+    work.run("./m")
+    for flag in f"-fmacro-prefix-map={work.folder}/=", f"-ffile-prefix-map={work.folder}=.":
+        build_with(flag)
+        work.run("ct-report", "coverage", "--fail-on-gap", "run.ctc")
+    build_with(path="b/assert.h")
+    assert list(gaps(work.report("coverage"), "earlier-build")) == ["m.c"]
+
+
 def test_a_database_that_was_put_aside_holds_the_earlier_build(ran: Workspace) -> None:
     shutil.move(ran.folder / ".ct", ran.folder / "old.ct")
     build(ran, "10", "20")

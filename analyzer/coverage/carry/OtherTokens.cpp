@@ -41,12 +41,28 @@ static std::optional<UnitRecord> recordWithStamp(const Project &Sites, uint64_t 
   return std::nullopt;
 }
 
+static Gap remarkOnRelease(const UnitRecord &Unit) {
+  return {Gap::Remark,
+          figure::Coverage,
+          Unit.Source,
+          0,
+          "",
+          "a capture has the stamp of an earlier release, so whether a macro or a declaration has "
+          "changed since is not known"};
+}
+
+/// Earlier releases put no tokens in a stamp, or only those of the functions.
+static bool isOfEarlierRelease(uint64_t Stamp, const UnitRecord &SameLayout,
+                               ArrayRef<const UnitRecord *> Present) {
+  return Stamp == stampWith(SameLayout, 0) || any_of(Present, [&](const UnitRecord *Unit) {
+           return Stamp == stampWith(SameLayout, tokensOfFunctions(*Unit));
+         });
+}
+
 /// Both have one PlanStamp.
 static void addChangesSince(const UnitRecord &Old, const UnitRecord &New, std::vector<Gap> &Gaps) {
   if (!tokensOfUnit(Old) || !tokensOfUnit(New))
-    return Gaps.push_back({Gap::Remark, figure::Coverage, New.Source, 0, "",
-                           "an earlier release built it for a capture, so whether a macro in it "
-                           "has changed since is not known"});
+    return Gaps.push_back(remarkOnRelease(New));
   const size_t Before = Gaps.size();
   for (const auto [Then, Now] : zip(Old.Functions, New.Functions))
     if (withoutPlaces(Then.TokenHash) != withoutPlaces(Now.TokenHash))
@@ -76,10 +92,12 @@ std::vector<Gap> gapsOfOtherTokens(const Project &Sites, const std::set<uint64_t
     if (any_of(Present, [&](const UnitRecord *Unit) { return Unit->Stamp == Stamp; }))
       continue;
     const std::optional<UnitRecord> Old = recordWithStamp(Sites, Stamp);
-    if (!Old)
-      Gaps.push_back({Gap::EarlierBuild, figure::Coverage, StandIn->Source, 0, "",
-                      "a macro or a declaration differs, or another release built it; the "
-                      "database has no record of that build"});
+    if (!Old && isOfEarlierRelease(Stamp, *StandIn, Present))
+      Gaps.push_back(remarkOnRelease(*StandIn));
+    else if (!Old)
+      Gaps.push_back(
+          {Gap::EarlierBuild, figure::Coverage, StandIn->Source, 0, "",
+           "a macro or a declaration may differ; the database has no record of that build"});
     else if (none_of(Present,
                      [&](auto *Unit) { return tokensOfUnit(*Unit) == tokensOfUnit(*Old); }))
       addChangesSince(*Old, *Present.front(), Gaps);
