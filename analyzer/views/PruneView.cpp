@@ -46,8 +46,9 @@ Expected<Verdict> run() {
     Keep.Age = std::chrono::days(std::min<unsigned>(KeepDays, MostDays));
 
   if (Error Failure = writeReport([&](raw_ostream &Out) -> Error {
-        for (const std::string &Folder : In->options().Databases) {
-          Expected<Pruned> Done = pruneHistory(Folder, Keep, DryRun);
+        for (const auto [Folder, Database] :
+             zip_equal(In->options().Databases, In->project().databases())) {
+          Expected<Pruned> Done = pruneHistory(Folder, Database.Root, Keep, DryRun);
           if (!Done)
             return Done.takeError();
           Out << printable(Folder) << (DryRun ? ": would remove " : ": removed ")

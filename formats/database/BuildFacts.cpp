@@ -24,6 +24,7 @@ static void transfer(Archive &IO, BuildFacts &F) {
 }
 static void transfer(Archive &IO, LinkFacts &L) {
   IO(L.Program, L.LinkerVersion, L.AsGiven, L.Portable);
+  IO.added(L.Output);
 }
 
 static std::string factsFolder(StringRef Folder, uint64_t Stamp) {
@@ -77,11 +78,12 @@ Expected<std::vector<KeptBuild>> readBuildFacts(StringRef Folder, uint64_t Stamp
   return Builds;
 }
 
-Error keepLinkFacts(StringRef Folder, StringRef Output, const LinkFacts &Facts) {
+Error keepLinkFacts(StringRef Folder, const LinkFacts &Facts) {
   if (!sys::fs::exists(headerPath(Folder)))
     return Error::success();
   return replaceFacts(
-      Folder, joinPath(programsFolder(Folder), hexName(xxh3_64bits(Output)) + "/link"), Facts);
+      Folder, joinPath(programsFolder(Folder), hexName(xxh3_64bits(Facts.Output)) + "/link"),
+      Facts);
 }
 
 static std::vector<std::string> filesOfLinks(StringRef Folder) {
@@ -103,7 +105,12 @@ Expected<std::vector<LinkFacts>> readLinkFacts(StringRef Folder) {
   return Links;
 }
 
-Error pruneBuildFacts(StringRef Folder, const KeptHistory &Keep) {
+static bool hasLostItsProgram(StringRef Path, StringRef Root) {
+  const auto Link = expectedToOptional(Archive::load<LinkFacts>(Path));
+  return Link && !sys::fs::exists(absolutePath(Link->Output, Root));
+}
+
+Error pruneBuildFacts(StringRef Folder, StringRef Root, const KeptHistory &Keep) {
   std::vector<std::string> Unwanted;
   std::multimap<sys::TimePoint<>, std::string, std::greater<>> Replaced;
   for (const std::string &Path : filesUnder(joinPath(Folder, "builds"))) {
@@ -121,8 +128,9 @@ Error pruneBuildFacts(StringRef Folder, const KeptHistory &Keep) {
   }
   // A capture does not name its link, so it may need any.
   for (const std::string &Path : filesOfLinks(Folder))
-    if (sys::fs::file_status Status;
-        Keep.Stamps.empty() && isReplacedLink(Path) && !sys::fs::status(Path, Status))
+    if (sys::fs::file_status Status; Keep.Stamps.empty() &&
+                                     (isReplacedLink(Path) || hasLostItsProgram(Path, Root)) &&
+                                     !sys::fs::status(Path, Status))
       Replaced.emplace(Status.getLastModificationTime(), Path);
   const auto Now = std::chrono::system_clock::now();
   StringMap<unsigned> Later;

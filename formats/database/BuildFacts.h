@@ -55,6 +55,7 @@ struct LinkFacts {
   std::string Program;          ///< Its file's name.
   std::string LinkerVersion;    ///< Known only of a compiler's driver.
   Invocation AsGiven, Portable; ///< With no settings.
+  std::string Output;           ///< The program, from the root.
   bool Replaced = false;        ///< By another link of the program. It is not stored.
 };
 
@@ -66,12 +67,12 @@ llvm::Error keepBuildFacts(llvm::StringRef Folder, uint64_t Stamp, llvm::StringR
 llvm::Expected<std::vector<KeptBuild>> readBuildFacts(llvm::StringRef Folder, uint64_t Stamp);
 
 /// Does nothing if there is no database in `Folder`.
-llvm::Error keepLinkFacts(llvm::StringRef Folder, llvm::StringRef Output, const LinkFacts &Facts);
+llvm::Error keepLinkFacts(llvm::StringRef Folder, const LinkFacts &Facts);
 llvm::Expected<std::vector<LinkFacts>> readLinkFacts(llvm::StringRef Folder);
 
 /// Removes the facts of records that are gone, and those of replaced builds and links that `Keep`
-/// does not keep. The caller holds the lock.
-llvm::Error pruneBuildFacts(llvm::StringRef Folder, const KeptHistory &Keep);
+/// does not keep. A link whose program is gone counts as replaced. The caller holds the lock.
+llvm::Error pruneBuildFacts(llvm::StringRef Folder, llvm::StringRef Root, const KeptHistory &Keep);
 
 } // namespace ct
 

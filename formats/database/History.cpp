@@ -57,7 +57,8 @@ Expected<UnitRecord> readFromHistory(StringRef Folder, uint64_t Stamp) {
   return readUnit(historyPath(Folder, Stamp));
 }
 
-Expected<Pruned> pruneHistory(StringRef Folder, const KeptHistory &Keep, bool OnlyCount) {
+Expected<Pruned> pruneHistory(StringRef Folder, StringRef Root, const KeptHistory &Keep,
+                              bool OnlyCount) {
   const auto Now = std::chrono::system_clock::now();
   StringMap<unsigned> BuildsOfSource;
   const auto IsAmongLatest = [&](const ReplacedBuild &Build) {
@@ -83,7 +84,7 @@ Expected<Pruned> pruneHistory(StringRef Folder, const KeptHistory &Keep, bool On
               Present && Present->When == Build.When)
             if (const std::error_code Code = sys::fs::remove(Build.Path))
               return errorIn(Build.Path, "cannot remove it: " + Code.message());
-        return pruneBuildFacts(Folder, Keep);
+        return pruneBuildFacts(Folder, Root, Keep);
       }))
     return Failure;
   return Result;

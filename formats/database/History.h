@@ -29,8 +29,8 @@ struct Pruned {
 };
 
 /// Builds may run meanwhile. With `OnlyCount` it removes nothing.
-llvm::Expected<Pruned> pruneHistory(llvm::StringRef Folder, const KeptHistory &Keep,
-                                    bool OnlyCount);
+llvm::Expected<Pruned> pruneHistory(llvm::StringRef Folder, llvm::StringRef Root,
+                                    const KeptHistory &Keep, bool OnlyCount);
 
 } // namespace ct
 

@@ -206,8 +206,9 @@ Expected<int> runLinker(const Options &Given, const Words &CommandLine, Compiler
   Expected<Setup> With = loadSetup(Given, absolutePath("."), Asked);
   if (!With)
     return With.takeError();
+  const FileVersion Before = versionOfFile(Link->Output);
   Expected<int> Status = linkForBoard(*With, *Link, nullptr);
-  if (Status && *Status == 0 && !Link->Files.empty())
+  if (Status && *Status == 0 && versionOfFile(Link->Output) != Before)
     keepLinkOptions(*With, *Link);
   return Status;
 }
@@ -256,12 +257,16 @@ Expected<int> runInstrumented(const Options &Given, const Words &CommandLine) {
   Expected<CompilerFacts> Facts = Asked.facts(*Command, IsCxx);
   if (!Facts)
     return Facts.takeError();
+  const CompilerCommand AsGiven = *Command;
+  const std::string Program =
+      Command->Makes == Goal::Link ? Command->Tools->programOf(AsGiven) : "";
+  const FileVersion Before = versionOfFile(Program);
   Insert(addSettingsMacros(*Command, With->Settings));
   AddPortHeaders(With->Maps, *Facts);
   Wrapper Build(*With, *Command, Facts->isBoard());
   Expected<int> Status = looksWrong(*Command) ? Build.runUnchanged(Unchanged) : Build.runAll();
-  if (Status && *Status == 0 && Command->Makes == Goal::Link)
-    keepLinkOptions(*With, *Command, IsCxx);
+  if (Status && *Status == 0 && versionOfFile(Program) != Before)
+    keepLinkOptions(*With, AsGiven, IsCxx);
   return Status;
 }
 

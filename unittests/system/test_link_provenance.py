@@ -3,7 +3,7 @@ import json
 from typing import Any
 
 from test_plan import Firmware
-from test_provenance import OURS, sha256, sums
+from test_provenance import sha256, sums
 from workspace import Workspace
 
 APP = '#include <ct.h>\nint main(void) { ct_dump_named("one", 0, 0); return 0; }\n'
@@ -20,15 +20,15 @@ def test_links_are_kept_until_they_are_replaced_and_pruned(work: Workspace) -> N
     work.run("ct-cc", "gcc", "-c", "app.c")
     work.run("ct-cc", "gcc", "app.o", work.folder / "lib/libnone.a", "-lm", "-o", "app")
     work.run("./app")
-    first = [OURS, "<root>/lib/libnone.a", "-lm"]
+    first = ["<root>/lib/libnone.a", "-lm"]
     assert links(work) == [("app", False, "gcc", first)]
     assert work.provenance("coverage")["links"][0]["linker_version"].startswith("GCC")
 
     work.write("options", "app.o -Wl,--gc-sections -o app")
-    work.run("ct-cc", "gcc", "@options")
     work.run("ct-cc", "gcc", "app.o", "-lno-such-library", "-o", "app", status=1)
+    work.run("ct-cc", "gcc", "@options")
     work.run("ct-cc", "ld", "-r", "app.o", "-o", "part.o")
-    present = [("app", False, "gcc", [OURS, "-Wl,--gc-sections"]), ("part.o", False, "ld", ["-r"])]
+    present = [("app", False, "gcc", ["-Wl,--gc-sections"]), ("part.o", False, "ld", ["-r"])]
     work.run("ct-report", "prune", "run.ctc")
     assert links(work) == [present[0], ("app", True, "gcc", first), present[1]]
     work.run("ct-report", "prune", "--keep-builds=0")
@@ -36,6 +36,33 @@ def test_links_are_kept_until_they_are_replaced_and_pruned(work: Workspace) -> N
 
     next(work.folder.glob(".ct/programs/*/link")).write_bytes(b"CTDB")
     assert "damaged" in work.run("ct-report", "coverage", "--format=json", "run.ctc").stderr
+
+
+def test_a_program_that_is_gone_is_pruned_like_a_replaced_link(work: Workspace) -> None:
+    work.write("app.c", APP)
+    for program in "bin/app", "bin/tmp.x7Qz":
+        work.run("ct-cc", "gcc", "app.c", "-o", work.write(program, ""))
+    work.run("bin/tmp.x7Qz")
+    (work.folder / "bin/tmp.x7Qz").unlink()
+    for keep in "run.ctc", "--keep-days=1":
+        work.run("ct-report", "prune", keep)
+        assert [link[0] for link in links(work)] == ["app", "tmp.x7Qz"]
+    Workspace(work.folder / "bin").run("ct-report", "prune", "--db=../.ct", "--keep-builds=0")
+    assert [link[0] for link in links(work)] == ["app"]
+
+
+def test_only_what_a_linker_did_is_listed_with_its_files_read_in(work: Workspace) -> None:
+    work.write("app.c", APP)
+    work.write("options", "app.o --gc-sections @more")
+    work.write("more", "-Map=a,b.map")
+    work.run("ct-cc", "gcc", "-c", "app.c")
+    work.run("ct-cc", "gcc", "-Wl,--version", "app.o", "-o", "never")
+    work.run("ct-cc", "gcc", "app.c", "-Wl,-O1,-z,muldefs,@options")
+    work.run("ct-cc", "gcc", "-Wl,--version", "app.o")
+    work.run("ct-cc", "ld", "--version", "app.o")
+    work.run("./a.out")
+    assert links(work) == [("a.out", False, "gcc", [
+        "-Wl,-O1", "-Wl,-z", "-Wl,muldefs", "-Wl,--gc-sections", "-Xlinker", "-Map=a,b.map"])]
 
 
 def test_sdcc_names_a_program_after_its_first_input(work: Workspace) -> None:
