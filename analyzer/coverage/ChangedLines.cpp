@@ -76,6 +76,14 @@ Error addLines(StringRef DiffPath, const FileDiff &File, const SourceFile &Versi
 
 } // namespace
 
+KnownFiles knownFiles(ArrayRef<PlanTallies> Plans, StringRef Root) {
+  KnownFiles Known;
+  for (const PlanTallies &Plan : Plans)
+    for (const SourceFile &File : Plan.Unit->Files)
+      Known[absolutePath(File.Path, Root)][File.Hash] = &File;
+  return Known;
+}
+
 std::vector<std::string> resolvePaths(ArrayRef<FileDiff> Diff, StringRef Root,
                                       const KnownFiles &Known) {
   const Anchor Start = chooseAnchor(Diff, Root, Known);
@@ -91,10 +99,7 @@ Expected<ChangedLines> readChangedLines(StringRef Text, StringRef DiffPath, cons
   Expected<std::vector<FileDiff>> Diff = parseUnifiedDiff(Text, DiffPath);
   if (!Diff)
     return Diff.takeError();
-  KnownFiles Known;
-  for (const PlanTallies &Plan : Plans)
-    for (const SourceFile &File : Plan.Unit->Files)
-      Known[absolutePath(File.Path, Sites.root())][File.Hash] = &File;
+  const KnownFiles Known = knownFiles(Plans, Sites.root());
   std::set<std::string> Listed;
   for (const PlanTallies &Plan : Plans) {
     Listed.insert(Plan.Unit->Source);
@@ -129,7 +134,7 @@ Expected<ChangedLines> readChangedLines(StringRef Text, StringRef DiffPath, cons
     const bool HasSites = Known.count(Path);
     if (!HasSites && !isSourceName(Path) && !isHeaderName(Path))
       continue;
-    std::set<uint32_t> &Lines = HasSites ? Result.Lines[Known[Path].begin()->second->Path]
+    std::set<uint32_t> &Lines = HasSites ? Result.Lines[Known.at(Path).begin()->second->Path]
                                          : Result.WithoutSites[relativePath(Path, Sites.root())];
     for (uint32_t Line = splitLines(expectedToOptional(readFile(Path)).value_or("")).size(); Line;
          --Line)

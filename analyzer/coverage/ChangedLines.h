@@ -9,6 +9,7 @@ namespace ct {
 
 /// The versions of each file, by absolute path.
 using KnownFiles = std::map<std::string, std::map<uint64_t, const SourceFile *>>;
+KnownFiles knownFiles(llvm::ArrayRef<PlanTallies> Plans, llvm::StringRef Root);
 
 /// The absolute path of each file of `Diff`.
 std::vector<std::string> resolvePaths(llvm::ArrayRef<FileDiff> Diff, llvm::StringRef Root,

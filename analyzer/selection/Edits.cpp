@@ -96,10 +96,7 @@ Expected<std::vector<FileEdit>> readEdits(const GitChanges &Changes, StringRef D
   Expected<std::vector<FileDiff>> Diff = parseWholeDiff(Changes.Diff, DiffPath);
   if (!Diff)
     return Diff.takeError();
-  KnownFiles Known;
-  for (const PlanTallies &Plan : Plans)
-    for (const SourceFile &File : Plan.Unit->Files)
-      Known[absolutePath(File.Path, Sites.root())][File.Hash] = &File;
+  const KnownFiles Known = knownFiles(Plans, Sites.root());
 
   std::vector<FileEdit> Edits;
   std::set<std::string> Seen;
@@ -126,7 +123,7 @@ Expected<std::vector<FileEdit>> readEdits(const GitChanges &Changes, StringRef D
     else if (!Present)
       Refuse(Path, "its text was not found");
     else
-      for (const SourceFile *Version : make_second_range(Known[Path]))
+      for (const SourceFile *Version : make_second_range(Known.at(Path)))
         addEdits(File, *Present, *Version, Edits);
   }
 
