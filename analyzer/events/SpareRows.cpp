@@ -21,13 +21,13 @@ void SpareRows::endRun() {
       move(OfKind[Alive].front().Row, Dormant);
 }
 
-SpareRows::Entry *SpareRows::findSpare(Lists &OfKind, const Entry &For) {
+SpareRows::Entry *SpareRows::findSpare(Lists &OfKind, StringRef Stem) {
   const auto FirstOf = [&](auto &&Entries, auto Fits) -> Entry * {
     const auto Found = find_if(Entries, [&](Entry &E) { return Fits(E) && TryToVacate(E.Row); });
     return Found == Entries.end() ? nullptr : &*Found;
   };
   const auto Any = [](const Entry &) { return true; };
-  Entry *Spare = FirstOf(reverse(OfKind[Gone]), [&](const Entry &E) { return E.Stem == For.Stem; });
+  Entry *Spare = FirstOf(reverse(OfKind[Gone]), [&](const Entry &E) { return E.Stem == Stem; });
   if (!Spare &&
       OfKind[Alive].size() + OfKind[Dormant].size() + OfKind[Gone].size() >= MostOfAKind) {
     Spare = FirstOf(reverse(OfKind[Gone]), Any);
@@ -48,7 +48,7 @@ SpareRows::Choice SpareRows::choose(uint8_t Kind, uint64_t Id, StringRef Name, u
   }
   Entry New{NewRow, Kind, Id, Name.str(), Name.str()};
   std::erase_if(New.Stem, isDigit);
-  Entry *Spare = findSpare(OfKind, New);
+  Entry *Spare = findSpare(OfKind, New.Stem);
   if (!Spare) {
     Places[NewRow] = OfKind[Alive].insert(OfKind[Alive].end(), std::move(New));
     return {NewRow};

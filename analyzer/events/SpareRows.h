@@ -55,7 +55,7 @@ private:
   using Lists = std::array<List, Gone + 1>;
 
   void move(uint32_t Row, Standing To);
-  Entry *findSpare(Lists &OfKind, const Entry &For);
+  Entry *findSpare(Lists &OfKind, llvm::StringRef Stem);
 
   Vacate TryToVacate;
   bool TakesFromLiving;
