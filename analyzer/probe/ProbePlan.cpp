@@ -48,9 +48,11 @@ static Error addWatches(Watch::Role Role, StringRef Text, const ProgramFile &Pro
         Entry.HasArguments && Entry.StringArgument <= Most ? Entry.StringArgument : 0;
     Plan.Asked.push_back({Role, Entry.Address, Name.str(), IsGiven ? Argument : Found});
   }
-  if (none_of(*Entries, [&](const FunctionEntry &Entry) {
-        return Entry.HasDebugInformation || CallGraph(Program).mayBeEntered(Entry.Address);
-      }))
+  if (any_of(*Entries, [](const FunctionEntry &Entry) { return Entry.HasDebugInformation; }))
+    return Error::success();
+  const CallGraph Calls(Program);
+  if (none_of(*Entries,
+              [&](const FunctionEntry &Entry) { return Calls.mayBeEntered(Entry.Address); }))
     Plan.PerhapsInlined.push_back(Name.str());
   return Error::success();
 }

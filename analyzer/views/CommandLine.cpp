@@ -1,7 +1,7 @@
 #include "analyzer/views/CommandLine.h"
 #include "analyzer/views/View.h"
+#include "formats/support/ResponseFiles.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/Allocator.h"
 
 using namespace llvm;
 
@@ -17,12 +17,10 @@ static ReportRequest &notedRequest() {
 }
 
 void noteCommandLine(cl::SubCommand &View, ArrayRef<const char *> Arguments) {
-  BumpPtrAllocator Storage;
-  SmallVector<const char *> Words(Arguments.drop_front());
-  consumeError(
-      cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine).expandResponseFiles(Words));
+  std::vector<std::string> Words(Arguments.begin() + 1, Arguments.end());
+  consumeError(expandResponseFiles(Words));
   std::vector<std::string> Settings;
-  for (size_t I = 0; I < Words.size() && Words[I] != StringRef("--"); ++I) {
+  for (size_t I = 0; I < Words.size() && Words[I] != "--"; ++I) {
     const StringRef Word = Words[I];
     auto [Name, Value] = Word.ltrim('-').split('=');
     const cl::Option *Option = Word.starts_with("-") ? View.OptionsMap.lookup(Name) : nullptr;

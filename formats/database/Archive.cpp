@@ -1,6 +1,7 @@
 #include "formats/database/Archive.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/LEB128.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace llvm;
@@ -18,6 +19,12 @@ std::string checksumOf(StringRef Bytes) {
 }
 
 } // namespace
+
+std::vector<std::string> Archive::allUnder(StringRef Folder) {
+  std::vector<std::string> Paths = filesUnder(Folder);
+  erase_if(Paths, [](StringRef Path) { return sys::path::has_extension(Path); });
+  return Paths;
+}
 
 Error Archive::damaged(StringRef Path) {
   return errorIn(Path, "this file of the site database is damaged; delete the database and "

@@ -49,6 +49,9 @@ public:
 
   static llvm::Error damaged(llvm::StringRef Path);
 
+  /// The files under a folder whose archives are named by a hash, without those being written.
+  static std::vector<std::string> allUnder(llvm::StringRef Folder);
+
   template <typename... Fields> void operator()(Fields &...Values) { (field(Values), ...); }
 
   /// Fields that version 1 lacks. A new one goes after all the others.

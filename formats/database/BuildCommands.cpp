@@ -1,7 +1,6 @@
 #include "formats/database/BuildCommands.h"
 #include "formats/database/DatabaseLayout.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -24,16 +23,9 @@ static Error keepCommand(StringRef Folder, StringRef Kind, StringRef Key, const 
   return writeFile(joinPath(Folder, Kind + "/" + hexName(xxh3_64bits(Key))), Archive::encode(Kept));
 }
 
-static std::vector<std::string> commandFiles(StringRef Folder, StringRef Kind) {
-  std::vector<std::string> Paths = filesUnder(joinPath(Folder, Kind));
-  // A writer's temporary file.
-  erase_if(Paths, [](const std::string &Path) { return sys::path::has_extension(Path); });
-  return Paths;
-}
-
 template <typename T>
 static Error readCommands(StringRef Folder, StringRef Kind, StringRef Root, std::vector<T> &All) {
-  for (const std::string &Path : commandFiles(Folder, Kind)) {
+  for (const std::string &Path : Archive::allUnder(joinPath(Folder, Kind))) {
     if (Error Failure = Archive::load<T>(Path).moveInto(All.emplace_back()))
       return Failure;
     if (All.back().Command.Line.empty())
@@ -52,7 +44,9 @@ Error keepLink(StringRef Folder, const KeptLink &Link) {
   return keepCommand(Folder, "links", Link.Program, Link);
 }
 
-std::vector<std::string> compileFiles(StringRef Folder) { return commandFiles(Folder, "compiles"); }
+std::vector<std::string> compileFiles(StringRef Folder) {
+  return Archive::allUnder(joinPath(Folder, "compiles"));
+}
 
 Expected<KeptCompile> readCompile(StringRef Path) { return Archive::load<KeptCompile>(Path); }
 

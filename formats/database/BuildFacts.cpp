@@ -86,18 +86,11 @@ Error keepLinkFacts(StringRef Folder, const LinkFacts &Facts) {
       Facts);
 }
 
-static std::vector<std::string> filesOfLinks(StringRef Folder) {
-  std::vector<std::string> Paths = filesUnder(programsFolder(Folder));
-  // A writer's temporary file.
-  erase_if(Paths, [](StringRef Path) { return sys::path::has_extension(Path); });
-  return Paths;
-}
-
 static bool isReplacedLink(StringRef Path) { return sys::path::filename(Path).contains('-'); }
 
 Expected<std::vector<LinkFacts>> readLinkFacts(StringRef Folder) {
   std::vector<LinkFacts> Links;
-  for (const std::string &Path : filesOfLinks(Folder)) {
+  for (const std::string &Path : Archive::allUnder(programsFolder(Folder))) {
     if (Error Failure = Archive::load<LinkFacts>(Path).moveInto(Links.emplace_back()))
       return Failure;
     Links.back().Replaced = isReplacedLink(Path);
@@ -127,7 +120,7 @@ Error pruneBuildFacts(StringRef Folder, StringRef Root, const KeptHistory &Keep)
       Replaced.emplace(Status.getLastModificationTime(), Path);
   }
   // A capture does not name its link, so it may need any.
-  for (const std::string &Path : filesOfLinks(Folder))
+  for (const std::string &Path : Archive::allUnder(programsFolder(Folder)))
     if (sys::fs::file_status Status; Keep.Stamps.empty() &&
                                      (isReplacedLink(Path) || hasLostItsProgram(Path, Root)) &&
                                      !sys::fs::status(Path, Status))

@@ -2,11 +2,11 @@
 #include "formats/database/BuildFacts.h"
 #include "formats/support/Files.h"
 #include "formats/support/PortableText.h"
+#include "formats/support/ResponseFiles.h"
 #include "instrumenter/driver/Places.h"
 #include "instrumenter/toolchain/Toolchain.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -17,14 +17,9 @@ static bool namesAnObject(StringRef Word) {
   return !Word.starts_with("-") && is_contained({".o", ".obj", ".rel"}, sys::path::extension(Word));
 }
 
-static Words withFilesReadIn(const Words &Given) {
-  BumpPtrAllocator Memory;
-  SmallVector<const char *> Line;
-  for (const std::string &Word : Given)
-    Line.push_back(Word.c_str());
-  // The linker has read the same files.
-  consumeError(cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine).expandResponseFiles(Line));
-  return {Line.begin(), Line.end()};
+static Words withFilesReadIn(Words Line) {
+  consumeError(expandResponseFiles(Line)); // The linker has read the same files.
+  return Line;
 }
 
 /// What `-Wl,@file` stands for, but for objects. Any other word stands for itself.

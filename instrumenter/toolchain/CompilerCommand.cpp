@@ -1,8 +1,8 @@
 #include "instrumenter/toolchain/CompilerCommand.h"
+#include "formats/support/ResponseFiles.h"
 #include "instrumenter/toolchain/Toolchain.h"
 #include "clang/Driver/Types.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -55,13 +55,12 @@ Expected<CompilerCommand> CompilerCommand::parse(const Words &Command, StringRef
   Result.Launchers.assign(Command.begin(), Next);
   Result.Compiler = *Next++;
 
-  SmallVector<const char *> Expanded;
-  for (; Next != Command.end(); ++Next)
-    Expanded.push_back(Next->c_str());
-  BumpPtrAllocator Memory;
-  cl::ExpansionContext Expansion(Memory, cl::TokenizeGNUCommandLine);
-  if (Error Failure = Expansion.setCurrentDir(Directory).expandResponseFiles(Expanded))
+  Words Line(Next, Command.end());
+  if (Error Failure = expandResponseFiles(Line, Directory))
     return Failure;
+  SmallVector<const char *> Expanded;
+  for (const std::string &Word : Line)
+    Expanded.push_back(Word.c_str());
   Tools.readArguments(Expanded, Result);
   return Result;
 }

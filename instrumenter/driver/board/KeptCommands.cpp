@@ -2,7 +2,7 @@
 #include "formats/database/Archive.h"
 #include "formats/database/BuildCommands.h"
 #include "formats/support/Files.h"
-#include "llvm/Support/CommandLine.h"
+#include "formats/support/ResponseFiles.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
@@ -66,22 +66,17 @@ std::vector<NotedCompile> notedCompiles(const Setup &With) {
     else if (!Kept->ForLinks.empty())
       Add(Archive::decode<NotedCompile>(Kept->ForLinks, Path), Kept->ObjectHash);
   // Early releases kept these apart.
-  for (const std::string &Path : filesUnder(joinPath(With.Database.folder(), "options")))
+  for (const std::string &Path : Archive::allUnder(joinPath(With.Database.folder(), "options")))
     Add(Archive::load<NotedCompile>(Path), 0);
   return All;
 }
 
 void noteLink(const Setup &With, const LinkLine &Link) {
   // A build tool deletes its @files.
-  BumpPtrAllocator Memory;
-  SmallVector<const char *> Line;
-  for (const std::string &Word : Link.Command)
-    Line.push_back(Word.c_str());
-  if (!errorToBool(
-          cl::ExpansionContext(Memory, cl::TokenizeGNUCommandLine).expandResponseFiles(Line)))
-    consumeError(
-        keepLink(With.Database.folder(), {commandOf(With, {Line.begin(), Line.end()}),
-                                          Link.IsDriver, realPath(Link.Output), Link.Files}));
+  Words Line = Link.Command;
+  if (!errorToBool(expandResponseFiles(Line)))
+    consumeError(keepLink(With.Database.folder(), {commandOf(With, std::move(Line)), Link.IsDriver,
+                                                   realPath(Link.Output), Link.Files}));
 }
 
 } // namespace ct

@@ -1,8 +1,8 @@
 #include "instrumenter/driver/board/LinkLine.h"
 #include "formats/support/Files.h"
+#include "formats/support/ResponseFiles.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
@@ -14,23 +14,18 @@ namespace {
 
 /// The arguments as the linker gets them.
 Expected<Words> linkerWords(ArrayRef<std::string> Arguments) {
-  BumpPtrAllocator Memory;
-  StringSaver Saver(Memory);
-  cl::ExpansionContext Expansion(Memory, cl::TokenizeGNUCommandLine);
-  SmallVector<const char *> Outer, Inner;
-  for (const std::string &Word : Arguments)
-    Outer.push_back(Word.c_str());
-  if (Error Failure = Expansion.expandResponseFiles(Outer))
+  Words Outer = Arguments.vec(), Inner;
+  if (Error Failure = expandResponseFiles(Outer))
     return Failure;
   for (StringRef Word : Outer)
     if (Word.consume_front("-Wl,"))
       for (StringRef Part : split(Word, ','))
-        Inner.push_back(Saver.save(Part).data());
+        Inner.push_back(Part.str());
     else if (Word != "-Xlinker")
-      Inner.push_back(Word.data());
-  if (Error Failure = Expansion.expandResponseFiles(Inner))
+      Inner.push_back(Word.str());
+  if (Error Failure = expandResponseFiles(Inner))
     return Failure;
-  return Words(Inner.begin(), Inner.end());
+  return Inner;
 }
 
 /// The value of the option at `At`, which moves on if the value is a word of its own.
