@@ -4,12 +4,15 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include <map>
+#include <set>
 
 using namespace llvm;
 
 namespace ct {
 
 constexpr size_t MostNamesInALine = 8;
+constexpr size_t MostExcludedInText = 20;
 /// A comment on a pull request holds 65,536 characters on GitHub.
 constexpr size_t MostGapsInMarkdown = 30;
 
@@ -75,10 +78,49 @@ static std::vector<std::string> itemsOf(ArrayRef<Gap> Gaps) {
   return Items;
 }
 
+/// One line for each folder and reason, with the folders as deep as few lines allow.
+static std::vector<std::string> foldersOf(ArrayRef<Gap> Gaps) {
+  using Groups = std::map<std::pair<StringRef, StringRef>, std::set<StringRef>>;
+  const auto AtDepth = [&](size_t Depth) {
+    Groups Files;
+    for (const Gap &G : Gaps) {
+      StringRef Rest = G.File;
+      for (size_t Level = 0; Level < Depth && Rest.contains('/'); ++Level)
+        Rest = Rest.split('/').second;
+      Files[{StringRef(G.File).drop_back(Rest.size()), G.Reason}].insert(G.File);
+    }
+    return Files;
+  };
+  size_t Depth = 0;
+  for (const Gap &G : Gaps)
+    Depth = std::max(Depth, StringRef(G.File).count('/'));
+  while (Depth > 1 && AtDepth(Depth).size() > MostExcludedInText)
+    --Depth;
+  std::vector<std::string> Items;
+  for (const auto &[Key, Files] : AtDepth(Depth))
+    Items.push_back(
+        joinParts({Key.first.empty() ? "./" : Key.first.str(),
+                   plural(Files.size(), "file") + ", in whole or in part", Key.second.str()}));
+  Items.emplace_back("JSON and HTML list each file.");
+  return Items;
+}
+
+/// An application that leaves out its kernel and libraries has hundreds of such files.
+static std::vector<std::string> textItemsOf(ArrayRef<Gap> Gaps) {
+  std::vector<Gap> OfFiles, Others;
+  for (const Gap &G : Gaps)
+    (G.Kind == Gap::Excluded && !G.Line && !G.File.empty() ? OfFiles : Others).push_back(G);
+  if (OfFiles.size() <= MostExcludedInText)
+    return itemsOf(Gaps);
+  std::vector<std::string> Items = itemsOf(Others);
+  append_range(Items, foldersOf(OfFiles));
+  return Items;
+}
+
 void writeGapsText(raw_ostream &Out, ArrayRef<Gap> Gaps) {
   while (!Gaps.empty()) {
     Out << '\n' << kindOf(Gaps[0]).Title << ". " << kindOf(Gaps[0]).Meaning << '\n';
-    for (const std::string &Item : itemsOf(takeOneKind(Gaps)))
+    for (const std::string &Item : textItemsOf(takeOneKind(Gaps)))
       Out << "  " << printable(Item) << '\n';
   }
 }

@@ -156,3 +156,18 @@ def test_unmeasured_code_is_not_ranked_as_not_run(work: Workspace, browser: Brow
     work.run("ct-report", "html", "-o", "page.html", "run.ctc")
     browser.open(work.folder / "page.html")
     assert browser.texts(".of-missed a") == ["quiet"]
+
+
+def test_text_sums_up_many_excluded_files_by_folder(work: Workspace) -> None:
+    headers = [f"os/{part}/{number}/api.h" for part in ("fs", "net") for number in range(15)]
+    for number, header in enumerate(headers):
+        work.write(header, f"static inline int call{number}(void) {{ return 0; }}\n")
+    work.write("main.c", "".join(f'#include "{header}"\n' for header in headers) +
+               "int main(void) { return call0(); }\n")
+    work.run("ct-cc", "--exclude=os", "gcc", "main.c", "-o", "app")
+    work.run("./app")
+    lines = work.run("ct-report", "coverage", "run.ctc").stdout.splitlines()
+    assert [line for line in lines if line.startswith("  os/")] == [
+        f"  os/{part}/: 15 files, in whole or in part: excluded when it was built"
+        for part in ("fs", "net")]
+    assert sorted(gap["file"] for gap in work.report("coverage")["gaps"]) == sorted(headers)
