@@ -111,7 +111,8 @@ void noteDroppedMetrics(const FunctionCoverage &Old, const FunctionCoverage &New
                               Old.Totals[M].Covered});
 }
 
-std::string lossOfChanged(const Scores &Before, const Scores &After) {
+/// If `Before` lacks exemptions, what it missed may be just what they now take.
+std::string lossOfChanged(const Scores &Before, const Scores &After, bool LacksExemptions) {
   for (const Metric M : AllMetrics) {
     const Score &Was = Before[M], &Is = After[M];
     // A function may have lost its last call.
@@ -119,6 +120,11 @@ std::string lossOfChanged(const Scores &Before, const Scores &After) {
       return "it is no longer measured for " + nameOf(M).str() + " coverage";
     if (Was.Applies && Is.Total - Is.Covered > Was.Total - Was.Covered)
       return "it misses more of " + nameOf(M).str() + " coverage than before";
+    if (LacksExemptions && Was.Applies && Is.Total > Is.Covered &&
+        Is.Total - Is.Covered + Is.Exempt > Was.Total - Was.Covered + Was.Exempt)
+      return "it may miss more of " + nameOf(M).str() +
+             " coverage than before: an exemption is newer than the earlier build, whose text is "
+             "gone";
   }
   return "";
 }
@@ -203,7 +209,8 @@ void listUnpaired(const ComparedSide &Before, const Coverage &Then, const Compar
         continue;
       Entry.Is = UnpairedFunction::Changed;
       Entry.Before = Old.mapped()->Totals;
-      Entry.Loss = lossOfChanged(Entry.Before, Entry.After);
+      Entry.Loss = lossOfChanged(Entry.Before, Entry.After,
+                                 Then.UnreadFiles.contains(Old.key().first.str()));
     }
     Result.Functions.push_back(std::move(Entry));
   }
@@ -292,6 +299,10 @@ Expected<CoverageComparison> compareRuns(ComparedSide Before, ComparedSide After
   });
 
   Result.Gaps = gapsOfBoth(Then.Gaps, Now.Gaps);
+  for (const std::string &Path : set_difference(Then.UnreadFiles, Now.UnreadFiles))
+    Result.Gaps.push_back({Gap::Remark, figure::Coverage, Path, 0,
+                           "its earlier figures lack an exemption",
+                           "that is newer than the earlier build, whose text is gone"});
   noteUnpairedInitialisers(After, Pairs, Result.Gaps);
   putInOrder(Result.Gaps);
   return Result;

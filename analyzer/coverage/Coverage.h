@@ -200,6 +200,8 @@ struct Coverage {
   std::vector<std::string> Warnings;
   std::vector<Gap> Gaps;
   std::vector<FlaggedExemption> Flagged;
+  /// Those in which an exemption could not be placed, as their text is no longer as it was built.
+  std::set<std::string> UnreadFiles;
   bool CarriesOver = false;                   ///< It was asked for.
   std::shared_ptr<const Provenance> MadeFrom; ///< If the report's format has room for it.
 };

@@ -108,6 +108,7 @@ private:
         }
       } else {
         Unread = Merged.Files[File].Path;
+        Findings.UnreadFiles.insert(Unread);
       }
     }
     const ArrayRef<Exemption> Placed = ArrayRef(Merged.Exemptions).drop_front(Before);
@@ -150,7 +151,9 @@ private:
       Findings.Ambiguities.push_back(
           {Rule.Written, Diagnostic::Error,
            "this exemption could mean " + Places[0] + " and " + Places[1] + "; " +
-               (IsInOneFile ? "add 'after' with the code that comes before it"
+               (IsInOneFile ? std::string(Rule.After.empty() ? "add 'after' with the"
+                                                             : "give 'after' more of the") +
+                                  " code that comes before it"
                             : "give the 'path' of one file") +
                ", as `ct-report exempt FILE:LINE` does"});
   }

@@ -45,6 +45,7 @@ void flagExemptions(Coverage &Result, ExemptionFindings Findings, const Coverage
                            Words + creditsOf(E.Id, E.Reviewer, E.Origin), E.Reason});
   }
   append_range(Result.Gaps, Findings.Remarks);
+  Result.UnreadFiles = std::move(Findings.UnreadFiles);
   append_range(Result.Warnings, Findings.Warnings);
   putInOrder(Result.Gaps);
 }

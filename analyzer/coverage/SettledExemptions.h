@@ -16,6 +16,7 @@ struct ExemptionFindings {
   };
   std::vector<Flag> Flags;
   std::vector<Gap> Remarks;
+  std::set<std::string> UnreadFiles; ///< As in Coverage.
   std::vector<std::string> Warnings;
   std::vector<Diagnostic> Ambiguities; ///< Of entries, which then exempt nothing.
 };

@@ -122,3 +122,20 @@ def test_bad_input_does_not_pass(work: Workspace) -> None:
     gate(work, "cut.ctc", "a.ctc", status=1)
     assert "BEFORE AFTER" in gate(work, "a.ctc", status=2)
     assert "BEFORE AFTER" in gate(work, "a.ctc", "a.ctc", "a.ctc", status=2)
+
+
+def test_an_exemption_that_the_earlier_build_lacks_hides_no_loss(work: Workspace) -> None:
+    text = PROGRAM.replace("  if (n > 2)", "  if (n < 0) {\n    n = 0; return -1;\n  }\n  if (n > 2)")
+    work.write("ct.yaml", "coverage: statement\n")
+    work.write("app.c", text)
+    work.run("ct-cc", "gcc", "app.c", "-o", "app")
+    before = capture(work, "before.ctc", 8, 12)
+    work.write("ct.yaml", "coverage: statement\nexemptions:\n"
+               "  - {function: twice, code: 'n = 0; return -1;', reason: never}\n")
+    for edited, status in (("n > 1", 0), ("n > 20", 1)):
+        work.write("app.c", text.replace("n > 2", edited))
+        work.run("ct-cc", "gcc", "app.c", "-o", "app")
+        after = capture(work, "after.ctc", 8, 12)
+        gate(work, before, after, status=status)
+        assert "its earlier figures lack an exemption" in \
+            [gap["what"] for gap in work.report("compare", before, after)["gaps"]]
