@@ -11,7 +11,7 @@ namespace ct {
 EventReader::EventReader(const Project &Units, StringRef Program, NameMap Names)
     : Sites(Units, Events.Sites, Warnings),
       Tasks(Contexts, Warnings, Analyses, Now, std::move(Names)),
-      Backtraces(Events.Backtraces, Warnings, Program, Units.root()), Handlers(Program, Warnings) {}
+      Backtraces(Events.Backtraces, Warnings, Program, Units.root()), Symbols(Program, Warnings) {}
 
 void EventReader::add(Analysis &Listener) {
   Analyses.push_back(&Listener);
@@ -30,7 +30,7 @@ void EventReader::beginRun(const RunInfo &Info) {
   Tasks.beginRun();
   Objects.beginRun();
   Backtraces.beginRun();
-  Handlers.beginRun();
+  Symbols.beginRun();
   for (Analysis *A : Analyses)
     A->beginRun(Info);
 }
@@ -38,7 +38,7 @@ void EventReader::beginRun(const RunInfo &Info) {
 void EventReader::module(StringRef PathAndHash, uint64_t Bias) {
   const auto [Path, Hash] = PathAndHash.split('\0');
   Backtraces.addModule(Path, Bias, Hash);
-  Handlers.addModule(Path, Hash);
+  Symbols.addModule(Path, Hash);
 }
 
 void EventReader::kept(const ct_kept_frame &Kept, StringRef Name) {
@@ -47,7 +47,8 @@ void EventReader::kept(const ct_kept_frame &Kept, StringRef Name) {
     return;
   const uint64_t Id = Make_64(Kept.id_high, Kept.id_low);
   if (Kept.subject == CT_KEPT_OBJECT)
-    Objects.describe(Id, Kept.value & CT_LAST_OBJECT_KIND, Name);
+    Objects.describe(Id, Kept.value & CT_LAST_OBJECT_KIND,
+                     Name.empty() ? Symbols.ofObject(Id, Now) : Name);
   else if (Kept.subject == CT_KEPT_PRIORITY)
     Tasks.priority(Id, Kept.value);
 }

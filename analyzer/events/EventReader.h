@@ -4,11 +4,11 @@
 
 #include "analyzer/events/BacktraceTable.h"
 #include "analyzer/events/CallStacks.h"
-#include "analyzer/events/InterruptNames.h"
 #include "analyzer/events/ObjectLives.h"
 #include "analyzer/events/PendingTags.h"
 #include "analyzer/events/ProbeCost.h"
 #include "analyzer/events/Processors.h"
+#include "analyzer/events/ProgramNames.h"
 #include "analyzer/events/SiteTable.h"
 #include "analyzer/events/TaskLives.h"
 #include "analyzer/events/TimeAxis.h"
@@ -71,6 +71,7 @@ public:
   void module(llvm::StringRef PathAndHash, uint64_t Bias) override;
   void lostEvents(uint64_t Count) override;
   void warning(llvm::StringRef Message) override;
+  void cutShort() override { Events.Runs.back().MayLackEnd = true; }
   void caveat(llvm::StringRef Message) override { Warnings.add(DamagedCapture, Now, Message); }
   void mayLackTime() override { Events.MayLackTime = true; }
 
@@ -118,7 +119,7 @@ private:
   Processors Running{Contexts, Warnings, Analyses};
   CallStacks Calls{Analyses};
   BacktraceTable Backtraces;
-  InterruptNames Handlers;
+  ProgramNames Symbols;
   PendingTags Pending{Contexts, Warnings};
 
   bool IsListing = false;

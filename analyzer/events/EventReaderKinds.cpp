@@ -94,7 +94,7 @@ void EventReader::readTask(Event::Class Kind, uint32_t Tag) {
   std::string Name = Form ? unpackName(ArrayRef(Operands).drop_back()) : "";
 
   if (Name.empty() && E.spec().Operand == TagOperand::Interrupt)
-    Name = Handlers.nameOf(Id, Now);
+    Name = Symbols.ofInterrupt(Id, Now);
 
   if (E.Kind == Event::InterruptEnter) {
     E.Task = Running.enterInterrupt(Id, Name, Now);
@@ -133,7 +133,8 @@ void EventReader::readObject(Event::Class Kind, uint32_t Tag) {
   const uint64_t Id = Operands.back();
   const std::string Name = unpackName(ArrayRef(Operands).drop_back());
   if (Kind == Event::ObjectCreate) {
-    E.Object = Objects.create(Id, Tag >> CT_TAG_TYPE_SHIFT & CT_LAST_OBJECT_KIND, Name);
+    E.Object = Objects.create(Id, Tag >> CT_TAG_TYPE_SHIFT & CT_LAST_OBJECT_KIND,
+                              Name.empty() ? Symbols.ofObject(Id, Now) : StringRef(Name));
   } else if (Kind == Event::ObjectRename) {
     E.FormerObject = Objects.find(Id);
     E.Object = Objects.rename(Id, Name);

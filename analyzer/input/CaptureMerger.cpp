@@ -51,6 +51,7 @@ void CaptureMerger::addUpRun() {
 void CaptureMerger::endRun() {
   addUpRun();
   Nesting.endRun();
+  Resets.endRun();
   writeTotals();
   // A warning makes the findings of its own run uncertain, so it stays with the run's events.
   for (std::string &Message : std::exchange(RunWarnings, {}))
@@ -74,6 +75,7 @@ void CaptureMerger::unit(uint64_t Stamp, uint32_t FirstTag) {
 void CaptureMerger::counters(uint64_t Stamp, StringRef Test, ArrayRef<uint8_t> Bytes) {
   Nesting.counters(Stamp, Test);
   const UnitRecord &Unit = *Sites.findUnit(Stamp);
+  Resets.counters(Unit, Test, Bytes);
   std::vector<uint64_t> &Sum = OfRun.Values[{Test.str(), Stamp}];
   Sum.resize(Unit.Tallies.size());
   addProbeValues(Unit, Bytes, Info.BigEndian, Sum);
@@ -99,6 +101,12 @@ void CaptureMerger::warning(StringRef Message) {
 void CaptureMerger::writeSums(Sums &From, CaptureSink &Out) {
   for (uint64_t Stamp : From.Stamps)
     Out.unit(Stamp, /*FirstTag=*/0);
+  std::set<StringRef> Verdicts;
+  for (const auto &[Test, Stamp] : make_first_range(From.Values))
+    if (!Test.empty())
+      Verdicts.insert(Resets.tests().contains(Test) ? StringRef(Test) : "");
+  for (const StringRef Test : Verdicts)
+    Out.testWithoutReset(Test);
   for (auto &[Key, Sum] : From.Values) {
     const auto &[Test, Stamp] = Key;
     const UnitRecord &Unit = *Sites.findUnit(Stamp);

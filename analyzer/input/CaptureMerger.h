@@ -3,6 +3,7 @@
 #define CT_ANALYZER_INPUT_CAPTUREMERGER_H
 
 #include "analyzer/input/Project.h"
+#include "analyzer/input/ResetEvidence.h"
 #include "analyzer/input/TestNesting.h"
 #include "formats/capture/CaptureSink.h"
 #include "llvm/Support/raw_ostream.h"
@@ -25,6 +26,8 @@ public:
   void endRun() override;
   void unit(uint64_t Stamp, uint32_t FirstTag) override;
   void counters(uint64_t Stamp, llvm::StringRef Test, llvm::ArrayRef<uint8_t> Bytes) override;
+  void wasReset() override { Resets.wasReset(); }
+  void testWithoutReset(llvm::StringRef Test) override { Resets.state(Test); }
   void testWithin(llvm::StringRef Outer, llvm::StringRef Inner) override {
     Nesting.add(Outer, Inner);
   }
@@ -41,6 +44,7 @@ public:
   void module(llvm::StringRef Path, uint64_t LoadBias) override { Writer->module(Path, LoadBias); }
   void lostEvents(uint64_t Count) override;
   void mayLackTime() override { Writer->mayLackTime(); }
+  void cutShort() override { Writer->cutShort(); }
   void warning(llvm::StringRef Message) override;
   void caveat(llvm::StringRef Message) override { Caveats.insert(Message.str()); }
 
@@ -61,6 +65,7 @@ private:
   Sums Present;
   std::map<std::set<uint64_t>, Sums> Earlier; ///< By their stamps.
   TestNesting Nesting;
+  ResetEvidence Resets;
   std::set<std::string> Warnings, Caveats;
   std::multiset<std::string> RunsWithEvents;
   bool AnySendsToBus = false;

@@ -2,6 +2,7 @@
 #include "analyzer/input/StampCheck.h"
 #include "analyzer/postmortem/PostMortem.h"
 #include "analyzer/text/Escape.h"
+#include "analyzer/text/Table.h"
 #include "formats/capture/CaptureReader.h"
 #include "formats/capture/TagListing.h"
 #include "formats/support/Files.h"
@@ -87,6 +88,7 @@ Expected<Inputs> Inputs::open(InputOptions Options, DatabaseUse Use) {
 }
 
 Error Inputs::read(ArrayRef<CaptureSink *> Sinks) {
+  std::vector<std::string> WithoutUnits;
   for (const std::string &Path : Options.Captures) {
     auto File = mapFile(Path);
     if (!File)
@@ -106,12 +108,33 @@ Error Inputs::read(ArrayRef<CaptureSink *> Sinks) {
             Options.Report.HasProvenance ? Ledger.hashWhile(Path, **File, Read) : Read())
       return Failure;
     Ledger.addStamps(Check.admitted());
-    if (Error Failure = Check.finish(Use))
+    if (Error Failure = Check.finish())
       return Failure;
+    if (Check.lacksUnits())
+      WithoutUnits.push_back((*File)->getBufferIdentifier().str());
   }
+  if (Error Failure = reportEmptyCaptures(WithoutUnits))
+    return Failure;
   if (!SendsToBus.empty() && !HasListing &&
       any_of(Sinks, [](CaptureSink *Sink) { return Sink->readsSites(); }))
     reportUnwatchedBus();
+  return Error::success();
+}
+
+Error Inputs::reportEmptyCaptures(ArrayRef<std::string> Paths) {
+  if (Paths.empty())
+    return Error::success();
+  const StringRef Advice =
+      "check that the program was linked from instrumented objects, and either through ct-cc or "
+      "with the line `.ct_units : { INCLUDE ct_units.ld } > FLASH` in its linker script; a copy of "
+      "ct_units.ld must have `*(.ct_descriptors)` after its KEEP";
+  // Of a suite's programs, some may use nothing of the instrumented library.
+  if (Paths.size() == Options.Captures.size() && Use == DatabaseUse::Required &&
+      Sites.silentPlans().empty())
+    return errorIn(Paths.front(), "it holds no instrumented unit; " + Advice);
+  warn(Paths.front() + ": it holds no instrumented unit" +
+       (Paths.size() > 1 ? ", like " + plural(Paths.size() - 1, "other capture") : "") +
+       "; if it should, " + Advice);
   return Error::success();
 }
 

@@ -66,6 +66,7 @@ public:
 
 private:
   void reportUnwatchedBus();
+  llvm::Error reportEmptyCaptures(llvm::ArrayRef<std::string> Paths);
 
   InputOptions Options;
   DatabaseUse Use = DatabaseUse::Required;

@@ -117,7 +117,7 @@ Error StampCheck::foreignUnits() const {
                              : ""));
 }
 
-Error StampCheck::finish(DatabaseUse Use) {
+Error StampCheck::finish() const {
   if (!Foreign.empty())
     return foreignUnits();
   if (Clash)
@@ -128,18 +128,12 @@ Error StampCheck::finish(DatabaseUse Use) {
   if (WrongSize)
     return errorIn(Path, "it is damaged: the counters of " + WrongSize->Source +
                              " are not of the size that the site database gives");
-  auto HasDescriptor = [](const UnitRecord *Unit) { return Unit->CounterBytes || Unit->TagCount; };
-  if (!ShouldHaveUnits || !Admitted.empty() || none_of(In.project().units(), HasDescriptor))
-    return Error::success();
-  StringRef Cause =
-      "it holds no instrumented unit; check that the program was linked from "
-      "instrumented objects, and either through ct-cc or with the line `.ct_units : { INCLUDE "
-      "ct_units.ld } > FLASH` in its linker script; a copy of ct_units.ld must have "
-      "`*(.ct_descriptors)` after its KEEP";
-  if (Use == DatabaseUse::Required && In.project().silentPlans().empty())
-    return errorIn(Path, Cause);
-  In.warn(Path + ": " + Cause);
   return Error::success();
+}
+
+bool StampCheck::lacksUnits() const {
+  auto HasDescriptor = [](const UnitRecord *Unit) { return Unit->CounterBytes || Unit->TagCount; };
+  return ShouldHaveUnits && Admitted.empty() && any_of(In.project().units(), HasDescriptor);
 }
 
 } // namespace ct

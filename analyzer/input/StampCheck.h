@@ -21,6 +21,9 @@ public:
   void unit(uint64_t Stamp, uint32_t FirstTag) override;
   void counters(uint64_t Stamp, llvm::StringRef Test, llvm::ArrayRef<uint8_t> Bytes) override;
   void wasReset() override { forward(&CaptureSink::wasReset); }
+  void testWithoutReset(llvm::StringRef Test) override {
+    forward(&CaptureSink::testWithoutReset, Test);
+  }
   void testWithin(llvm::StringRef Outer, llvm::StringRef Inner) override {
     forward(&CaptureSink::testWithin, Outer, Inner);
   }
@@ -50,11 +53,13 @@ public:
   }
   void lostEvents(uint64_t Count) override { forward(&CaptureSink::lostEvents, Count); }
   void mayLackTime() override { forward(&CaptureSink::mayLackTime); }
+  void cutShort() override { forward(&CaptureSink::cutShort); }
   void warning(llvm::StringRef Message) override;
   void caveat(llvm::StringRef Message) override;
 
   /// After the file is read: whether it belongs to the database.
-  llvm::Error finish(DatabaseUse Use);
+  llvm::Error finish() const;
+  bool lacksUnits() const;
   const std::set<uint64_t> &admitted() const { return Admitted; }
 
 private:

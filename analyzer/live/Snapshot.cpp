@@ -38,7 +38,7 @@ Error readBytes(Inputs &In, StringRef Bytes, ArrayRef<CaptureSink *> Sinks) {
   StampCheck Check(In, Path, Sinks);
   if (Error Failure = readCapture(*MemoryBuffer::getMemBuffer(Bytes, Path, false), Check))
     return Failure;
-  return Check.finish(DatabaseUse::Optional);
+  return Check.finish();
 }
 
 /// The file's first bytes, which are mapped and not copied, and then `Tail`. The mapping lasts as

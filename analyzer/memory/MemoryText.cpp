@@ -220,7 +220,8 @@ static void writeLeaks(raw_ostream &Out, const MemoryResult &Memory, const Recor
 
 void writeMemoryText(raw_ostream &Out, const MemoryResult &Memory, const Recording &Events) {
   if (Memory.Sites.empty()) {
-    Out << "No instrumented allocator was called. Instrument with --memory or --map.\n";
+    Out << "The capture has no call of an instrumented allocator. If it should, instrument with "
+           "--memory or --map.\n";
     return;
   }
   Out << headline(Memory) << '\n' << (Memory.Errors.empty() ? "" : "\n");

@@ -61,7 +61,7 @@ CallGraph::CallGraph(const ProgramFile &Program) : Program(Program) {
     if (!At->second && std::next(At) != Sizes.end())
       At->second = std::next(At)->first - At->first;
 
-  const ProgramSymbol *Main = Program.symbol("main");
+  const ProgramSymbol *Main = Program.firstFunction();
   const auto Ways = waysFrom(Program.ResetEntry);
   for (auto Way = Main ? Ways.find(Main->Place.Address) : Ways.end();
        Way != Ways.end() && Way->first != Program.ResetEntry;) {

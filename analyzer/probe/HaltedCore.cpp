@@ -115,29 +115,31 @@ Expected<std::vector<uint64_t>> HaltedCore::faultHandlers() {
   return Handlers;
 }
 
-/// mcause outlasts the handler, so it says nothing by itself.
-Expected<bool> HaltedCore::isInTrapHandler() {
+Expected<std::string> HaltedCore::lastException() {
   constexpr uint64_t InterruptsOn = 8;
   std::optional<uint64_t> State;
-  std::vector<uint64_t> Handlers;
   if (Error Failure = named("mstatus").moveInto(State))
     return Failure;
-  if (Error Failure = faultHandlers().moveInto(Handlers))
-    return Failure;
-  return !(State.value_or(0) & InterruptsOn) &&
-         any_of(Handlers, [&](uint64_t Handler) { return Calls.leadsTo(Handler, Pc); });
+  return State.value_or(0) & InterruptsOn ? std::string() : exception(/*AtHandler=*/false);
 }
 
 Expected<std::string> HaltedCore::fault(bool AtHandler) {
   if (Program.IsArm)
     return armFault(AtHandler);
+  if (AtHandler)
+    return exception(AtHandler);
+  std::vector<uint64_t> Handlers;
+  if (Error Failure = faultHandlers().moveInto(Handlers))
+    return Failure;
+  // mcause outlasts the handler, so it says nothing by itself.
+  if (none_of(Handlers, [&](uint64_t Handler) { return Calls.leadsTo(Handler, Pc); }))
+    return "";
+  return lastException();
+}
+
+Expected<std::string> HaltedCore::exception(bool AtHandler) {
   constexpr uint64_t CodeMask = 0xfff, FirstCall = 8, LastCall = 11;
   std::optional<uint64_t> Cause, Place;
-  bool IsInHandler = AtHandler;
-  if (Error Failure = AtHandler ? Error::success() : isInTrapHandler().moveInto(IsInHandler))
-    return Failure;
-  if (!IsInHandler)
-    return "";
   if (Error Failure = named("mcause").moveInto(Cause))
     return Failure;
   if (Error Failure = named("mepc").moveInto(Place))
@@ -182,14 +184,15 @@ Expected<bool> HaltedCore::isStartingUp() {
     return true;
   std::vector<uint64_t> Returns;
   for (const CallGraph::Call &Early : Calls.callsBeforeMain()) {
+    const StringRef First = Program.firstFunction()->Name;
     // A word on the stack may be left from a call that is long over.
-    if (Name == "main" || !Calls.leadsTo(Early.Callee, Pc))
+    if (Name == First || !Calls.leadsTo(Early.Callee, Pc))
       continue;
     if (Error Failure = Returns.empty() ? possibleReturns().moveInto(Returns) : Error::success())
       return Failure;
     const auto Found = find(Returns, Early.Return);
     if (Found != Returns.end() &&
-        std::none_of(Returns.begin(), Found, [&](uint64_t At) { return NameAt(At - 1) == "main"; }))
+        std::none_of(Returns.begin(), Found, [&](uint64_t At) { return NameAt(At - 1) == First; }))
       return true;
   }
   return false;

@@ -33,6 +33,8 @@ public:
   llvm::Expected<std::vector<uint64_t>> faultHandlers();
   /// The fault that is being handled, or nothing. `AtHandler` if the core has just entered that.
   llvm::Expected<std::string> fault(bool AtHandler);
+  /// That of a RISC-V core's last trap, if interrupts are off as they are in its handler.
+  llvm::Expected<std::string> lastException();
   /// Whether the core is in start-up code, or in a function that this calls before main.
   llvm::Expected<bool> isStartingUp();
   /// Runs one instruction. Returns false if an interrupt was taken instead.
@@ -44,7 +46,7 @@ private:
   llvm::Expected<std::optional<uint32_t>> wordAt(uint64_t Address);
   llvm::Expected<std::optional<uint32_t>> faultingInstruction();
   llvm::Expected<std::string> armFault(bool AtHandler);
-  llvm::Expected<bool> isInTrapHandler();
+  llvm::Expected<std::string> exception(bool AtHandler);
   llvm::Expected<std::vector<uint64_t>> possibleReturns();
 
   GdbClient &Client;

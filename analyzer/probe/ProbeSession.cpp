@@ -80,7 +80,7 @@ void ProbeSession::end(const Twine &Cause, bool IsPlanned) {
   Ending = Cause.str();
   if (!IsPlanned)
     Capture.remark(
-        CT_FRAME_CAVEAT,
+        CT_FRAME_CUT_SHORT,
         "the run was cut short: " + Cause +
             (Options.Until.empty() ? "" : " before it reached " + join(Options.Until, " or ")));
 }
@@ -168,7 +168,8 @@ Error ProbeSession::takeHalt(bool IsOurs) {
       return Failure;
   if (!Ending.empty())
     return Error::success();
-  if (Options.WatchesFaults)
+  // A handler that is found at the last halt has not been watched.
+  if (Options.WatchesFaults && !isOver())
     if (Error Failure = Watched.watchFaults())
       return Failure;
   if (Error Failure = isOver() ? Error::success() : Peek.atHalt(Doubt, HaltedAt.value_or(Start)))
@@ -255,12 +256,17 @@ Error ProbeSession::finish() {
   if (Error Failure = Core.fault(/*AtHandler=*/false).moveInto(Fault))
     return Failure;
   if (!Fault.empty() && !StringRef(Ending).contains(Fault))
-    Capture.remark(CT_FRAME_CAVEAT, "the program was in the handler of " + Fault);
+    Capture.remark(CT_FRAME_CUT_SHORT, "the program was in the handler of " + Fault);
   if (!Options.Until.empty() && !HasReachedUntil && !SawReset)
     Capture.remark(CT_FRAME_CAVEAT, "the run was not started with --reset, so the counters may be "
                                     "from before this session, even from an earlier boot");
-  if (Plan.Seconds && Options.WatchesFaults)
-    Watched.sayIfFaultsUnwatched();
+  if (Plan.Seconds && Options.WatchesFaults && Watched.sayIfFaultsUnwatched() && Fault.empty()) {
+    if (Error Failure = Core.lastException().moveInto(Fault))
+      return Failure;
+    if (!Fault.empty())
+      Capture.remark(CT_FRAME_CUT_SHORT, "the program may be in the handler of " + Fault +
+                                             ": that was its last trap, and interrupts are off");
+  }
   if (Error Failure = Capture.dump(OpenTest, /*IsLast=*/true))
     return Failure;
   const StreamCounts &Counts = Capture.counts();

@@ -22,6 +22,13 @@ const ProgramSymbol *ProgramFile::symbol(StringRef Name) const {
   return Found == Symbols.end() ? nullptr : &*Found;
 }
 
+const ProgramSymbol *ProgramFile::firstFunction() const {
+  // Zephyr and RIOT run `main` in a thread, long after their first events.
+  return symbol(symbol("z_cstart")                                   ? "z_cstart"
+                : symbol("main_trampoline") && symbol("kernel_init") ? "kernel_init"
+                                                                     : "main");
+}
+
 const ProgramSymbol *ProgramFile::functionAt(uint64_t Address) const {
   const auto Found = find_if(Symbols, [&](const ProgramSymbol &S) {
     return S.IsFunction && Address - S.Place.Address < std::max<uint64_t>(S.Place.Size, 1);
@@ -54,7 +61,7 @@ bool ProgramFile::isStartUp(uint64_t Address) const {
   const StringRef Code = bytesAt(Address);
   const bool Spins = IsArm ? Code.starts_with("\xfe\xe7")
                            : Code.starts_with("\x01\xa0") || Code.starts_with({"\x6f\0\0\0", 4});
-  return Function && Function->Place.Address == ResetEntry && symbol("main") && !Spins;
+  return Function && Function->Place.Address == ResetEntry && firstFunction() && !Spins;
 }
 
 BreakpointPlace ProgramFile::breakpointAt(uint64_t Address) const {

@@ -35,6 +35,8 @@ struct ProgramFile {
   uint64_t ResetEntry = 0;
 
   const ProgramSymbol *symbol(llvm::StringRef Name) const;
+  /// What start-up code calls once it has cleared the RAM: `main`, unless a kernel comes first.
+  const ProgramSymbol *firstFunction() const;
   const ProgramSymbol *functionAt(uint64_t Address) const;
   /// From `Address` to the end of its section.
   llvm::StringRef bytesAt(uint64_t Address) const;

@@ -54,7 +54,7 @@ Error Watches::watchFaults() {
 }
 
 Expected<bool> Watches::watchMain() {
-  const ProgramSymbol *Main = Program.symbol("main");
+  const ProgramSymbol *Main = Program.firstFunction();
   if (!Main || (Program.IsArm && !Program.Data.Recorder))
     return false;
   return add({Watch::Main, Main->Place.Address});
@@ -80,12 +80,13 @@ Error Watches::dropDispatcher(const Watch &Handler) {
   return drop(Handler);
 }
 
-void Watches::sayIfFaultsUnwatched() {
+bool Watches::sayIfFaultsUnwatched() {
   if (TriedHandlers.empty())
     Status << "ct-server: warning: faults were not watched, since "
            << (Program.IsArm ? "the program has no Cortex-M vector table"
-                             : "the server showed no handler in mtvec")
+                             : "the server showed no handler in mtvec at any halt before the last")
            << "; give --until the fault handler\n";
+  return TriedHandlers.empty();
 }
 
 bool Watches::has(uint64_t Address) const {

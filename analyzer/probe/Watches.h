@@ -26,7 +26,8 @@ public:
   llvm::Error dropDispatcher(const Watch &Handler);
   /// If a breakpoint is left.
   llvm::Error watchExit();
-  void sayIfFaultsUnwatched();
+  /// Returns whether it has.
+  bool sayIfFaultsUnwatched();
 
   bool has(uint64_t Address) const;
   /// Those at the pc, in the order in which they take effect.

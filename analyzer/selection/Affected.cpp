@@ -32,6 +32,16 @@ bool mayRunUnseen(StringRef Path, ArrayRef<PlanTallies> Plans) {
   });
 }
 
+/// A test can end in a call of it, with none of its probes passed.
+bool hasLeanCalls(const MergedFunction &F) {
+  return any_of(F.Holders, [&](const PlanTallies *Plan) {
+    return any_of(Plan->Unit->Functions, [&](const Function &Built) {
+      return !Built.PassingCalls.empty() && Built.At.Line == F.Site->At.Line &&
+             Built.Name == F.Site->Name;
+    });
+  });
+}
+
 /// `Within` are the changed function, its other expansions, and those that are nested in it.
 SelectionCause causeOf(const FileEdit &Change, ArrayRef<const MergedFunction *> Within,
                        const MergedSites &Merged, ArrayRef<PlanTallies> Plans) {
@@ -48,6 +58,8 @@ SelectionCause causeOf(const FileEdit &Change, ArrayRef<const MergedFunction *> 
   std::vector<uint32_t> Tests = testsOf(All, Merged, Unowned);
   if (All.Unmeasured || HasTagProbes || mayRunUnseen(Change.Path, Plans)) {
     Cause.Reason = "it has changed, and may have run where no probe tells the test";
+  } else if (any_of(make_pointee_range(Within), hasLeanCalls)) {
+    Cause.Reason = "it has changed, and --lean does not show a test that left it in a call";
   } else if (Unowned) {
     Cause.Reason = "it has changed, and ran outside any test too";
   } else {

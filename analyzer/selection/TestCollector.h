@@ -3,9 +3,9 @@
 #define CT_ANALYZER_SELECTION_TESTCOLLECTOR_H
 
 #include "analyzer/coverage/CoverageCollector.h"
+#include "analyzer/input/ResetEvidence.h"
 #include "analyzer/input/TestNesting.h"
 #include <map>
-#include <set>
 
 namespace ct {
 
@@ -20,29 +20,22 @@ public:
   explicit TestCollector(const Project &Sites) : CoverageCollector(Sites), Sites(Sites) {}
 
   void counters(uint64_t Stamp, llvm::StringRef Test, llvm::ArrayRef<uint8_t> Bytes) override;
-  void wasReset() override { ShowsReset |= !TestsOfRun.empty(); }
+  void wasReset() override { Resets.wasReset(); }
+  void testWithoutReset(llvm::StringRef Test) override { Resets.state(Test); }
   void testWithin(llvm::StringRef Outer, llvm::StringRef Inner) override {
     Nesting.add(Outer, Inner);
   }
   void warning(llvm::StringRef Message) override;
   void endRun() override;
 
-  const DoubtfulTests &doubtful() const { return Doubtful; }
+  DoubtfulTests doubtful() const;
   const NestedTests &nested() const { return Nesting.pairs(); }
 
 private:
-  /// As bits of a unit's counters.
-  struct Flags {
-    std::vector<uint8_t> All, SetInRun;
-  };
-
   const Project &Sites;
-  DoubtfulTests Doubtful;
+  DoubtfulTests Damaged;
   TestNesting Nesting;
-  // Of the run in hand.
-  std::map<uint64_t, Flags> FlagsByStamp;
-  std::set<std::string> TestsOfRun;
-  bool AnyFlagWasSet = false, ShowsReset = false;
+  ResetEvidence Resets;
 };
 
 } // namespace ct

@@ -48,6 +48,9 @@ public:
   virtual void wasReset() {}
   /// From a merged capture, whose dumps are no longer in the order that shows it.
   virtual void testWithin(llvm::StringRef /*Outer*/, llvm::StringRef /*Inner*/) {}
+  /// Likewise: the run of this test showed no reset. Those that are not named had one. The name is
+  /// empty if that is all there is to say.
+  virtual void testWithoutReset(llvm::StringRef /*Test*/) {}
 
   /// Whether the word at `Offset` of a unit's counters may hold a count. Flags and bits that go
   /// out show that two dumps are not of one run, even where the word as a number has grown.
@@ -91,6 +94,8 @@ public:
   /// More may have been taken out of the times for a debugger's halts than those lasted. A caveat
   /// says where.
   virtual void mayLackTime() {}
+  /// The run ended before it was meant to. A caveat says how.
+  virtual void cutShort() {}
   /// Something is damaged or missing, and reading goes on. The message says where.
   virtual void warning(llvm::StringRef /*Message*/) {}
   /// A warning that does not mean that events are missing.

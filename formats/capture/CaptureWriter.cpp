@@ -60,6 +60,10 @@ public:
     Frames->write(CT_FRAME_TEST_WITHIN, Outer.str() + '\0' + Inner.str());
   }
 
+  void testWithoutReset(StringRef Test) override {
+    Frames->write(CT_FRAME_TEST_WITHOUT_RESET, Test);
+  }
+
   void totalsCost(const ct_totals_frame &Cost) override {
     Frames->write(CT_FRAME_TOTALS, Cost, "");
   }
@@ -125,6 +129,7 @@ public:
   }
 
   void mayLackTime() override { Frames->write(CT_FRAME_MAY_LACK_TIME); }
+  void cutShort() override { Frames->write(CT_FRAME_CUT_SHORT); }
   void warning(StringRef Message) override { Frames->write(CT_FRAME_WARNING, Message); }
   void caveat(StringRef Message) override { Frames->write(CT_FRAME_CAVEAT, Message); }
 

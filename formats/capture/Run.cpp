@@ -282,6 +282,14 @@ bool Delivery::take(const Frame &Next) {
       Sink.testWithin(Outer, Inner);
     return NamesBoth;
   }
+  case CT_FRAME_TEST_WITHOUT_RESET:
+    Sink.testWithoutReset(Rest);
+    return true;
+  case CT_FRAME_CUT_SHORT:
+    if (!Rest.empty())
+      Sink.caveat(Rest);
+    Sink.cutShort();
+    return true;
   case CT_FRAME_WARNING:
     Sink.warning(Rest);
     return true;

@@ -113,10 +113,12 @@ Expected<Words> testGlueArguments(const LinkLine &Link, bool IsHosted, TextCompi
   for (const std::string &Symbol : Wrapped)
     Added.push_back((Link.IsDriver ? "-Wl,--wrap=" : "--wrap=") + Symbol);
   if (Text.empty()) {
-    errs() << Link.Output
-           << (IsHosted ? ": note: --by-test finds no GoogleTest, Unity or CppUTest in it; only "
-                          "CTest or CT_TEST_NAME can name its runs\n"
-                        : ": warning: --by-test finds no GoogleTest, Unity or CppUTest in it\n");
+    errs()
+        << Link.Output
+        << (IsHosted
+                ? ": note: --by-test finds no GoogleTest, Unity or CppUTest in it; only "
+                  "CT_TEST_NAME can name its runs, which CMake's ct_instrument() sets for CTest\n"
+                : ": warning: --by-test finds no GoogleTest, Unity or CppUTest in it\n");
     return Added;
   }
   if (!Added.empty())

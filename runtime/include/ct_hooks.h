@@ -84,6 +84,9 @@ void ct_send_stack_marks(void) CT_REENTRANT;
 
 /* `tag` is the wrapper's last argument, or another of the class CT_TAG_ALLOCATE or CT_TAG_FREE as
    the function says. Send a free before the call, an allocation after it. */
+#if defined(__GNUC__) && __GNUC__ >= 11 && !defined(__clang__)
+__attribute__((__access__(__none__, 3))) /* or GCC warns that a new block is not initialised */
+#endif
 void ct_allocated(_ct_tag_t tag, _ct_tag_t heap, const volatile void *block,
                   _ct_tag_t size) CT_REENTRANT;
 void ct_freed(_ct_tag_t tag, _ct_tag_t heap, const volatile void *block) CT_REENTRANT;

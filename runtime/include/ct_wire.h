@@ -235,6 +235,13 @@ struct ct_kept_frame {
 /* In a merged capture: the name of a test, a null, and the name of one that ran within it. */
 #define CT_FRAME_TEST_WITHIN 25
 
+/* In a merged capture: the name of a test whose run showed no reset, or nothing. Where a run has
+   such a frame, its other tests had one. */
+#define CT_FRAME_TEST_WITHOUT_RESET 26
+
+/* The run ended before it was meant to, as at a fault. Any text is a caveat that says how. */
+#define CT_FRAME_CUT_SHORT 27
+
 /* A record is numbers of seven bits a byte, lowest first, the top bit set in all bytes but the
    last. The first is (ticks since the record before << CT_OP_BITS | op). "^" marks a number that
    is XORed with the last of its sort since the SYNC. */

@@ -100,9 +100,17 @@ CT_INLINE uint32_t ct_now(void) {
 #define ct_clock_start() ((void)0)
 #endif
 
+#ifndef CT_CLOCK_STOPS_IN_HALT
+#if CT_CLOCK == CT_CLOCK_SYSTICK || (CT_CLOCK == CT_CLOCK_CYCLES && defined(__ARM_ARCH))
+#define CT_CLOCK_STOPS_IN_HALT 1
+#else
+#define CT_CLOCK_STOPS_IN_HALT 0
+#endif
+#endif
+
 #if CT_CLOCK == CT_CLOCK_NONE
 #define CT_CLOCK_FLAGS 0
-#elif CT_CLOCK == CT_CLOCK_SYSTICK || (CT_CLOCK == CT_CLOCK_CYCLES && defined(__ARM_ARCH))
+#elif CT_CLOCK_STOPS_IN_HALT
 #define CT_CLOCK_FLAGS (CT_RUN_TIMED | CT_CLOCK_STOPS)
 #else
 #define CT_CLOCK_FLAGS CT_RUN_TIMED

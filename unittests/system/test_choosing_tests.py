@@ -196,3 +196,49 @@ def test_the_small_set_gives_the_same_totals(built: Workspace, kind: list[str]) 
 def test_captures_without_names_are_refused(built: Workspace) -> None:
     built.run("./app", CT_CAPTURE="none.ctc")
     assert "ct_dump_named" in built.run("ct-report", "tests", "none.ctc", status=2).stderr
+
+
+def test_a_merged_capture_doubts_the_tests_that_its_runs_did(built: Workspace) -> None:
+    def doubted(*captures: str) -> list[str]:
+        return [test["name"] for test in built.report("tests", *captures)["tests"] if test["doubt"]]
+
+    built.run("./app", "0", "5", NO_RESET="1", CT_CAPTURE="one.ctc")
+    built.run("./app", "1", "12", NO_RESET="1", CT_CAPTURE="two.ctc")
+    built.run("./app", "6", "8", CT_CAPTURE="good.ctc")
+    runs = ("one.ctc", "two.ctc", "good.ctc")
+    built.run("ct-report", "merge", "-o", "once.ctc", *runs)
+    built.run("ct-report", "merge", "-o", "twice.ctc", "once.ctc")
+    assert doubted(*runs) == doubted("once.ctc") == doubted("twice.ctc") == ["0", "1", "12", "5"]
+
+
+def test_a_merged_capture_trusts_tests_that_share_no_flag(work: Workspace) -> None:
+    for name, text in FILES.items():
+        work.write(name, text)
+    work.run("ct-cc", "--exclude=main.c", "gcc", "lib.c", "main.c", "-o", "app")
+    work.run("./app", "0", "8")
+    work.run("ct-report", "merge", "-o", "all.ctc", "run.ctc")
+    assert [test["doubt"] for test in work.report("tests", "all.ctc")["tests"]] == [None, None]
+
+
+def test_lean_probes_do_not_hide_a_test_that_never_came_back(work: Workspace) -> None:
+    library = "void fail(int);\nint check(int n) {\n  fail(n + 1);\n  return n;\n}\n"
+    work.write("lib.c", library)
+    work.write("main.c", """\
+#include <ct.h>
+#include <setjmp.h>
+static jmp_buf back;
+int check(int);
+void fail(int code) { if (code > 1) longjmp(back, 1); }
+int main(void) {
+  check(0);
+  ct_dump_named("returns", 0, 0);
+  ct_reset();
+  if (!setjmp(back))
+    check(1);
+  ct_dump_named("jumps", 0, 0);
+}
+""")
+    work.run("ct-cc", "--lean", "gcc", "lib.c", "main.c", "-o", "app")
+    work.run("./app")
+    write_diff(work, "lib.c", library, library.replace("n + 1", "n + 2"))
+    assert chosen(work) == ["jumps", "returns"]

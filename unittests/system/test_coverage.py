@@ -283,6 +283,10 @@ def test_capture_without_units_is_diagnosed(work: Workspace) -> None:
     work.run("ct-cc", "gcc", "app.o", "-o", "plain")
     work.run("./plain")
     assert "no instrumented unit" in work.run("ct-report", "coverage", "run.ctc", status=2).stderr
+    work.run("./app", CT_CAPTURE="whole.ctc", status=None)
+    assert "no instrumented unit" in work.run("ct-report", "coverage", "run.ctc", "whole.ctc").stderr
+    assert work.report("coverage", "run.ctc", "whole.ctc")["totals"] == \
+        work.report("coverage", "whole.ctc")["totals"]
 
 
 def test_what_has_no_probes_is_listed_in_every_format(work: Workspace) -> None:

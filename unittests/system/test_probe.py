@@ -200,6 +200,27 @@ def test_a_fault_ends_the_run(work: Workspace, target: Target) -> None:
     assert "before it reached tests_done" in reasons(work) and work.line_counts("main.c")[5] == 1
 
 
+def test_a_fault_casts_doubt_on_leaks_also_if_no_handler_was_known(work: Workspace) -> None:
+    make(work, RISCV32, "--memory", "-fno-builtin", """
+        #include <stddef.h>
+        __attribute__((noinline)) void *malloc(size_t size) { static char b[8]; return b; }
+        void stop(void) { for (;;) ; }
+        void (*volatile on_fault)(void) = stop;
+        __attribute__((aligned(4))) void trap(void) { on_fault(); }
+        void SystemInit(void) { __asm__ volatile("csrw mtvec, %0" : : "r"(16)); }
+        int main(void) {
+          malloc(8);
+          __asm__ volatile("csrw mtvec, %0\\nunimp" : : "r"(trap));
+        }""")
+    with emulator(work, RISCV32) as port:
+        said = serve(work, port, "--for", "1")
+    assert "faults were not watched" in said
+    assert "may be in the handler of exception 2" in reasons(work)
+    work.run("ct-report", "merge", "-o", "all.ctc", "run.ctc")
+    for capture in ("run.ctc", "all.ctc"):
+        assert [leak["certain"] for leak in work.report("memory", capture)["leaks"]] == [False]
+
+
 def test_a_handler_of_everything_halts_only_once(work: Workspace) -> None:
     make(work, CORTEX_M3, main="""
         void tests_done(void);

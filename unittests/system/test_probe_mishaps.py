@@ -306,3 +306,22 @@ def test_time_spent_halted_is_taken_out(work: Workspace) -> None:
     through(work, RunningClock(), *UNTIL, "--test-start", "test")
     assert lags() == [0] * 1001 + [10] * 999
     assert "the clock was not read at 1 of the debugger's halts" in reasons(work, "trace")
+
+
+@pytest.mark.parametrize("first, flags, is_exact", [
+    ("kernel_start", "", False), ("z_cstart", "", True),
+    ("kernel_start", "-DCT_CLOCK_STOPS_IN_HALT=1", True)])
+def test_the_halt_after_start_up_need_not_cost_time(work: Workspace, first: str, flags: str,
+                                                    is_exact: bool) -> None:
+    """A kernel sends events before it calls main."""
+    make(work, CORTEX_M3, "--clock=user --clock-hz=1000",
+         f"{flags} -I{RUNTIME / 'include'} -Wl,--wrap=main -Wl,--defsym=__wrap_main={first}", f"""
+        #include "ct.h"
+        #include <stdint.h>
+        void tests_done(void);
+        uint32_t ct_clock(void) {{ static uint32_t now; return now += 10; }}
+        __attribute__((noipa)) int main(void) {{ ct_mark(2); tests_done(); }}
+        void {first}(void) {{ ct_mark(1); main(); }}""")
+    through(work, GoBetween(), *UNTIL)
+    assert [event["mark"] for event in work.report("trace")["events"]] == [1, 2]
+    assert (reasons(work, "trace") == "") == is_exact
