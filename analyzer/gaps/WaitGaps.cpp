@@ -35,6 +35,8 @@ std::vector<Gap> gapsOf(const WaitResult &Waits, const Recording &Events) {
             "ct_task_priority for each task"
           : "another task ran in the holder's place, and their priorities may be among the lost "
             "events");
+  Add(Gap::NotChecked, Waits.MutexesAsSignals, "object",
+      "a mutex that an interrupt has given has no holder from then on, and is in no finding");
   const auto IsUnknown = [](const KernelObject &Object) {
     return Object.Id && Object.Kind == CT_OTHER_OBJECT && Object.Name.empty();
   };

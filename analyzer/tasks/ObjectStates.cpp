@@ -62,6 +62,7 @@ void ObjectStates::give(const Event &E) {
             (Object.Holder || Object.HolderIsKnown)))
     Object.Use = ObjectState::LikeSignal;
   release(E.Object);
+  Object.HolderIsKnown &= Object.Use != ObjectState::LikeSignal;
 }
 
 void ObjectStates::rename(ObjectId From, ObjectId To) {
@@ -95,6 +96,12 @@ void ObjectStates::follow(const Event &E, uint64_t Serial) {
     if (E.Size)
       stateOf(E.Object).Capacity = E.Size;
     break;
+  case Event::TaskWait: {
+    ObjectState &Object = stateOf(E.Object);
+    const std::optional<ObjectUse> &Holder = holderOf(E.Object);
+    Object.WasAwaitedAsWork |= Holder ? Holder->Task == E.Task : Object.HolderIsKnown;
+    return;
+  }
   case Event::ObjectTake:
     take(E);
     break;
@@ -126,7 +133,9 @@ void ObjectStates::forget(ObjectId Id) {
 void ObjectStates::eventsLost() {
   Held.clear();
   for (ObjectState &Object : States)
-    Object = {.Use = Object.Use, .Capacity = Object.Capacity};
+    Object = {.Use = Object.Use,
+              .WasAwaitedAsWork = Object.WasAwaitedAsWork,
+              .Capacity = Object.Capacity};
 }
 
 void ObjectStates::endRun() {

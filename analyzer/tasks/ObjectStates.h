@@ -25,6 +25,8 @@ struct ObjectState {
 
   /// A semaphore is a lock as long as each give comes from the task that took it last.
   enum : uint8_t { Untried, Taken, LikeLock, LikeSignal } Use = Untried;
+  /// A task has waited for it while no other held it, as a worker does for a job.
+  bool WasAwaitedAsWork = false;
 
   uint64_t Level = 0; ///< At least, unless it is known.
   bool LevelIsKnown = false;
@@ -46,10 +48,14 @@ public:
   bool isMutex(ObjectId Id) const { return Events.Objects[Id].Kind == CT_MUTEX; }
   /// A mutex, or what has so far been used as one.
   bool isLock(ObjectId Id) const { return isMutex(Id) || (*this)[Id].Use == ObjectState::LikeLock; }
-  /// The same at the end of a wait. A semaphore whose first taker kept it for good counts too.
+  /// A semaphore that its first taker still has.
+  bool mayBeLock(ObjectId Id) const {
+    return (*this)[Id].Use == ObjectState::Taken && !(*this)[Id].WasAwaitedAsWork &&
+           Events.Objects[Id].Kind == CT_SEMAPHORE;
+  }
+  /// As isLock, at the end of a wait. A semaphore whose first taker kept it for good counts too.
   bool isLockBy(TaskSpan::Ending Why, ObjectId Id) const {
-    return isLock(Id) || (Why == TaskSpan::RunEnded && (*this)[Id].Use == ObjectState::Taken &&
-                          Events.Objects[Id].Kind == CT_SEMAPHORE);
+    return isLock(Id) || (Why == TaskSpan::RunEnded && mayBeLock(Id));
   }
   /// Or else its heir.
   const std::optional<ObjectUse> &holderOf(ObjectId Id) const {

@@ -95,6 +95,9 @@ void ResponseTimes::readyEnded(Responder &Task, const TaskSpan &Span) {
 void ResponseTimes::blockEnded(Responder &Task, const TaskSpan &Span) {
   Task.Stats.UnseenWakes += Span.Ended == TaskSpan::Unseen;
   erase(Blocked, Span.Task);
+  // Some kernels create a task suspended.
+  if (Task.Phase == Responder::New && Span.State == TaskState::Suspended)
+    return;
   const ObjectStates &Objects = States.objects();
   const bool IsPartOfWork =
       Span.State == TaskState::Waiting &&

@@ -25,8 +25,12 @@ void TaskStates::settle(ContextId Id) {
   if (!Wait)
     return;
   const ObjectState &Object = Objects[Wait->Object];
-  // Not every port reports timeouts, but each reports who gets one of these.
-  if (is_contained({CT_MUTEX, CT_SEMAPHORE, CT_QUEUE}, Events.Objects[Wait->Object].Kind))
+  const uint8_t Kind = Events.Objects[Wait->Object].Kind;
+  const bool ByInterrupt =
+      Wait->WokenBy && Events.Contexts[*Wait->WokenBy].Kind == Context::Interrupt;
+  // Not every port reports timeouts, but each reports who gives or gets one of these.
+  if (is_contained({CT_MUTEX, CT_SEMAPHORE, CT_QUEUE}, Kind) ||
+      (Kind == CT_CONDITION && ByInterrupt))
     Wait->TimedOut |=
         Task.RanSinceWait && !Task.Served && !Object.Deleted && !wasCalledOff(Task, *Wait);
   if (Wait->TimedOut) {
@@ -150,7 +154,8 @@ void TaskStates::follow(const Event &E) {
     return deleteTask(E.Task);
   case Event::TaskWait:
   case Event::TaskWaitForRoom:
-    return beginWait(E);
+    beginWait(E);
+    break;
   case Event::TaskReady:
     return makeReady(E);
   case Event::TaskTimeout:

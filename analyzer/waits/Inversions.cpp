@@ -1,8 +1,12 @@
 #include "analyzer/waits/Inversions.h"
+#include <utility>
 
 using namespace llvm;
 
 namespace ct {
+
+/// Past this many the worst are kept, and a finding's count is too low.
+constexpr size_t MostUndecided = 64;
 
 void Inversions::Episode::settle(Loss &Part, bool Counts) {
   if (Counts) {
@@ -36,18 +40,33 @@ void Inversions::spanEnded(const TaskSpan &Span) {
   WithoutPriority += Ended.mapped().LacksPriority && States.objects().isLock(Span.Object);
   for (Episode &Part : Ended.mapped().Episodes) {
     Part.settle(Part.Unsure, /*Counts=*/true);
-    // By now, a semaphore's holder has given it, or someone else has.
-    if (Part.Sure.By.empty() || !all_of(Part.Steps, [&](const LockStep &S) {
-          return States.objects().isLockBy(Span.Ended, S.Held);
-        }))
-      continue;
-    Log.add({.Kind = WaitFinding::PriorityInversion,
-             .When = Span,
-             .StillOpen = Span.Ended == TaskSpan::RunEnded,
-             .Steps = std::move(Part.Steps),
-             .RanInstead = Part.Sure.By.byContext(),
-             .TimeLost = Part.Sure.Time});
+    if (!Part.Sure.By.empty())
+      Undecided.push_back({.Kind = WaitFinding::PriorityInversion,
+                           .When = Span,
+                           .StillOpen = Span.Ended == TaskSpan::RunEnded,
+                           .Steps = std::move(Part.Steps),
+                           .RanInstead = Part.Sure.By.byContext(),
+                           .TimeLost = Part.Sure.Time});
   }
+  decide(Span.Ended);
+  if (Undecided.size() > MostUndecided)
+    Undecided.erase(std::ranges::min_element(Undecided, {}, &WaitFinding::TimeLost));
+}
+
+void Inversions::decide(TaskSpan::Ending Why) {
+  const ObjectStates &Objects = States.objects();
+  for (WaitFinding &Found : std::exchange(Undecided, {}))
+    if (all_of(Found.Steps, [&](const LockStep &S) { return Objects.isLockBy(Why, S.Held); }))
+      Log.add(std::move(Found));
+    else if (all_of(Found.Steps, [&](const LockStep &S) {
+               return Objects.isLock(S.Held) || Objects.mayBeLock(S.Held);
+             }))
+      Undecided.push_back(std::move(Found));
+}
+
+void Inversions::statesForgotten(TaskSpan::Ending Why) {
+  decide(Why);
+  Undecided.clear();
 }
 
 Inversions::Episode &Inversions::episodeOf(Waiter &Waits, std::vector<LockStep> Steps) {
@@ -103,6 +122,8 @@ void Inversions::charge(ContextId Task, Waiter &Waits, uint64_t Ticks) {
 }
 
 void Inversions::timePassed(uint64_t Ticks) {
+  if (!Undecided.empty())
+    decide(TaskSpan::Changed);
   for (auto &[Task, Waits] : Waiters)
     charge(Task, Waits, Ticks);
 }

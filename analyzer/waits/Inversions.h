@@ -18,6 +18,7 @@ public:
   void spanBegan(const TaskSpan &Span) override;
   void spanEnded(const TaskSpan &Span) override;
   void timePassed(uint64_t Ticks) override;
+  void statesForgotten(TaskSpan::Ending Why) override;
 
 private:
   struct Loss {
@@ -44,11 +45,15 @@ private:
   };
 
   void charge(ContextId Task, Waiter &Waits, uint64_t Ticks);
+  /// Logs what rests on locks, and drops what rests on anything else.
+  void decide(TaskSpan::Ending Why);
   static Episode &episodeOf(Waiter &Waits, std::vector<LockStep> Steps);
 
   const TaskStates &States;
   FindingLog &Log;
   std::map<ContextId, Waiter> Waiters;
+  /// Their waits ended before a semaphore had shown whether it is a lock.
+  std::vector<WaitFinding> Undecided;
   llvm::DenseSet<ContextId> Delayed;
   uint64_t WithoutPriority = 0;
 };

@@ -63,6 +63,9 @@ void WaitAnalysis::event(const Event &E) {
     WaitsCutOff += Events.Contexts[E.Task].Kind == Context::Outside;
   else if (Events.Objects[E.Object].Kind == CT_QUEUE && E.Kind != Event::ObjectDelete)
     followQueue(E);
+  else if (E.Kind == Event::ObjectGive && States.objects().isMutex(E.Object) &&
+           Events.Contexts[E.Task].Kind == Context::Interrupt)
+    MutexesAsSignals.insert(E.Object);
 }
 
 WaitResult WaitAnalysis::finish() const {
@@ -71,6 +74,7 @@ WaitResult WaitAnalysis::finish() const {
                     .Findings = Log.findings(),
                     .WaitsCutOff = WaitsCutOff,
                     .WaitsWithoutPriority = Inverted.waitsWithoutPriority(),
+                    .MutexesAsSignals = MutexesAsSignals.size(),
                     .FindingsLeftOut = Log.leftOut(),
                     .LockOrderIsPartial = Ordered.isPartial()};
   append_range(Result.Waits, make_second_range(Waits));

@@ -37,6 +37,7 @@ private:
   std::map<std::tuple<ContextId, ObjectId, SiteId, bool>, WaitStats> Waits;
   std::vector<TaskSpan> OpenWaits;
   std::map<ObjectId, QueueFill> Queues;
+  llvm::DenseSet<ObjectId> MutexesAsSignals;
   uint64_t WaitsCutOff = 0;
 };
 

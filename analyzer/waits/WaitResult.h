@@ -79,6 +79,7 @@ struct WaitResult {
   std::vector<WaitFinding> Findings; ///< By kind, then the worst first.
   uint64_t WaitsCutOff = 0;          ///< By lost events.
   uint64_t WaitsWithoutPriority = 0; ///< For a mutex; they could not be checked for inversion.
+  uint64_t MutexesAsSignals = 0;     ///< An interrupt has given them.
   uint64_t FindingsLeftOut = 0;      ///< There was no room for more.
   bool LockOrderIsPartial = false;   ///< There were too many orders to check them all.
 };

@@ -2,8 +2,10 @@
 #include "analyzer/text/Escape.h"
 #include "analyzer/text/Table.h"
 #include "analyzer/waits/WaitReport.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 
 using namespace llvm;
 
@@ -32,9 +34,13 @@ static std::string placeCell(SiteId Where, const Recording &Events) {
 }
 
 static std::string wakersCell(const WaitStats &Row, const Recording &Events) {
-  std::vector<std::string> Parts;
+  // A task that is made anew for each job has many lives and one label.
+  MapVector<std::string, uint64_t, StringMap<unsigned>> Counts;
   for (const Waker &By : Row.Wakers)
-    Parts.push_back(Events.Contexts[By.Task].label() + " (" + utostr(By.Count) + ")");
+    Counts[Events.Contexts[By.Task].label()] += By.Count;
+  std::vector<std::string> Parts;
+  for (const auto &[Label, Count] : Counts)
+    Parts.push_back(Label + " (" + utostr(Count) + ")");
   return join(Parts, ", ");
 }
 

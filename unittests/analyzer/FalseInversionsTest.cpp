@@ -69,5 +69,36 @@ TEST_F(Lookalike, HolderHasInheritedOnAnotherCore) {
   EXPECT_THAT(findings(), IsEmpty());
 }
 
+TEST_F(Lookalike, WorkersShareASemaphoreOfJobs) {
+  enter('L'), wait('s'), enter('T'), give('s'), ready('L'), sleep(), enter('L'), take('s');
+  enter('H'), wait('s'), enter('M'), pass(10), finish();
+  EXPECT_THAT(findings(), IsEmpty());
+}
+
+TEST_F(Lookalike, AlsoIfTheJobCameFirst) {
+  enter('T'), give('s'), sleep(), enter('L'), take('s'), enter('H'), wait('s'), enter('M'),
+      pass(10);
+  sleep(), enter('L'), wait('s'), finish();
+  EXPECT_THAT(findings(), IsEmpty());
+}
+
+TEST_F(Lookalike, AWaitThatTimedOutCountsOnceTheHolderGives) {
+  for (const char Giver : {'M', 'L'}) {
+    object('s', CT_SEMAPHORE), enter('L'), take('s'), enter('H'), wait('s'), enter('M'), pass(10);
+    interrupt(1, 'H'), enter('H'), about(CT_TAG_OBJECT_MISS, 's'), pass(1);
+    enter(Giver), give('s'), pass(1), enter('T');
+  }
+  finish();
+  ASSERT_THAT(findings(), ElementsAre("priority-inversion HLM s"));
+  EXPECT_EQ(Waits.Findings[0].Count, 1U);
+}
+
+TEST_F(Lookalike, AMutexThatAnInterruptGivesIsNotChecked) {
+  enter('L'), take('x'), send(CT_TAG_ISR_ENTER | 5), give('x'), send(CT_TAG_ISR_EXIT | 5);
+  take('x'), give('x'), finish();
+  EXPECT_THAT(Reader.recording().Warnings, IsEmpty());
+  EXPECT_EQ(Waits.MutexesAsSignals, 1U);
+}
+
 } // namespace
 } // namespace ct

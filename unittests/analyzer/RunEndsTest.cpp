@@ -60,6 +60,14 @@ TEST_F(RunEdges, StartUpCountsAsReadyOnlyIfThereIsNoOther) {
   EXPECT_EQ(statsOf('M').Timing.Ready.Max, 100u);
 }
 
+TEST_F(RunEdges, ATaskThatIsCreatedSuspendedBeginsNoPeriod) {
+  about(CT_TAG_TASK_SUSPEND, 'H'), ready('H'), enter('H'), sleep(), leave('H'), pass(90);
+  for (int Beat = 0; Beat < 3; ++Beat)
+    pass(10), ready('H'), enter('H'), sleep(), leave('H');
+  finish();
+  EXPECT_EQ(statsOf('H').Timing.Periods.Max, 10u);
+}
+
 TEST_F(RunEdges, AnAbortedWaitIsNoTimeoutWhereThePortReportsThose) {
   enter('L'), take('x'), enter('H'), wait('x');
   enter('L'), about(CT_TAG_TASK_TIMEOUT, 'H'), ready('H');
