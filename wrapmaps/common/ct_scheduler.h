@@ -125,6 +125,20 @@ static inline long ct_scheduler_isr(void) {
   return top < CT_ISR_DEPTH ? (long)ct_scheduler.isrs[top] : -1;
 }
 
+/* In a handler, for events that must not be put down to the task that it interrupted. Returns
+   whether the handler had not reported itself, and so is now entered. */
+static inline int ct_scheduler_enter_unreported_isr(void) {
+  unsigned served = CT_ISR_NUMBER();
+#ifdef CT_ISRS_NEVER_REENTER
+  int is_unreported = served && ct_scheduler_isr() != (long)served;
+#else
+  int is_unreported = served ? ct_scheduler_isr() != (long)served : ct_scheduler_isr() < 0;
+#endif
+  if (is_unreported)
+    ct_scheduler_isr_enter(served);
+  return is_unreported;
+}
+
 /* Does nothing unless this interrupt is the one that was entered last. */
 static inline void ct_scheduler_isr_exit(unsigned number) {
   unsigned long state = ct_lock();

@@ -29,18 +29,10 @@ void ct_freertos_suspend(_ct_tag_t task) {
   ct_task_suspend(task);
 }
 
-/* Most handlers do not report themselves. Such a one is entered just for these events, so that they
-   are not put down to the task that it interrupted. */
+/* Most handlers do not report themselves. Such a one is entered just for these events. */
 void ct_freertos_from_isr(void (*send)(_ct_tag_t), _ct_tag_t object, _ct_tag_t woken) {
   unsigned long state = ct_lock();
-  unsigned served = CT_ISR_NUMBER();
-#ifdef CT_ISRS_NEVER_REENTER
-  int is_unreported = served && ct_scheduler_isr() != (long)served;
-#else
-  int is_unreported = served ? ct_scheduler_isr() != (long)served : ct_scheduler_isr() < 0;
-#endif
-  if (is_unreported)
-    ct_scheduler_isr_enter(served);
+  int is_unreported = ct_scheduler_enter_unreported_isr();
   if (send)
     send(object);
   if (woken) {
@@ -48,7 +40,7 @@ void ct_freertos_from_isr(void (*send)(_ct_tag_t), _ct_tag_t object, _ct_tag_t w
     ct_woken_early = woken;
   }
   if (is_unreported)
-    ct_scheduler_isr_exit(served);
+    ct_scheduler_isr_exit(CT_ISR_NUMBER());
   ct_unlock(state);
 }
 

@@ -47,9 +47,12 @@ void sched_note_cpu_started(struct tcb_s *task) { (void)task; }
 #endif
 static uint32_t ct_name_hashes[CT_NUTTX_TASKS];
 
+#define ct_name_hash(task) (ct_name_hashes[(unsigned)(task)->pid % CT_NUTTX_TASKS])
+
+/* Also true of a task that has not started, or has stopped. */
 static bool ct_has_new_name(const struct tcb_s *task) {
-  uint32_t *sent = &ct_name_hashes[(unsigned)task->pid % CT_NUTTX_TASKS];
-  uint32_t before = *sent, hash = 0;
+  uint32_t *sent = &ct_name_hash(task);
+  uint32_t before = *sent, hash = (uint32_t)(uintptr_t)task;
   const char *letter;
   for (letter = get_task_name(task); *letter; letter++)
     hash = hash * 131 + (unsigned char)*letter;
@@ -67,7 +70,11 @@ void sched_note_start(struct tcb_s *task) {
   if (task->pid < CT_NUTTX_CORES) {
     sched_note_resume(task);
   } else {
-    ct_has_new_name(task);
+    /* task_restart starts a task again, and reports no stop. */
+    if (!ct_has_new_name(task)) {
+      sched_note_stop(task);
+      ct_has_new_name(task);
+    }
     ct_task_create((_ct_tag_t)task, get_task_name(task));
   }
   ct_waits_start(task);
@@ -75,6 +82,7 @@ void sched_note_start(struct tcb_s *task) {
 
 void sched_note_stop(struct tcb_s *task) {
   ct_follow_name(task);
+  ct_name_hash(task) = 0;
   ct_waits_stop(task);
   ct_scheduler_delete((_ct_tag_t)task);
 }

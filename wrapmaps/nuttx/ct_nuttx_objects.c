@@ -105,11 +105,18 @@ static int ct_try(sem_t *sem, int (*take)(sem_t *)) {
   return result;
 }
 
+/* A robust mutex whose holder has died is reset, and then given by a task that does not hold it. */
+static bool ct_was_reset(sem_t *sem) {
+  return NXSEM_IS_MUTEX(sem) &&
+         ((uint32_t)atomic_read(NXSEM_MHOLDER(sem)) & ~NXSEM_MBLOCKING_BIT) == NXSEM_MRESET;
+}
+
 static int ct_give(sem_t *sem, int (*give)(sem_t *)) {
   irqstate_t state = up_irq_save();
   int result;
   ct_meet(sem);
-  ct_object_give(CT_ID(sem));
+  if (!ct_was_reset(sem))
+    ct_object_give(CT_ID(sem));
   result = give(sem);
   if (result != OK)
     ct_send_count(sem);

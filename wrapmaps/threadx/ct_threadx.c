@@ -28,10 +28,15 @@ void ct_threadx_create(const void *thread, const char *name) {
   ct_task_create((_ct_tag_t)thread, name);
 }
 
-void ct_threadx_delete(const void *thread) {
+void ct_threadx_end_stack(const void *thread) {
+  (void)thread;
 #ifdef CT_THREADX_WAITS
   ct_task_stack_end((_ct_tag_t)thread);
 #endif
+}
+
+void ct_threadx_delete(const void *thread) {
+  ct_threadx_end_stack(thread);
   ct_scheduler_delete((_ct_tag_t)thread);
 }
 

@@ -13,6 +13,7 @@ extern "C" {
 #endif
 void ct_threadx_create(const void *thread, const char *name);
 void ct_threadx_delete(const void *thread);
+void ct_threadx_end_stack(const void *thread);
 #ifdef __cplusplus
 }
 #endif
@@ -30,5 +31,9 @@ void ct_threadx_delete(const void *thread);
 #define TX_THREAD_CREATE_INTERNAL_EXTENSION(thread)                                                \
   CT_THREADX_CHECK_TRACE ct_threadx_create((thread), (thread)->tx_thread_name);
 #define TX_THREAD_DELETE_PORT_COMPLETION(thread) ct_threadx_delete(thread);
+#if defined(CT_WAITS) && CT_WAITS
+/* The kernel is about to paint the stack again. */
+#define TX_THREAD_RESET_PORT_COMPLETION(thread) ct_threadx_end_stack(thread);
+#endif
 
 #endif

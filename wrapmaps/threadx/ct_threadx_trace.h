@@ -10,6 +10,7 @@
 #define CT_THREADX_WAITS
 
 void ct_threadx_new_thread(const TX_THREAD *thread);
+void ct_threadx_new_stack(const TX_THREAD *thread);
 void ct_threadx_new_object(const void *object, unsigned kind, const char *name);
 void ct_threadx_new_queue(const TX_QUEUE *queue);
 void ct_threadx_new_semaphore(const TX_SEMAPHORE *semaphore);
@@ -29,6 +30,8 @@ void ct_threadx_suspend(const TX_THREAD *thread);
 void ct_threadx_resume(const TX_THREAD *thread);
 void ct_threadx_terminate(const TX_THREAD *thread);
 void ct_threadx_priority(const TX_THREAD *thread, UINT priority);
+int ct_threadx_enter_handler(void);
+void ct_threadx_exit_handler(void);
 
 #include "ct_tags.h"
 
@@ -42,8 +45,18 @@ void ct_threadx_priority(const TX_THREAD *thread, UINT priority);
 #define TX_TRACE_IN_LINE_INSERT(event, a, b, c, d, filter)                                         \
   CT_TX_CHOOSE(CT_ON_##event, CT_TX_NOTHING, 0)(a, b, c, d)
 
+/* For the services that a handler may call. */
+#define CT_TX_ANYWHERE(call)                                                                       \
+  {                                                                                                \
+    const int ct_has_entered = ct_threadx_enter_handler();                                         \
+    call;                                                                                          \
+    if (ct_has_entered)                                                                            \
+      ct_threadx_exit_handler();                                                                   \
+  }
+
 #define CT_TX_CREATE(kind, object, name) ct_threadx_new_object(object, kind, (object)->name);
 #define CT_TX_NEW_THREAD(a, b, c, d) ct_threadx_new_thread(a);
+#define CT_TX_NEW_STACK(a, b, c, d) ct_threadx_new_stack(a);
 #define CT_TX_NEW_QUEUE(a, b, c, d) ct_threadx_new_queue(a);
 #define CT_TX_NEW_SEMAPHORE(a, b, c, d) ct_threadx_new_semaphore(a);
 #define CT_TX_NEW_MUTEX(a, b, c, d) CT_TX_CREATE(CT_MUTEX, a, tx_mutex_name)
@@ -53,22 +66,23 @@ void ct_threadx_priority(const TX_THREAD *thread, UINT priority);
 #define CT_TX_DELETE(a, b, c, d) ct_threadx_delete_object(a);
 #define CT_TX_MUTEX_GET(a, b, c, d) ct_threadx_mutex_get(a, b);
 #define CT_TX_MUTEX_PUT(a, b, c, d) ct_threadx_mutex_put(a);
-#define CT_TX_SEMAPHORE_GET(a, b, c, d) ct_threadx_semaphore_get(a, b);
-#define CT_TX_SEMAPHORE_PUT(a, b, c, d) ct_threadx_semaphore_put(a);
-#define CT_TX_CEILING_PUT(a, b, c, d) ct_threadx_ceiling_put(a, d);
-#define CT_TX_QUEUE_SEND(a, b, c, d) ct_threadx_queue_send(a, c);
-#define CT_TX_QUEUE_RECEIVE(a, b, c, d) ct_threadx_queue_receive(a, c);
+#define CT_TX_SEMAPHORE_GET(a, b, c, d) CT_TX_ANYWHERE(ct_threadx_semaphore_get(a, b))
+#define CT_TX_SEMAPHORE_PUT(a, b, c, d) CT_TX_ANYWHERE(ct_threadx_semaphore_put(a))
+#define CT_TX_CEILING_PUT(a, b, c, d) CT_TX_ANYWHERE(ct_threadx_ceiling_put(a, d))
+#define CT_TX_QUEUE_SEND(a, b, c, d) CT_TX_ANYWHERE(ct_threadx_queue_send(a, c))
+#define CT_TX_QUEUE_RECEIVE(a, b, c, d) CT_TX_ANYWHERE(ct_threadx_queue_receive(a, c))
 #define CT_TX_QUEUE_FLUSH(a, b, c, d) ct_threadx_queue_flush(a);
 /* The kernel's event leaves out this parameter of its service. */
-#define CT_TX_FLAGS_GET(a, b, c, d) ct_threadx_flags_get(a, b, d, wait_option);
-#define CT_TX_FLAGS_SET(a, b, c, d) ct_threadx_flags_set(a, c);
+#define CT_TX_FLAGS_GET(a, b, c, d) CT_TX_ANYWHERE(ct_threadx_flags_get(a, b, d, wait_option))
+#define CT_TX_FLAGS_SET(a, b, c, d) CT_TX_ANYWHERE(ct_threadx_flags_set(a, c))
 #define CT_TX_SLEEP(a, b, c, d) ct_threadx_sleep();
 #define CT_TX_SUSPEND(a, b, c, d) ct_threadx_suspend(a);
-#define CT_TX_RESUME(a, b, c, d) ct_threadx_resume(a);
+#define CT_TX_RESUME(a, b, c, d) CT_TX_ANYWHERE(ct_threadx_resume(a))
 #define CT_TX_TERMINATE(a, b, c, d) ct_threadx_terminate(a);
 #define CT_TX_PRIORITY(a, b, c, d) ct_threadx_priority(a, b);
 
 #define CT_ON_TX_TRACE_THREAD_CREATE , CT_TX_NEW_THREAD
+#define CT_ON_TX_TRACE_THREAD_RESET , CT_TX_NEW_STACK
 #define CT_ON_TX_TRACE_THREAD_SLEEP , CT_TX_SLEEP
 #define CT_ON_TX_TRACE_THREAD_SUSPEND , CT_TX_SUSPEND
 #define CT_ON_TX_TRACE_THREAD_RESUME , CT_TX_RESUME

@@ -13,15 +13,26 @@ static int ct_wait_or_miss(const void *object, ULONG wait, void (*send_wait)(_ct
   return waits;
 }
 
-void ct_threadx_new_thread(const TX_THREAD *thread) {
+/* On other processors than Cortex-M, each handler that may call the kernel has told it so. */
+int ct_threadx_enter_handler(void) {
+  return CT_ISR_NUMBER() && ct_scheduler_enter_unreported_isr();
+}
+
+void ct_threadx_exit_handler(void) { ct_scheduler_isr_exit(CT_ISR_NUMBER()); }
+
+void ct_threadx_new_stack(const TX_THREAD *thread) {
 #ifdef TX_DISABLE_STACK_FILLING
   unsigned long paint = CT_NOT_PAINTED;
 #else
   /* TX_STACK_FILL may be a random byte, which the kernel has forgotten by now. */
   unsigned long paint = *(const UCHAR *)thread->tx_thread_stack_start * 0x01010101UL;
 #endif
-  ct_task_priority(CT_ID(thread), ct_urgency(thread->tx_thread_priority));
   ct_task_stack(CT_ID(thread), thread->tx_thread_stack_start, thread->tx_thread_stack_size, paint);
+}
+
+void ct_threadx_new_thread(const TX_THREAD *thread) {
+  ct_task_priority(CT_ID(thread), ct_urgency(thread->tx_thread_priority));
+  ct_threadx_new_stack(thread);
   ct_task_suspend(CT_ID(thread));
 }
 
@@ -55,7 +66,8 @@ void ct_threadx_mutex_get(const TX_MUTEX *mutex, ULONG wait) {
 
 /* Which waiter gets it is not settled yet: ct_threadx_resume tells. */
 void ct_threadx_mutex_put(const TX_MUTEX *mutex) {
-  if (mutex->tx_mutex_ownership_count == 0)
+  /* The kernel puts a mutex that it has just deleted. */
+  if (mutex->tx_mutex_ownership_count == 0 || mutex->tx_mutex_id == TX_CLEAR_ID)
     return;
   if (mutex->tx_mutex_owner == _tx_thread_current_ptr)
     ct_object_give(CT_ID(mutex));

@@ -22,5 +22,7 @@ int main(void) {
   tick(&first, &second);
   tick(&second, &idle);
   sched_note_stop(&second);
+  sched_note_start(&second); /* a new task in the same place */
+  sched_note_start(&first);  /* task_restart */
   return 0;
 }

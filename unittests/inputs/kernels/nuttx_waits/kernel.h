@@ -39,6 +39,9 @@ typedef struct {
 } sem_t;
 #define NXSEM_IS_MUTEX(sem) ((sem)->is_mutex)
 #define NXSEM_COUNT(sem) (&(sem)->count)
+#define NXSEM_MHOLDER(sem) (&(sem)->count)
+#define NXSEM_MBLOCKING_BIT 0x80000000U
+#define NXSEM_MRESET 0x7fffffffU
 #define SEM_WAITLIST(sem) (&(sem)->waiter)
 #define atomic_read(count) (*(count))
 #define dq_peek(list) (*(list))

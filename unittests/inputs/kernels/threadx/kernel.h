@@ -8,6 +8,7 @@ typedef unsigned UINT;
 typedef unsigned long ULONG;
 
 #define TX_MAX_PRIORITIES 32
+#define TX_CLEAR_ID 0
 enum { TX_NO_WAIT, TX_OR = 0, TX_AND = 2 };
 enum { TX_SUCCESS, TX_POOL_ERROR = 2, TX_NO_INSTANCE = 13, TX_WAIT_ABORTED = 26 };
 enum { TX_READY, TX_COMPLETED, TX_TERMINATED, TX_SUSPENDED, TX_SLEEP, TX_QUEUE_SUSP };
@@ -24,6 +25,7 @@ typedef struct {
 
 typedef struct {
   const char *tx_mutex_name;
+  ULONG tx_mutex_id;
   UINT tx_mutex_inherit, tx_mutex_ownership_count;
   TX_THREAD *tx_mutex_owner;
 } TX_MUTEX;

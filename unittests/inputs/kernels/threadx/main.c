@@ -10,7 +10,7 @@ UINT _tx_thread_preempt_disable, *_tx_timer_expired_timer_ptr;
 
 static ULONG stacks[2][16];
 static TX_THREAD low, high;
-static TX_MUTEX bus = {.tx_mutex_name = "bus", .tx_mutex_inherit = 1};
+static TX_MUTEX bus = {.tx_mutex_name = "bus", .tx_mutex_id = 1, .tx_mutex_inherit = 1};
 static TX_SEMAPHORE bell = {.tx_semaphore_name = "bell"};
 static TX_QUEUE jobs = {.tx_queue_name = "jobs", .tx_queue_capacity = 1, .tx_queue_enqueued = 1};
 
@@ -42,6 +42,10 @@ UINT _txe_mutex_get(TX_MUTEX *mutex, ULONG wait) {
   (void)mutex;
   return (UINT)wait;
 }
+
+/* It does not tell the kernel that it runs. */
+void SysTick_Handler(void);
+void SysTick_Handler(void) { TRACE(SEMAPHORE_PUT, &bell, 0, 0) }
 
 int main(void) {
   TRACE(MUTEX_CREATE, &bus, 0, 0)
@@ -82,5 +86,21 @@ int main(void) {
   TRACE(QUEUE_RECEIVE, &jobs, 0, 9)
   low.tx_thread_delayed_suspend = 1;
   resume(&low, TX_QUEUE_SUSP, TX_SUCCESS);
+
+#if CT_WAITS
+  *(volatile ULONG *)0xe000ed04 = 1UL << 26; /* SysTick is pending */
+  __asm__ volatile("dsb\nisb" ::: "memory");
+
+  bus.tx_mutex_owner = &high;
+  TRACE(MUTEX_DELETE, &bus, 0, 0)
+  bus.tx_mutex_id = TX_CLEAR_ID;
+  TRACE(MUTEX_PUT, &bus, 0, 0)
+
+#ifdef TX_THREAD_RESET_PORT_COMPLETION
+  TX_THREAD_RESET_PORT_COMPLETION(&low)
+#endif
+  memset(stacks[0], 0xef, sizeof *stacks);
+  TRACE(THREAD_RESET, &low, 0, 0)
+#endif
   return 0;
 }
