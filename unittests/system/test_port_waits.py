@@ -4,7 +4,7 @@ import re
 import pytest
 
 from targets import CORTEX_M3
-from test_ports import GCC, LINK, NUTTX_HEADERS, PORTS, board_objects, copy_kernel
+from test_ports import GCC, LINK, NUTTX_HEADERS, PORTS, board_objects, build_zephyr, copy_kernel
 from workspace import Argument, Workspace, line_of
 
 THREADX = ("-include", "ct_threadx.h", "-Iinclude", "main.c")
@@ -18,11 +18,11 @@ def build(work: Workspace, port: str, *arguments: Argument, status: int = 0) -> 
                     *LINK, "-o", "app.elf", status=status).stderr
 
 
-def story(work: Workspace) -> list[str]:
+def story(work: Workspace, *options: str) -> list[str]:
     """Runs app.elf, and gives its events of waits from the first switch on."""
     CORTEX_M3.run(work)
     assert work.report("waits")["warnings"] == []
-    events = work.report("trace")["events"]
+    events = work.report("trace", *options, "run.ctc")["events"]
     first = [event["kind"] for event in events].index("task-enter")
     return [re.sub(r" 0x\w+| \(.*\)", "", f"{event['task']} {event['text']}")
             for event in events[first:] if SHOWN.fullmatch(event["kind"])]
@@ -52,7 +52,8 @@ def test_threadx_hands_objects_over_to_waiters(work: Workspace) -> None:
         "high made ready by task low",
         "high waits for semaphore bell", "high timed out", "high made ready by task low",
         "low gives to queue jobs", "low waits for room in queue jobs",
-        "high takes from queue jobs", "low gives to queue jobs", "low suspended"]
+        "high takes from queue jobs", "low gives to queue jobs", "low suspended",
+        "interrupt 15 gives semaphore bell"]
     assert [row["line"] for row in work.report("waits")["waits"] if row["object"] == "bus"] == \
         [line_of(work.folder / "main.c", "waits")]
     assert stack_of(work, "low") == (64, 12)
@@ -105,6 +106,25 @@ def test_rtx_tells_a_waiters_take_from_the_callers(work: Workspace) -> None:
         "low gives mutex bus", "high made ready by task low", "low runs at priority 8",
         "high takes mutex bus", "low sleeps", "low timed out", "low made ready by task high"]
     assert stack_of(work, "low") == (12, 4)
+
+
+def test_zephyr_finds_the_object_by_its_wait_queue(work: Workspace) -> None:
+    built = build_zephyr(work, "CT_INSTRUMENT_WAITS")
+    assert story(built, "--elf", "app.elf") == [
+        "low takes mutex bus", "high gives up on queue jobs", "high waits for mutex bus",
+        "low gives mutex bus", "high made ready by task low", "high takes mutex bus",
+        "high gives to queue samples", "high waits for room in queue samples",
+        "low takes from queue samples", "high gives to queue samples",
+        "high made ready by task low", "low waits for queue jobs",
+        "high gives to queue jobs", "low takes from queue jobs", "low made ready by task high",
+        "high waits for condition changed", "high made ready by interrupt 0",
+        "low waits for notification low", "low made ready by interrupt 0", "high sleeps",
+        "high made ready by interrupt 0", "low suspended"]
+    rows = {row["object"]: row
+            for row in built.report("waits", "--elf", "app.elf", "run.ctc")["waits"]}
+    assert rows["bus"]["line"] == line_of(work.folder / "app" / "waits.c", "waits")
+    assert [name for name, row in rows.items() if row["timeouts"]] == ["changed"]
+    assert stack_of(built, "low") == (16, 4)
 
 
 @pytest.mark.parametrize("port, kernel, headers", [("riot", "riot", ["sched.h", "thread.h"]),

@@ -157,7 +157,8 @@ def test_nuttx_follows_names_and_ticks_before_the_idle_task(work: Workspace) -> 
     copy_kernel(work, "nuttx", *NUTTX_HEADERS)
     assert build(work, "nuttx", *NUTTX_HOOKS, "-Iinclude", "main.c") == ""
     rows, interrupts = tasks(work)
-    assert rows == [("Idle_Task", 2, False), ("by_itself", 1, False), ("by_other", 1, True)]
+    assert rows == [("Idle_Task", 2, False), ("by_itself", 1, True), ("by_other", 1, True),
+                    ("by_other", 0, False), ("by_itself", 0, False)]
     assert list(interrupts.values()) == [5]
     kinds = [event["kind"] for event in work.report("trace")["events"]]
     assert kinds.count("task-rename") == 3
@@ -190,22 +191,26 @@ def test_a_kernel_without_hooks_links_and_is_told(work: Workspace, port: str, he
     assert advice in build(work, port, "-Iinclude", "main.c")
 
 
-@pytest.mark.parametrize("parameter, argument", [("void", ""), ("int", "0")])
-def test_zephyr_module(work: Workspace, parameter: str, argument: str) -> None:
+def build_zephyr(work: Workspace, *options: str, parameter: str = "void") -> Workspace:
+    """Returns the build folder. Each of `options` is one of Kconfig, and is set."""
     copy_kernel(work, "zephyr")
-    flags = [*CORTEX_M3.compiler[1:], "-Os", "-ffunction-sections", "-DCONFIG_TRACING_USER",
-             "-DCONFIG_CT_INSTRUMENT_CLOCK", f"-DISR_PARAMETER={parameter}",
-             f"-DISR_ARGUMENT={argument}"]
+    options = ("CT_INSTRUMENT", "CT_INSTRUMENT_CLOCK", "TRACING_USER", "CPU_CORTEX_M", *options)
+    flags = [*GCC[1:], *(f"-DCONFIG_{option}" for option in options),
+             f"-DISR_PARAMETER={parameter}", f"-DISR_ARGUMENT={'0' if parameter == 'int' else ''}"]
     *objects, wrap = board_objects(work)
     work.run("cmake", "-GNinja", "-Bapp/build", f"-DEXTRA_ZEPHYR_MODULES={PORTS / 'zephyr'}",
              "-DCMAKE_SYSTEM_NAME=Generic", f"-DCMAKE_C_COMPILER={CORTEX_M3.compiler[0]}",
              "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY", f"-DCMAKE_C_FLAGS={' '.join(flags)}",
-             f"-DCMAKE_EXE_LINKER_FLAGS={' '.join(LINK)} {wrap}",
-             f"-DBOARD_SOURCES={';'.join(objects)}", "-DCONFIG_CT_INSTRUMENT=y",
-             "-DCONFIG_CPU_CORTEX_M=y", "-DCONFIG_CT_INSTRUMENT_CLOCK=y",
-             "-DCONFIG_CT_INSTRUMENT_BUFFER_BYTES=1024", "-DCONFIG_SYS_CLOCK_HW_CYCLES_PER_SEC=100")
-    work.run("ninja", "-j2", "-Capp/build")
-    built = Workspace(work.folder / "app" / "build")
+             f"-DCMAKE_EXE_LINKER_FLAGS={' '.join(LINK)} {wrap} -Wl,--orphan-handling=warn",
+             f"-DBOARD_SOURCES={';'.join(objects)}", *(f"-DCONFIG_{name}=y" for name in options),
+             "-DCONFIG_CT_INSTRUMENT_BUFFER_BYTES=2048", "-DCONFIG_SYS_CLOCK_HW_CYCLES_PER_SEC=100")
+    assert "orphan section `.ct_" not in work.run("ninja", "-j2", "-Capp/build").stdout
+    return Workspace(work.folder / "app" / "build")
+
+
+@pytest.mark.parametrize("parameter", ["void", "int"])
+def test_zephyr_module(work: Workspace, parameter: str) -> None:
+    built = build_zephyr(work, parameter=parameter)
     assert tasks(built) == ([("main", 2, False), ("late", 1, True), ("again", 0, False)],
                             {"interrupt 0": 3})
     assert built.report("tasks")["clock"]["ticks_per_second"] == 100

@@ -15,13 +15,17 @@ elseif(NOT CT_PORT)
                       "set CT_PORT to a folder with your own ct_port.h")
 endif()
 
+if(CONFIG_CT_INSTRUMENT_WAITS)
+  set(ct_waits --waits)
+endif()
 # Zephyr's own launcher is ccache, which would not notice a change of ct.yaml.
 set_property(GLOBAL PROPERTY RULE_LAUNCH_COMPILE
-             "\"${CT_CC}\" --map=zephyr \"--db=${CMAKE_BINARY_DIR}/.ct\" \
+             "\"${CT_CC}\" --map=zephyr ${ct_waits} \"--db=${CMAKE_BINARY_DIR}/.ct\" \
 \"--include=${APPLICATION_SOURCE_DIR}\" \"--exclude=${CMAKE_BINARY_DIR}\"")
 
 zephyr_include_directories("${ct_data}/runtime/include" "${CT_PORT}")
 zephyr_compile_definitions(TAG_DEST=CT_DEVICE_DRV)
+zephyr_linker_sources(SECTIONS descriptors.ld)
 
 zephyr_library_named(ct_instrument)
 file(GLOB ct_sources "${ct_data}/runtime/src/*.c")
@@ -31,4 +35,7 @@ zephyr_library_compile_definitions(CT_BUFFER_BYTES=${CONFIG_CT_INSTRUMENT_BUFFER
 if(CONFIG_CT_INSTRUMENT_CLOCK)
   zephyr_library_compile_definitions(CT_CLOCK=CT_CLOCK_USER
                                      CT_CLOCK_HZ=${CONFIG_SYS_CLOCK_HW_CYCLES_PER_SEC})
+  if(CONFIG_CORTEX_M_SYSTICK)
+    zephyr_library_compile_definitions(CT_CLOCK_STOPS_IN_HALT=1)
+  endif()
 endif()

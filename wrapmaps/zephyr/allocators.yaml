@@ -59,3 +59,10 @@ functions:
     pool: slab
     type: 15
     if: KERNEL_VERSION_NUMBER < 0x030500
+blocking: [
+  k_mutex_lock, k_sem_take, k_condvar_wait, k_msgq_put, k_msgq_put_front, k_msgq_get, k_queue_get,
+  k_stack_pop, k_event_wait, k_event_wait_all, k_event_wait_safe, k_event_wait_all_safe,
+  k_mem_slab_alloc, k_heap_alloc, k_heap_calloc, k_heap_aligned_alloc, k_heap_realloc,
+  k_mbox_put, k_mbox_get, k_pipe_write, k_pipe_read, k_pipe_put, k_pipe_get, k_poll,
+  k_timer_status_sync, k_thread_join, k_work_flush, k_work_flush_delayable, k_work_cancel_sync,
+  k_work_cancel_delayable_sync, k_work_queue_drain, k_sleep, k_msleep, k_usleep]

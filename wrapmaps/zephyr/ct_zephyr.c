@@ -12,8 +12,8 @@
 
 #include "../common/ct_scheduler.h"
 
-#if CT_WAITS
-#pragma message("ct: waits are not recorded: the Zephyr port does not send them")
+#if CT_WAITS && !defined(CT_ZEPHYR_WAITS_H)
+#pragma message("ct: waits are not recorded: set CONFIG_CT_INSTRUMENT_WAITS, which needs one core")
 #endif
 
 #ifdef CONFIG_CT_INSTRUMENT_CLOCK
@@ -27,25 +27,39 @@ uint32_t ct_clock(void) { return k_cycle_get_32(); }
 #pragma message("ct: threads and interrupts are not recorded: set CONFIG_TRACING_USER")
 #else
 
+#ifdef CT_ZEPHYR_WAITS_H
+#include "ct_zephyr_waits.c"
+#else
+#define ct_waits_create(thread) ((void)0)
+#define ct_waits_rename(thread) ((void)0)
+#define ct_waits_delete(thread) ((void)0)
+#define ct_waits_leave(thread) ((void)0)
+#endif
+
 void sys_trace_thread_switched_in_user(void);
 void sys_trace_isr_enter_user(void);
 void sys_trace_isr_exit_user(void);
 
 void sys_trace_thread_create_user(struct k_thread *thread) {
   ct_task_create((_ct_tag_t)thread, k_thread_name_get(thread));
+  ct_waits_create(thread);
 }
 
 void sys_trace_thread_abort_user(struct k_thread *thread) {
+  ct_waits_delete(thread);
   ct_scheduler_delete((_ct_tag_t)thread);
 }
 
 void sys_trace_thread_name_set_user(struct k_thread *thread) {
-  if (thread)
-    ct_task_rename((_ct_tag_t)thread, k_thread_name_get(thread));
+  if (!thread)
+    return;
+  ct_task_rename((_ct_tag_t)thread, k_thread_name_get(thread));
+  ct_waits_rename(thread);
 }
 
 void sys_trace_thread_switched_in_user(void) {
   unsigned long state = ct_lock();
+  ct_waits_leave((struct k_thread *)ct_scheduler.running);
   /* k_current_get may read thread-local storage, which is still the last thread's here. */
   ct_scheduler_run((_ct_tag_t)_kernel.cpus[0].current);
   ct_unlock(state);

@@ -14,8 +14,6 @@ uint32_t k_cycle_get_32(void) {
 
 const char *k_thread_name_get(struct k_thread *thread) { return thread->name; }
 
-void sys_trace_thread_abort(struct k_thread *thread) { sys_trace_thread_abort_user(thread); }
-
 void kernel_create(struct k_thread *thread) {
   thread->name = "";
   sys_trace_thread_create_user(thread);

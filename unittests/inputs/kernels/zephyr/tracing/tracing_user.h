@@ -1,6 +1,8 @@
 #ifndef TRACING_USER_H
 #define TRACING_USER_H
 
+#include <zephyr/kernel.h>
+
 /* ISR_PARAMETER is `int` or `void`, as releases differ. */
 void sys_trace_isr_enter_user(ISR_PARAMETER);
 void sys_trace_isr_exit_user(ISR_PARAMETER);
