@@ -135,7 +135,8 @@ static std::string whyDeadlineFails(const Deadline &Gate, const TaskResult &Task
     return "the capture is not whole, and may hide a worse case";
   if (Causes.empty() && Events.MayLackTime)
     return "times may be too short, as the debugger halted the core while the clock ran; capture "
-           "without --live or named dumps, or use a clock that stops with the core";
+           "without --live or named dumps, on RISC-V with --ignore-faults, or use a clock that "
+           "stops with the core";
   return join(Causes, "; ");
 }
 

@@ -49,16 +49,17 @@ functions:
     fails: result != 0
     error: result
     type: 14
+  # It changed within 3.4.99, which nRF Connect SDK 2.5 calls itself.
   - free: void k_mem_slab_free(struct k_mem_slab *slab, void *block)
     block: block
     pool: slab
     type: 15
-    if: KERNEL_VERSION_NUMBER >= 0x030500
+    if: KERNEL_VERSION_NUMBER >= 0x030463
   - free: void k_mem_slab_free(struct k_mem_slab *slab, void **block)
     block: "*block"
     pool: slab
     type: 15
-    if: KERNEL_VERSION_NUMBER < 0x030500
+    if: KERNEL_VERSION_NUMBER < 0x030463
 blocking: [
   k_mutex_lock, k_sem_take, k_condvar_wait, k_msgq_put, k_msgq_put_front, k_msgq_get, k_queue_get,
   k_stack_pop, k_event_wait, k_event_wait_all, k_event_wait_safe, k_event_wait_all_safe,

@@ -131,7 +131,7 @@ int ct_rtos_k_mem_slab_alloc(struct k_mem_slab *slab, void **block, k_timeout_t 
   return result;
 }
 
-#if KERNEL_VERSION_NUMBER >= 0x030500
+#if KERNEL_VERSION_NUMBER >= 0x030463
 void (k_mem_slab_free)(struct k_mem_slab *slab, void *block);
 void ct_rtos_k_mem_slab_free(struct k_mem_slab *slab, void *block, _ct_tag_t ct_tag);
 void ct_rtos_k_mem_slab_free(struct k_mem_slab *slab, void *block, _ct_tag_t ct_tag) {
@@ -140,7 +140,7 @@ void ct_rtos_k_mem_slab_free(struct k_mem_slab *slab, void *block, _ct_tag_t ct_
 }
 #endif
 
-#if KERNEL_VERSION_NUMBER < 0x030500
+#if KERNEL_VERSION_NUMBER < 0x030463
 void (k_mem_slab_free)(struct k_mem_slab *slab, void **block);
 void ct_rtos_k_mem_slab_free(struct k_mem_slab *slab, void **block, _ct_tag_t ct_tag);
 void ct_rtos_k_mem_slab_free(struct k_mem_slab *slab, void **block, _ct_tag_t ct_tag) {
