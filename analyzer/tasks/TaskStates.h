@@ -94,6 +94,7 @@ private:
     std::optional<TaskSpan> Unsettled; ///< Its last wait, which is over.
     uint64_t WaitSerial = 0;           ///< Of the event that began that.
     bool Served = false;               ///< It has, or was offered, what it waited for.
+    bool WasHanded = false; ///< The kernel took or gave in its name, so a miss is of a later try.
     bool RanSinceWait = false;
     bool SuspendedInWait = false;
     bool InDoubt = false; ///< It runs, and the event of a wait may have been lost.

@@ -51,7 +51,7 @@ void TaskStates::beginWait(const Event &E) {
     resume(E.Task);
   settle(E.Task);
   Task.WaitSerial = Serial;
-  Task.Served = Task.InDoubt = false;
+  Task.Served = Task.WasHanded = Task.InDoubt = false;
   change(E.Task, {.State = E.Object == NoObject ? TaskState::Sleeping : TaskState::Waiting,
                   .Object = E.Object,
                   .Site = E.Site,
@@ -92,7 +92,7 @@ void TaskStates::useObject(const Event &E) {
   const bool IsAwaited = Span.State == TaskState::Waiting && Span.Object == E.Object;
   if (IsAwaited && E.Sender != E.Task) {
     // In its name; it is made ready next.
-    Task.Served = true;
+    Task.Served = Task.WasHanded = true;
     Span.WokenBy = E.Sender;
     return;
   }
@@ -102,7 +102,8 @@ void TaskStates::useObject(const Event &E) {
                     (E.Kind != Event::ObjectGive || Span.State == TaskState::Sleeping)))
     resume(E.Task);
   if (Task.Unsettled && Task.Unsettled->Object == E.Object) {
-    if (E.Kind == Event::ObjectMiss && !wasCalledOff(Task, *Task.Unsettled))
+    Task.WasHanded |= E.Sender != E.Task;
+    if (E.Kind == Event::ObjectMiss && !Task.WasHanded && !wasCalledOff(Task, *Task.Unsettled))
       timeOut(E.Task);
     Task.Served = true;
   }

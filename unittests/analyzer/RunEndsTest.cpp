@@ -68,6 +68,13 @@ TEST_F(RunEdges, ATaskThatIsCreatedSuspendedBeginsNoPeriod) {
   EXPECT_EQ(statsOf('H').Timing.Periods.Max, 10u);
 }
 
+TEST_F(RunEdges, AFailedTryAfterAServedWaitIsNoTimeout) {
+  enter('H'), wait('s'), enter('L'), give('s'), send(CT_TAG_OBJECT_TAKE_FOR, {'s', 'H'});
+  ready('H'), enter('H'), about(CT_TAG_OBJECT_MISS, 's'), finish();
+  EXPECT_EQ(Waits.Waits.at(0).Timeouts, 0u);
+  EXPECT_EQ(label(Waits.Waits.at(0).Wakers.at(0).Task), "L");
+}
+
 TEST_F(RunEdges, AnAbortedWaitIsNoTimeoutWhereThePortReportsThose) {
   enter('L'), take('x'), enter('H'), wait('x');
   enter('L'), about(CT_TAG_TASK_TIMEOUT, 'H'), ready('H');
