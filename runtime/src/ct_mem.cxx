@@ -11,14 +11,6 @@ namespace std {
 struct nothrow_t;
 enum class align_val_t : size_t;
 } // namespace std
-void *operator new(size_t, const std::nothrow_t &) noexcept;
-void *operator new[](size_t, const std::nothrow_t &) noexcept;
-void operator delete(void *, const std::nothrow_t &) noexcept;
-void operator delete[](void *, const std::nothrow_t &) noexcept;
-void *operator new(size_t, std::align_val_t, const std::nothrow_t &) noexcept;
-void *operator new[](size_t, std::align_val_t, const std::nothrow_t &) noexcept;
-void operator delete(void *, std::align_val_t, const std::nothrow_t &) noexcept;
-void operator delete[](void *, std::align_val_t, const std::nothrow_t &) noexcept;
 #endif
 
 // An operator delete that took the tag as an integer would be the sized one.
@@ -67,7 +59,11 @@ void ct_report_delete(void *block, ct_site site, unsigned long type) {
   CT_DELETE(delete[], CT_TYPE_DELETE_ARRAY, __VA_ARGS__)
 // NOLINTEND(bugprone-macro-parentheses)
 
-// <new> declares these only under -fsized-deallocation.
+// <new> may be a stub, as in Zephyr, and declares the sized forms only under -fsized-deallocation.
+void *operator new(size_t, const std::nothrow_t &) noexcept;
+void *operator new[](size_t, const std::nothrow_t &) noexcept;
+void operator delete(void *, const std::nothrow_t &) noexcept;
+void operator delete[](void *, const std::nothrow_t &) noexcept;
 void operator delete(void *, size_t) noexcept;
 void operator delete[](void *, size_t) noexcept;
 
@@ -79,6 +75,10 @@ CT_DELETE_BOTH((void *block, size_t size), (block, size))
 CT_DELETE_BOTH((void *block, const std::nothrow_t &quiet), (block, quiet))
 
 #ifdef __cpp_aligned_new
+void *operator new(size_t, std::align_val_t, const std::nothrow_t &) noexcept;
+void *operator new[](size_t, std::align_val_t, const std::nothrow_t &) noexcept;
+void operator delete(void *, std::align_val_t, const std::nothrow_t &) noexcept;
+void operator delete[](void *, std::align_val_t, const std::nothrow_t &) noexcept;
 void operator delete(void *, size_t, std::align_val_t) noexcept;
 void operator delete[](void *, size_t, std::align_val_t) noexcept;
 
@@ -111,6 +111,9 @@ extern "C" CT_OVERRIDABLE void ct_obtained(void *block, size_t size, unsigned lo
 // On bare metal nothing else sees what library code, such as std::unique_ptr, deletes. The
 // library's other forms of delete all end in these two, and its new takes its blocks from malloc.
 #if !defined(__linux__) && !defined(CT_KEEP_LIBRARY_DELETE)
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wsized-deallocation"
+#endif
 extern "C" void free(void *);
 
 CT_OVERRIDABLE void operator delete(void *block) noexcept {

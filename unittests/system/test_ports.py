@@ -216,3 +216,10 @@ def test_zephyr_module(work: Workspace, parameter: str) -> None:
     assert built.report("tasks")["clock"]["ticks_per_second"] == 100
     assert leaks(built) == [(line_of(work.folder / "app" / "main.c", "leaks"), 24)]
     assert [file["path"].split("/")[-1] for file in built.report("coverage")["files"]] == ["main.c"]
+
+
+def test_the_wrappers_of_new_need_no_more_than_zephyrs_header(work: Workspace) -> None:
+    copy_kernel(work, "zephyr")
+    work.run(*GCC, "-std=c++17", "-Iinclude", "-c", ROOT / "runtime" / "src" / "ct_mem.cxx")
+    assert "operator new(unsigned int, std::nothrow_t const&, ct_site)" in \
+        work.run("nm", "-C", "ct_mem.o").stdout
