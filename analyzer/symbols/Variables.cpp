@@ -1,10 +1,20 @@
 #include "analyzer/symbols/Variables.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Object/ELFObjectFile.h"
 
 using namespace llvm;
 
 namespace ct {
+
+/// A function's static `lock` is `lock.3` to GCC and `main.lock` to Clang, and LTO adds a suffix.
+static StringRef nameInSource(StringRef Symbol) {
+  StringRef Name = Symbol;
+  for (const StringRef Part : split(Symbol, '.'))
+    if (!Part.empty() && !isDigit(Part[0]) && Part != "lto_priv" && Part != "llvm")
+      Name = Part;
+  return Name;
+}
 
 VariableNames variableNames(StringRef Program) {
   auto Owner = expectedToOptional(object::ObjectFile::createObjectFile(Program));
@@ -19,8 +29,7 @@ VariableNames variableNames(StringRef Program) {
     if (Symbol.getELFType() == ELF::STT_OBJECT && Symbol.getSize() && Address && Name &&
         Section != File->section_end() &&
         object::ELFSectionRef(*Section).getFlags() & ELF::SHF_WRITE)
-      // GCC numbers a function's static variables, as in `lock.3`.
-      Names.try_emplace(*Address, demangle(Name->split('.').first));
+      Names.try_emplace(*Address, demangle(nameInSource(*Name)));
   }
   return Names;
 }

@@ -111,15 +111,15 @@ def test_rtx_tells_a_waiters_take_from_the_callers(work: Workspace) -> None:
 def test_zephyr_finds_the_object_by_its_wait_queue(work: Workspace) -> None:
     built = build_zephyr(work, "CT_INSTRUMENT_WAITS")
     assert story(built, "--elf", "app.elf") == [
-        "low takes mutex bus", "high gives up on queue jobs", "high waits for mutex bus",
+        "low takes mutex bus", "high waits for mutex bus",
         "low gives mutex bus", "high made ready by task low", "high takes mutex bus",
         "high gives to queue samples", "high waits for room in queue samples",
         "low takes from queue samples", "high gives to queue samples",
         "high made ready by task low", "low waits for queue jobs",
         "high gives to queue jobs", "low takes from queue jobs", "low made ready by task high",
-        "high waits for condition changed", "high made ready by interrupt 0",
-        "low waits for notification low", "low made ready by interrupt 0", "high sleeps",
-        "high made ready by interrupt 0", "low suspended"]
+        "high waits for condition changed", "high made ready by SysTick_Handler",
+        "low waits for notification low", "low made ready by SysTick_Handler", "high sleeps",
+        "high made ready by SysTick_Handler", "low suspended"]
     rows = {row["object"]: row
             for row in built.report("waits", "--elf", "app.elf", "run.ctc")["waits"]}
     assert rows["bus"]["line"] == line_of(work.folder / "app" / "waits.c", "waits")

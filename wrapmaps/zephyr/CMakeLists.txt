@@ -15,6 +15,11 @@ elseif(NOT CT_PORT)
                       "set CT_PORT to a folder with your own ct_port.h")
 endif()
 
+if(CONFIG_USERSPACE)
+  message(WARNING "ct-instrument: a user thread faults at its first probe unless the counters lie in "
+                  "a partition of its domain; see \"User threads\" in zephyr.md")
+endif()
+
 if(CONFIG_CT_INSTRUMENT_WAITS)
   set(ct_waits --waits)
 endif()

@@ -66,4 +66,5 @@ blocking: [
   k_mem_slab_alloc, k_heap_alloc, k_heap_calloc, k_heap_aligned_alloc, k_heap_realloc,
   k_mbox_put, k_mbox_get, k_pipe_write, k_pipe_read, k_pipe_put, k_pipe_get, k_poll,
   k_timer_status_sync, k_thread_join, k_work_flush, k_work_flush_delayable, k_work_cancel_sync,
-  k_work_cancel_delayable_sync, k_work_queue_drain, k_sleep, k_msleep, k_usleep]
+  k_work_cancel_delayable_sync, k_work_queue_drain, k_sleep, k_msleep, k_usleep,
+  sys_mutex_lock, sys_sem_take]

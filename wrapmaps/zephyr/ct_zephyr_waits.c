@@ -7,6 +7,17 @@ static struct {
   int for_room;
 } ct_next_wait;
 
+/* What K_MUTEX_DEFINE and its kin define meets no function, but the linker lists it. A release may
+   lack a list. */
+#define CT_EACH_DEFINED(type, announce)                                                            \
+  do {                                                                                             \
+    extern struct type _##type##_list_start[] __attribute__((weak));                               \
+    extern struct type _##type##_list_end[] __attribute__((weak));                                 \
+    struct type *object;                                                                           \
+    for (object = _##type##_list_start; object < _##type##_list_end; object++)                     \
+      (announce);                                                                                  \
+  } while (0)
+
 static struct k_thread *ct_running(void) { return _kernel.cpus[0].current; }
 
 /* A thread starts with its node. */
@@ -16,6 +27,18 @@ static void *ct_first_waiter(_wait_q_t *waiters) {
 #else
   return sys_dlist_peek_head(&waiters->waitq);
 #endif
+}
+
+/* In older releases, SysTick's handler does not report itself. */
+static int ct_enter_handler(void) { return CT_ISR_NUMBER() && ct_scheduler_enter_unreported_isr(); }
+
+void ct_zephyr_send(void (*send)(_ct_tag_t), const void *subject) {
+  unsigned long state = ct_lock();
+  int has_entered = ct_enter_handler();
+  send(CT_ID(subject));
+  if (has_entered)
+    ct_scheduler_isr_exit(CT_ISR_NUMBER());
+  ct_unlock(state);
 }
 
 void ct_zephyr_create_sem(struct k_sem *sem) {
@@ -47,23 +70,26 @@ void ct_zephyr_count_if(int has_changed, struct k_queue *queue) {
   ct_unlock(state);
 }
 
-/* Whoever waits while there is room waits for an item, and gets this one. */
-void ct_zephyr_put(const void *object, void *waiters, int has_room) {
+/* Whoever waits while the caller can do its part waits for just that, and is served at once. */
+static void ct_exchange(const void *object, void *waiters, void (*send)(_ct_tag_t),
+                        void (*send_for)(_ct_tag_t, _ct_tag_t)) {
   const void *waiter = ct_first_waiter(waiters);
-  if (!has_room)
-    return;
-  ct_object_give(CT_ID(object));
+  int has_entered = ct_enter_handler();
+  send(CT_ID(object));
   if (waiter)
-    ct_object_take_for(CT_ID(object), CT_ID(waiter));
+    send_for(CT_ID(object), CT_ID(waiter));
+  if (has_entered)
+    ct_scheduler_isr_exit(CT_ISR_NUMBER());
+}
+
+void ct_zephyr_put(const void *object, void *waiters, int has_room) {
+  if (has_room)
+    ct_exchange(object, waiters, ct_object_give, ct_object_take_for);
 }
 
 void ct_zephyr_get(const void *object, void *waiters, int has_item) {
-  const void *waiter = ct_first_waiter(waiters);
-  if (!has_item)
-    return;
-  ct_object_take(CT_ID(object));
-  if (waiter)
-    ct_object_give_for(CT_ID(object), CT_ID(waiter));
+  if (has_item)
+    ct_exchange(object, waiters, ct_object_take, ct_object_give_for);
 }
 
 /* Only the outermost take and give are sent, which suits a mutex whose kind is not known too. */
@@ -98,17 +124,26 @@ static bool ct_waits_for_work(struct k_thread *thread, const void *waiters) {
          waiters == &CONTAINER_OF(thread, struct k_work_q, thread)->notifyq;
 }
 
-/* Most objects start with their wait queue. The others have said where they are. */
+/* Most objects start with their wait queue. A heap has no trace point before it waits again. */
+static const void *ct_owner_of(const void *waiters) {
+  const void *owner = waiters;
+  CT_EACH_DEFINED(k_heap, owner = waiters == &object->wait_q ? object : owner);
+  return owner;
+}
+
+/* A mailbox has its sender wait in no queue while the receiver takes the message. */
 void ct_zephyr_pend(struct k_thread *thread, const void *waiters) {
-  const bool was_told = (uintptr_t)waiters - (uintptr_t)ct_next_wait.object < ct_next_wait.bytes;
+  const bool was_told =
+      waiters ? (uintptr_t)waiters - (uintptr_t)ct_next_wait.object < ct_next_wait.bytes
+              : ct_next_wait.bytes != 0;
   ct_next_wait.bytes = 0;
-  /* A mailbox lets a dummy wait in the place of a sender that does not. */
+  /* It also lets a dummy wait in the place of a sender that does not. */
   if (thread != ct_running())
     return;
   if (was_told)
     (ct_next_wait.for_room ? ct_task_wait_for_room : ct_task_wait)(CT_ID(ct_next_wait.object));
   else
-    ct_task_wait(ct_waits_for_work(thread, waiters) ? CT_ID(thread) : CT_ID(waiters));
+    ct_task_wait(ct_waits_for_work(thread, waiters) ? CT_ID(thread) : CT_ID(ct_owner_of(waiters)));
 }
 
 void ct_zephyr_if_stopped(struct k_thread *thread) {
@@ -162,17 +197,6 @@ static void ct_waits_delete(struct k_thread *thread) {
     ct_poller = NULL;
   ct_task_stack_end(CT_ID(thread));
 }
-
-/* What K_MUTEX_DEFINE and its kin define meets no function, but the linker lists it. A release may
-   lack a list. */
-#define CT_EACH_DEFINED(type, announce)                                                            \
-  do {                                                                                             \
-    extern struct type _##type##_list_start[] __attribute__((weak));                               \
-    extern struct type _##type##_list_end[] __attribute__((weak));                                 \
-    struct type *object;                                                                           \
-    for (object = _##type##_list_start; object < _##type##_list_end; object++)                     \
-      (announce);                                                                                  \
-  } while (0)
 
 static int ct_announce_defined_objects(void) {
   CT_EACH_DEFINED(k_mutex, CT_CREATE(object, CT_MUTEX));

@@ -15,6 +15,9 @@ struct k_sem;
 struct k_stack;
 struct k_thread;
 
+/* From a thread or from any handler. */
+void ct_zephyr_send(void (*send)(_ct_tag_t), const void *subject);
+
 void ct_zephyr_create_sem(struct k_sem *sem);
 void ct_zephyr_create_msgq(struct k_msgq *msgq);
 void ct_zephyr_create_stack(struct k_stack *stack);
@@ -43,7 +46,11 @@ void ct_zephyr_priority(struct k_thread *thread);
 #define CT_WILL_WAIT(object, for_room) ct_zephyr_will_wait(object, sizeof *(object), for_room)
 #define CT_PUT_MESSAGE(msgq)                                                                       \
   ct_zephyr_put(msgq, &(msgq)->wait_q, (msgq)->used_msgs < (msgq)->max_msgs)
-#define CT_MISS_IF(failed, object) ((failed) ? ct_object_miss(CT_ID(object)) : (void)0)
+#define CT_MISS_IF(failed, object) ((failed) ? ct_zephyr_send(ct_object_miss, object) : (void)0)
+#define CT_TAKE_OR_MISS(took, object)                                                              \
+  ct_zephyr_send((took) ? ct_object_take : ct_object_miss, object)
+/* Of a pipe, which gives what it has moved of `len` bytes when the time is up. */
+#define CT_FELL_SHORT(result) ((result) == -EAGAIN || ((result) >= 0 && (size_t)(result) < len))
 /* A miss without a wait would be put down to an earlier wait, whose success sent nothing. Not all
    trace points are given the call's `timeout`. */
 #define CT_TIMEOUT_IF(failed, object)                                                              \
@@ -53,7 +60,7 @@ void ct_zephyr_priority(struct k_thread *thread);
 #undef sys_port_trace_k_thread_sched_pend
 #define sys_port_trace_k_thread_sched_pend(thread) ct_zephyr_pend(thread, wait_q)
 #undef sys_port_trace_k_thread_sched_ready
-#define sys_port_trace_k_thread_sched_ready(thread) ct_task_ready(CT_ID(thread))
+#define sys_port_trace_k_thread_sched_ready(thread) ct_zephyr_send(ct_task_ready, thread)
 #undef sys_port_trace_k_thread_sched_priority_set
 #define sys_port_trace_k_thread_sched_priority_set(thread, priority) ct_zephyr_priority(thread)
 #undef sys_port_trace_k_thread_suspend_exit
@@ -126,7 +133,7 @@ void ct_zephyr_priority(struct k_thread *thread);
 #undef sys_port_trace_k_queue_get_blocking
 #define sys_port_trace_k_queue_get_blocking(queue, timeout) CT_WILL_WAIT(queue, 0)
 #undef sys_port_trace_k_queue_get_exit
-#define sys_port_trace_k_queue_get_exit(queue, timeout, item) CT_MISS_IF((item) == NULL, queue)
+#define sys_port_trace_k_queue_get_exit(queue, given, item) CT_TIMEOUT_IF((item) == NULL, queue)
 
 #undef sys_port_trace_k_stack_init
 #define sys_port_trace_k_stack_init(stack) ct_zephyr_create_stack(stack)
@@ -152,9 +159,9 @@ void ct_zephyr_priority(struct k_thread *thread);
 #undef sys_port_trace_k_condvar_init
 #define sys_port_trace_k_condvar_init(condvar, result) CT_CREATE(condvar, CT_CONDITION)
 #undef sys_port_trace_k_condvar_signal_enter
-#define sys_port_trace_k_condvar_signal_enter(condvar) ct_object_give(CT_ID(condvar))
+#define sys_port_trace_k_condvar_signal_enter(condvar) ct_zephyr_send(ct_object_give, condvar)
 #undef sys_port_trace_k_condvar_broadcast_enter
-#define sys_port_trace_k_condvar_broadcast_enter(condvar) ct_object_give(CT_ID(condvar))
+#define sys_port_trace_k_condvar_broadcast_enter(condvar) ct_zephyr_send(ct_object_give, condvar)
 
 /* Of the rest, only the waits are sent. Pipes have had two sets of functions. */
 #undef sys_port_trace_k_event_init
@@ -174,10 +181,14 @@ void ct_zephyr_priority(struct k_thread *thread);
 #undef sys_port_trace_k_heap_aligned_alloc_blocking
 #define sys_port_trace_k_heap_aligned_alloc_blocking(heap, timeout) CT_WILL_WAIT(heap, 0)
 #undef sys_port_trace_k_heap_alloc_exit
-#define sys_port_trace_k_heap_alloc_exit(heap, given, block) CT_TIMEOUT_IF((block) == NULL, heap)
+#define sys_port_trace_k_heap_alloc_exit(heap, given, block)                                       \
+  (K_TIMEOUT_EQ(given, K_NO_WAIT) ? (void)0 : CT_TAKE_OR_MISS(block, heap))
 #undef sys_port_trace_k_heap_aligned_alloc_exit
 #define sys_port_trace_k_heap_aligned_alloc_exit(heap, given, block)                               \
-  CT_TIMEOUT_IF((block) == NULL, heap)
+  (K_TIMEOUT_EQ(given, K_NO_WAIT) ? (void)0 : CT_TAKE_OR_MISS(block, heap))
+#undef sys_port_trace_k_heap_realloc_exit
+#define sys_port_trace_k_heap_realloc_exit(heap, old, bytes, given, block)                         \
+  CT_TAKE_OR_MISS((block) || !(bytes), heap)
 #undef sys_port_trace_k_timer_init
 #define sys_port_trace_k_timer_init(timer) CT_CREATE(timer, CT_NOTIFICATION)
 #undef sys_port_trace_k_timer_status_sync_blocking
@@ -198,11 +209,11 @@ void ct_zephyr_priority(struct k_thread *thread);
 #undef sys_port_trace_k_pipe_write_blocking
 #define sys_port_trace_k_pipe_write_blocking(pipe, timeout) CT_WILL_WAIT(pipe, 1)
 #undef sys_port_trace_k_pipe_write_exit
-#define sys_port_trace_k_pipe_write_exit(pipe, result) CT_TIMEOUT_IF((result) == -EAGAIN, pipe)
+#define sys_port_trace_k_pipe_write_exit(pipe, result) CT_TIMEOUT_IF(CT_FELL_SHORT(result), pipe)
 #undef sys_port_trace_k_pipe_read_blocking
 #define sys_port_trace_k_pipe_read_blocking(pipe, timeout) CT_WILL_WAIT(pipe, 0)
 #undef sys_port_trace_k_pipe_read_exit
-#define sys_port_trace_k_pipe_read_exit(pipe, result) CT_TIMEOUT_IF((result) == -EAGAIN, pipe)
+#define sys_port_trace_k_pipe_read_exit(pipe, result) CT_TIMEOUT_IF(CT_FELL_SHORT(result), pipe)
 #undef sys_port_trace_k_pipe_put_blocking
 #define sys_port_trace_k_pipe_put_blocking(pipe, timeout) CT_WILL_WAIT(pipe, 1)
 #undef sys_port_trace_k_pipe_put_exit

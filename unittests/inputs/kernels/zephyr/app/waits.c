@@ -7,7 +7,6 @@ static struct k_thread low = {{9, 0}, {(uintptr_t)stack, sizeof stack}, 0};
 static struct k_thread high = {{2, 0}, {(uintptr_t)stack, sizeof stack}, 0};
 static struct k_msgq samples = {.max_msgs = 1};
 static struct k_queue jobs;
-static struct k_condvar changed;
 
 /* As K_MUTEX_DEFINE and the linker script would list it. */
 extern struct k_mutex bus;
@@ -21,6 +20,7 @@ __asm__(".pushsection .data\n"
         ".popsection");
 
 int main(void) {
+  static struct k_condvar changed;
   kernel_start();
   sys_port_trace_k_msgq_init(&samples);
   sys_port_trace_k_queue_init(&jobs);
