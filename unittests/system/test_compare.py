@@ -125,7 +125,8 @@ def test_bad_input_does_not_pass(work: Workspace) -> None:
 
 
 def test_an_exemption_that_the_earlier_build_lacks_hides_no_loss(work: Workspace) -> None:
-    text = PROGRAM.replace("  if (n > 2)", "  if (n < 0) {\n    n = 0; return -1;\n  }\n  if (n > 2)")
+    text = PROGRAM.replace("  if (n > 2)",
+                           "  if (n < 0) {\n    n = 0; return -1;\n  }\n  if (n > 2)")
     work.write("ct.yaml", "coverage: statement\n")
     work.write("app.c", text)
     work.run("ct-cc", "gcc", "app.c", "-o", "app")

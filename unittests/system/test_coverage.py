@@ -284,7 +284,8 @@ def test_capture_without_units_is_diagnosed(work: Workspace) -> None:
     work.run("./plain")
     assert "no instrumented unit" in work.run("ct-report", "coverage", "run.ctc", status=2).stderr
     work.run("./app", CT_CAPTURE="whole.ctc", status=None)
-    assert "no instrumented unit" in work.run("ct-report", "coverage", "run.ctc", "whole.ctc").stderr
+    assert "no instrumented unit" in \
+        work.run("ct-report", "coverage", "run.ctc", "whole.ctc").stderr
     assert work.report("coverage", "run.ctc", "whole.ctc")["totals"] == \
         work.report("coverage", "whole.ctc")["totals"]
 

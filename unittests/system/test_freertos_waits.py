@@ -13,12 +13,12 @@ INCLUDES = ("-Ikernel", "-Iconfig")
 
 
 def in_words(event: Any) -> str:
-    """As the comments of main.c put it. An object without a name goes by its kind."""
+    """As the comments of main.c put it. An object without a name goes by its variable's."""
     kind = event["kind"].split("-", 1)[1]
     detail = event.get("object") or event.get("by") or event.get("priority", "")
     if kind == "level":
         detail = " ".join(event["text"].split()[-3::2])
-    return re.sub(r" 0x\w+", "", f"{event['task']} {kind} {detail}").strip()
+    return f"{event['task']} {kind} {detail}".strip()
 
 
 @pytest.mark.parametrize("kernel_paints, low_size", [(1, 128), (0, 124)])

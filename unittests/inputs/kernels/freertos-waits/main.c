@@ -29,7 +29,7 @@ static void resume(void) { resume_from_isr(&high); }
 static void signal_high(void) { notify_from_isr(&high, 1); }
 
 static void mutexes(void) {
-  make(&lock, queueQUEUE_TYPE_RECURSIVE_MUTEX, 1, 0, "lock"); // = low create mutex
+  make(&lock, queueQUEUE_TYPE_RECURSIVE_MUTEX, 1, 0, "lock"); // = low create lock
   xQueueReceive(&lock);                                       // = low take lock
   run(&high);
   block(&lock, RECEIVERS);    // = high wait lock
@@ -37,11 +37,11 @@ static void mutexes(void) {
   run(&low);
   xQueueGenericSend(&lock);              // = low give lock; high ready low
   vTaskPrioritySet(&low, 2);             // = low priority 2
-  make(&seats, COUNTING, 5, 2, "seats"); // = low create semaphore; low level 0 5; low level 2 5
+  make(&seats, COUNTING, 5, 2, "seats"); // = low create seats; low level 0 5; low level 2 5
 }
 
 static void queues(void) {
-  make(&box, BASE, 1, 0, "box"); // = low create queue; low level 0 1
+  make(&box, BASE, 1, 0, "box"); // = low create box; low level 0 1
   run(&high);
   xQueueReceive(&box);    // = high miss box
   block(&box, RECEIVERS); // = high wait box
@@ -52,7 +52,7 @@ static void queues(void) {
   block(&box, SENDERS);    // = high wait-for-room box
   run(&low);
   interrupt(receive);            // = SysTick_Handler take box; high ready SysTick_Handler
-  make(&set, BASE, 4, 0, "set"); // = low create queue; low level 0 4
+  make(&set, BASE, 4, 0, "set"); // = low create set; low level 0 4
   box.set = &set;
   run(&high);
   block(&set, RECEIVERS); // = high wait set
@@ -78,9 +78,9 @@ static void sleeps(void) {
   run(&low);
   interrupt(resume); // = high ready SysTick_Handler
   xTaskResumeAll(&high);
-  use_event_group(&group); // = low create event flags; low give event flags; low take event flags
-                           // = low wait event flags; low timeout; low ready low
-                           // = low miss event flags; low delete event flags
+  use_event_group(&group); // = low create group; low give group; low take group
+                           // = low wait group; low timeout; low ready low
+                           // = low miss group; low delete group
 }
 
 static void notifications(void) {
