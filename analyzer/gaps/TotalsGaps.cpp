@@ -27,9 +27,9 @@ constexpr DoubtText DoubtTexts[] = {
      "code has overwritten them"}};
 
 /// A coarse clock and an error in the probes' cost explain a little less than nothing.
-double slackOf(const FunctionTotals &Row, const std::optional<CallCost> &Cost) {
+double slackOf(double Calls, const std::optional<CallCost> &Cost) {
   constexpr double CallsOfSlack = 1000;
-  return (Row.Calls + CallsOfSlack) * (1 + (Cost ? Cost->Inside + Cost->Outside : 0));
+  return (Calls + CallsOfSlack) * (1 + (Cost ? Cost->Inside + Cost->Outside : 0));
 }
 
 bool isImpossible(const FunctionTotals &Row, double Slack) {
@@ -49,13 +49,16 @@ std::vector<Gap> gapsOfTotals(const ProfileResult &Profile, const Recording &Eve
   std::vector<Gap> Gaps;
   if (Profile.Totals.empty())
     return Gaps;
-  double AllSelfTime = 0;
-  for (const auto &[Function, Row] : Profile.Totals)
+  double AllSelfTime = 0, AllCalls = 0;
+  for (const auto &[Function, Row] : Profile.Totals) {
+    AllCalls += Row.Calls;
     AllSelfTime += Row.Doubts & (FunctionTotals::LacksTime | FunctionTotals::Damaged)
                        ? HUGE_VAL
                        : std::max<double>(Row.Self, 0);
+  }
   for (const auto &[Function, Row] : Profile.Totals) {
-    const double Slack = slackOf(Row, Profile.Cost);
+    // On Linux the probes' cost varies by half, and a caller has that error for each call it makes.
+    const double Slack = slackOf(Profile.IncludesWaiting ? AllCalls : Row.Calls, Profile.Cost);
     const Site &Where = Events.Sites[Function];
     const auto Add = [&](Gap::Class Kind, const char *Reason) {
       Gaps.push_back({Kind, figure::Profile, Where.File, Where.Line, Where.Function, Reason});
