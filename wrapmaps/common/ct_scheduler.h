@@ -139,6 +139,11 @@ static inline int ct_scheduler_enter_unreported_isr(void) {
   return is_unreported;
 }
 
+/* The same for code that tasks run too. It knows a handler only by CT_ISR_NUMBER. */
+static inline int ct_scheduler_enter_if_unreported_isr(void) {
+  return CT_ISR_NUMBER() && ct_scheduler_enter_unreported_isr();
+}
+
 /* Does nothing unless this interrupt is the one that was entered last. */
 static inline void ct_scheduler_isr_exit(unsigned number) {
   unsigned long state = ct_lock();

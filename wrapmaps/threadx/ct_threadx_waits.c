@@ -14,9 +14,7 @@ static int ct_wait_or_miss(const void *object, ULONG wait, void (*send_wait)(_ct
 }
 
 /* On other processors than Cortex-M, each handler that may call the kernel has told it so. */
-int ct_threadx_enter_handler(void) {
-  return CT_ISR_NUMBER() && ct_scheduler_enter_unreported_isr();
-}
+int ct_threadx_enter_handler(void) { return ct_scheduler_enter_if_unreported_isr(); }
 
 void ct_threadx_exit_handler(void) { ct_scheduler_isr_exit(CT_ISR_NUMBER()); }
 

@@ -30,11 +30,9 @@ static void *ct_first_waiter(_wait_q_t *waiters) {
 }
 
 /* In older releases, SysTick's handler does not report itself. */
-static int ct_enter_handler(void) { return CT_ISR_NUMBER() && ct_scheduler_enter_unreported_isr(); }
-
 void ct_zephyr_send(void (*send)(_ct_tag_t), const void *subject) {
   unsigned long state = ct_lock();
-  int has_entered = ct_enter_handler();
+  int has_entered = ct_scheduler_enter_if_unreported_isr();
   send(CT_ID(subject));
   if (has_entered)
     ct_scheduler_isr_exit(CT_ISR_NUMBER());
@@ -74,7 +72,7 @@ void ct_zephyr_count_if(int has_changed, struct k_queue *queue) {
 static void ct_exchange(const void *object, void *waiters, void (*send)(_ct_tag_t),
                         void (*send_for)(_ct_tag_t, _ct_tag_t)) {
   const void *waiter = ct_first_waiter(waiters);
-  int has_entered = ct_enter_handler();
+  int has_entered = ct_scheduler_enter_if_unreported_isr();
   send(CT_ID(object));
   if (waiter)
     send_for(CT_ID(object), CT_ID(waiter));
